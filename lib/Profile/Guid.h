@@ -1,0 +1,14 @@
+// How a function's name becomes the key of its record.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+namespace memprof {
+
+/// \p Name without the suffixes that LTO and function splitting add.
+llvm::StringRef canonicalName(llvm::StringRef Name);
+
+/// The GUID of the canonical form of \p Name.
+uint64_t guidOf(llvm::StringRef Name);
+
+} // namespace memprof

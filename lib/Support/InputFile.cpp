@@ -1,0 +1,63 @@
+#include "Support/InputFile.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace memprof {
+
+Expected<FileBytes> readFile(StringRef Path) {
+  auto File = llvm::MemoryBuffer::getFileOrSTDIN(
+      Path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (!File)
+    return inFile(displayName(Path), File.getError());
+  return std::move(*File);
+}
+
+static Error visitLine(StringRef Line,
+                       llvm::function_ref<Error(StringRef)> Visit) {
+  if (Line.contains('\0'))
+    return fail(
+        "expected UTF-8 text, found a zero byte (is the file binary, or "
+        "saved as UTF-16?)");
+  // Files joined with cat have a mark at the start of later lines too.
+  Line.consume_front("\xEF\xBB\xBF");
+  Line = Line.take_front(std::min(Line.find(" #"), Line.find("\t#"))).trim();
+  if (Line.empty() || Line.starts_with("#"))
+    return Error::success();
+  return Visit(Line);
+}
+
+Error forEachLine(llvm::MemoryBufferRef File,
+                  llvm::function_ref<Error(StringRef)> Visit) {
+  StringRef Rest = File.getBuffer();
+  for (size_t Number = 1; !Rest.empty(); ++Number) {
+    StringRef Line = Rest.take_front(Rest.find_first_of("\r\n"));
+    Rest = Rest.drop_front(Line.size());
+    Rest.consume_front("\r");
+    Rest.consume_front("\n");
+    if (Error Failure = visitLine(Line, Visit))
+      return inFile(formatStr("{0}:{1}", File.getBufferIdentifier(), Number),
+                    std::move(Failure));
+  }
+  return Error::success();
+}
+
+std::string joinPath(StringRef Directory, const llvm::Twine &Name) {
+  llvm::SmallString<256> Path = Directory;
+  llvm::sys::path::append(Path, Name);
+  return Path.str().str();
+}
+
+Expected<std::vector<std::string>> listDirectory(StringRef Path) {
+  std::vector<std::string> Entries;
+  std::error_code Failure;
+  for (llvm::sys::fs::directory_iterator It(Path, Failure), End;
+       It != End && !Failure; It.increment(Failure))
+    Entries.push_back(It->path());
+  if (Failure)
+    return inFile(Path, Failure);
+  std::ranges::sort(Entries);
+  return Entries;
+}
+
+} // namespace memprof

@@ -1,0 +1,33 @@
+// Reading files, lists and directories.
+#pragma once
+
+#include "Support/Error.h"
+
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <vector>
+
+namespace memprof {
+
+using FileBytes = std::unique_ptr<llvm::MemoryBuffer>;
+
+/// Maps a file, or reads a pipe to its end. "-" is standard input.
+Expected<FileBytes> readFile(StringRef Path);
+
+/// How messages call \p Path.
+inline StringRef displayName(StringRef Path) {
+  return Path == "-" ? "<stdin>" : Path;
+}
+
+/// Visits the lines of a list as a person saved it: trimmed, and without a byte
+/// order mark, blank lines or comments. A comment starts at a '#' that begins a
+/// line or follows a blank. Puts "FILE:LINE: " before a failure.
+Error forEachLine(llvm::MemoryBufferRef File,
+                  llvm::function_ref<Error(StringRef)> Visit);
+
+std::string joinPath(StringRef Directory, const llvm::Twine &Name);
+
+/// The paths of a directory's entries, sorted.
+Expected<std::vector<std::string>> listDirectory(StringRef Path);
+
+} // namespace memprof

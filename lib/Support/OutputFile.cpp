@@ -1,0 +1,169 @@
+#include "Support/OutputFile.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Signals.h"
+
+#include <array>
+#include <climits>
+#include <filesystem>
+
+#include <fcntl.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+namespace fs = llvm::sys::fs;
+
+namespace memprof {
+
+OutputFile::OutputFile(StringRef Path) : Path(Path) { SetBufferSize(1 << 18); }
+
+Expected<std::unique_ptr<OutputFile>> OutputFile::create(StringRef Path) {
+  std::unique_ptr<OutputFile> File(new OutputFile(Path));
+  if (Error Failure = File->open())
+    return fail("cannot write {0}: {1}", Path,
+                llvm::toString(std::move(Failure)));
+  return File;
+}
+
+/// The file that a write to \p Path would reach, though it may not exist yet.
+/// Empty if the way leads through a descriptor, as it does from /dev/fd/3.
+static std::string followLinks(StringRef Path) {
+  std::filesystem::path Current = Path.str();
+  for (int Hops = 0; Hops < 40; ++Hops) {
+    if (StringRef Name = Current.native();
+        Name.starts_with("/proc/") || Name.starts_with("/dev/fd/"))
+      break;
+    std::error_code NotALink;
+    auto Target = std::filesystem::read_symlink(Current, NotALink);
+    if (NotALink)
+      return Current;
+    Current = Current.parent_path() / Target;
+  }
+  return {};
+}
+
+Error OutputFile::open() {
+  if (Path == "-" || Path == "/dev/stdout") {
+    Path = "standard output";
+    Descriptor = STDOUT_FILENO;
+#ifdef F_SETPIPE_SZ
+    // A wider pipe wakes its reader far less often; failure is harmless.
+    fcntl(Descriptor, F_SETPIPE_SZ, 1 << 20);
+#endif
+    return Error::success();
+  }
+
+  fs::file_status Old;
+  bool Exists = !fs::status(Path, Old);
+  Destination = followLinks(Path);
+  if (Destination.empty() || (Exists && !fs::is_regular_file(Old))) {
+    std::error_code Code = fs::openFileForWrite(Path, Descriptor);
+    OwnsDescriptor = !Code;
+    return llvm::errorCodeToError(Code);
+  }
+
+  // Not fs::TempFile, which would take a '%' in the path for a placeholder.
+  llvm::SmallString<256> Name = llvm::sys::path::parent_path(Destination);
+  llvm::sys::path::append(Name,
+                          formatStr(".memprof-{0}-{1:x-}.tmp", getpid(),
+                                    llvm::sys::Process::GetRandomNumber()));
+  llvm::sys::RemoveFileOnSignal(Name);
+  if (auto Code = fs::openFileForWrite(Name, Descriptor, fs::CD_CreateNew)) {
+    llvm::sys::DontRemoveFileOnSignal(Name);
+    return llvm::errorCodeToError(Code);
+  }
+  OwnsDescriptor = true;
+  Temporary = Name.str();
+  if (!Exists)
+    return Error::success();
+  return llvm::errorCodeToError(
+      fs::setPermissions(Descriptor, Old.permissions()));
+}
+
+OutputFile::~OutputFile() {
+  Failure = std::make_error_code(std::errc::operation_canceled);
+  flush();
+  if (OwnsDescriptor)
+    ::close(Descriptor);
+  if (!Temporary.empty()) {
+    unlink(Temporary.c_str());
+    llvm::sys::DontRemoveFileOnSignal(Temporary);
+  }
+}
+
+void OutputFile::send(ArrayRef<StringRef> Pieces) {
+  std::array<iovec, IOV_MAX> Batch;
+  while (!Pieces.empty() && !Failure) {
+    size_t Count = std::min(Pieces.size(), Batch.size());
+    for (size_t I = 0; I < Count; ++I)
+      Batch[I] = {const_cast<char *>(Pieces[I].data()), Pieces[I].size()};
+    Pieces = Pieces.drop_front(Count);
+
+    for (size_t First = 0; First < Count && !Failure;) {
+      ssize_t Result =
+          writev(Descriptor, &Batch[First], static_cast<int>(Count - First));
+      if (Result < 0 && errno != EINTR && errno != EAGAIN)
+        Failure = llvm::errnoAsErrorCode();
+      size_t Sent = std::max<ssize_t>(Result, 0);
+      Written += Sent;
+      for (; First < Count && Sent >= Batch[First].iov_len; ++First)
+        Sent -= Batch[First].iov_len;
+      if (First < Count)
+        Batch[First] = {static_cast<char *>(Batch[First].iov_base) + Sent,
+                        Batch[First].iov_len - Sent};
+    }
+  }
+}
+
+void OutputFile::write_impl(const char *Data, size_t Size) {
+  // The position moves on after a failure too: writers compute offsets by it.
+  uint64_t End = Written + Size;
+  send(StringRef(Data, Size));
+  Written = End;
+}
+
+bool OutputFile::writePieces(ArrayRef<StringRef> Pieces) {
+  flush();
+  send(Pieces);
+  return !Failure;
+}
+
+bool OutputFile::is_displayed() const { return isatty(Descriptor); }
+
+bool OutputFile::isPipe() const {
+  fs::file_status Status;
+  return !fs::status(Descriptor, Status) &&
+         Status.type() == fs::file_type::fifo_file;
+}
+
+Error OutputFile::close() {
+  SetUnbuffered();
+  // Some file systems report a full disk only now.
+  if (std::exchange(OwnsDescriptor, false) && ::close(Descriptor) && !Failure)
+    Failure = llvm::errnoAsErrorCode();
+  if (!Failure)
+    return Error::success();
+  return llvm::createStringError(
+      Failure, formatStr("cannot write {0}: {1}", Path, Failure.message()));
+}
+
+Error OutputFile::commit() {
+  if (Error Failed = close())
+    return Failed;
+  if (!Temporary.empty())
+    Failure = fs::rename(Temporary, Destination);
+  return close();
+}
+
+Error writeFile(StringRef Path, llvm::function_ref<Error(OutputFile &)> Write) {
+  auto File = OutputFile::create(Path);
+  if (!File)
+    return File.takeError();
+  if (Error Failure = Write(**File))
+    return Failure;
+  return (*File)->commit();
+}
+
+} // namespace memprof

@@ -1,0 +1,50 @@
+// An output that appears whole or not at all.
+#pragma once
+
+#include "Support/Error.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+#include <memory>
+
+namespace memprof {
+
+/// Writes to a temporary file that commit() renames into place. Standard output
+/// ("-"), devices and pipes are written directly. Unlike raw_fd_ostream, a
+/// failed write is never fatal: it is kept for commit() to return.
+class OutputFile : public llvm::raw_ostream {
+public:
+  static Expected<std::unique_ptr<OutputFile>> create(StringRef Path);
+  ~OutputFile() override;
+
+  /// Writes the pieces in order, without copying them together first. Returns
+  /// false once a write has failed, so that a long printer can stop.
+  bool writePieces(ArrayRef<StringRef> Pieces);
+
+  /// Ends the writing and gives its first failure, but renames nothing yet.
+  Error close();
+  Error commit();
+
+  bool is_displayed() const override;
+  bool isPipe() const;
+
+private:
+  explicit OutputFile(StringRef Path);
+  Error open();
+  void send(ArrayRef<StringRef> Pieces);
+  void write_impl(const char *Data, size_t Size) override;
+  uint64_t current_pos() const override { return Written; }
+
+  std::string Path;
+  std::string Destination; ///< Path, with symbolic links followed.
+  std::string Temporary;
+  int Descriptor = -1;
+  bool OwnsDescriptor = false;
+  uint64_t Written = 0;
+  std::error_code Failure;
+};
+
+/// Creates \p Path, and commits what \p Write puts there if it succeeds.
+Error writeFile(StringRef Path, llvm::function_ref<Error(OutputFile &)> Write);
+
+} // namespace memprof

@@ -1,0 +1,24 @@
+// Words and names for messages.
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <string>
+
+namespace memprof {
+
+/// \p Text with control characters and invalid UTF-8 written as \xNN, so that a
+/// name from a file cannot steer a terminal or break a line.
+std::string printable(llvm::StringRef Text);
+
+/// "1 context", "2 contexts"; "1 address", "2 addresses".
+std::string countOf(uint64_t Count, llvm::StringRef Noun);
+
+/// "a, b, c and 4 more".
+std::string listOf(llvm::ArrayRef<std::string> Items, size_t Most = 3);
+
+/// "12.5%"; "0.0%" of nothing.
+std::string percentOf(uint64_t Part, uint64_t Whole);
+
+} // namespace memprof
