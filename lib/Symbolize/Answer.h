@@ -1,0 +1,51 @@
+// The batch interface that every source of symbols offers.
+#pragma once
+
+#include "Profile/Profile.h"
+#include "Support/Error.h"
+#include "memprof/Symbolizer.h"
+
+namespace memprof {
+
+/// Why an address has no frames that clang could match. Of the gaps in one
+/// stack, the greatest explains best why its context was left out.
+enum class Gap : uint8_t {
+  None,
+  Runtime,    ///< It is the profiler's own, or start-up code.
+  NoFunction, ///< It lies between functions: a junk PC.
+  NoSegment,
+  NoBinary,
+  NoDebugInfo,
+  LineTablesOnly, ///< -gmlt without -fdebug-info-for-profiling.
+  MissingDwo,
+};
+inline constexpr size_t GapCount = static_cast<size_t>(Gap::MissingDwo) + 1;
+
+struct Answer {
+  /// Innermost first. A source that knows a line but no function leaves one
+  /// nameless frame, for the next source to name.
+  std::vector<SourceFrame> Frames;
+  /// Origin::Address until some source names the function.
+  Origin From = Origin::Address;
+  Gap Why = Gap::NoDebugInfo;
+
+  bool named() const { return From != Origin::Address; }
+};
+
+/// One module's distinct addresses, ascending, and what is known of each. The
+/// sources take turns: each fills in the answers that are not yet named.
+struct Batch {
+  std::vector<uint64_t> Addresses;
+  std::vector<Answer> Answers;
+  /// What a source found missing or damaged, as whole sentences.
+  std::vector<std::string> Problems;
+
+  /// The indexes of the addresses in [Begin, End).
+  std::pair<size_t, size_t> within(uint64_t Begin, uint64_t End) const {
+    auto First = std::ranges::lower_bound(Addresses, Begin);
+    auto Last = std::lower_bound(First, Addresses.end(), End);
+    return {First - Addresses.begin(), Last - Addresses.begin()};
+  }
+};
+
+} // namespace memprof

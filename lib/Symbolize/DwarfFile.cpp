@@ -1,0 +1,127 @@
+#include "Symbolize/DwarfFile.h"
+
+#include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
+#include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Support/Path.h"
+
+namespace dwarf = llvm::dwarf;
+namespace path = llvm::sys::path;
+
+namespace memprof {
+
+DwarfFile::DwarfFile(const ElfFile &File, ArrayRef<std::string> Neighbours,
+                     ArrayRef<std::string> Directories) {
+  std::vector<std::string> Packages;
+  for (StringRef Binary : Neighbours) {
+    this->Directories.push_back(path::parent_path(Binary).str());
+    Packages.push_back(Binary.str() + ".dwp");
+    if (Binary.consume_back(".debug"))
+      Packages.push_back(Binary.str() + ".dwp");
+  }
+  for (const std::string &Directory : Directories) {
+    this->Directories.push_back(Directory);
+    for (StringRef Binary : Neighbours)
+      Packages.push_back(joinPath(Directory, path::filename(Binary) + ".dwp"));
+    if (!File.BuildId.empty())
+      Packages.push_back(buildIdPath(Directory, File.BuildId, ".dwp"));
+  }
+  for (const std::string &Candidate : Packages)
+    if ((Package.File = ElfFile::probe(Candidate))) {
+      Package.Context = contextOf(*Package.File);
+      break;
+    }
+  Context = contextOf(File);
+}
+
+std::unique_ptr<llvm::DWARFContext> DwarfFile::contextOf(const ElfFile &File) {
+  auto Report = [this](Error Failure) { reportDamage(std::move(Failure)); };
+  // An executable linked with --emit-relocs has had its relocations applied.
+  using Relocations = llvm::DWARFContext::ProcessDebugRelocations;
+  return llvm::DWARFContext::create(
+      File.object(),
+      File.object().isRelocatableObject() ? Relocations::Process
+                                          : Relocations::Ignore,
+      nullptr, packagePath().str(), Report, Report);
+}
+
+void DwarfFile::reportDamage(Error Failure) {
+  if (!Failure)
+    return;
+  std::string Message = llvm::toString(std::move(Failure));
+  std::scoped_lock Guard(Lock);
+  if (Damage.empty() || Message < Damage)
+    Damage = std::move(Message);
+}
+
+void DwarfFile::prepare(llvm::DWARFUnit &Unit) {
+  std::scoped_lock Guard(Lock);
+  Unit.getUnitDIE();
+  Unit.getAbbreviations();
+  Unit.getBaseAddress();
+}
+
+llvm::DWARFUnit *DwarfFile::unitAt(llvm::DWARFUnit &From, uint64_t Offset) {
+  std::scoped_lock Guard(Lock);
+  llvm::DWARFUnit *Unit = From.getUnitVector().getUnitForOffset(Offset);
+  if (Unit)
+    prepare(*Unit);
+  return Unit;
+}
+
+/// The path in the build tree, then ever shorter tails of it in each directory.
+std::vector<std::string> DwarfFile::dwoCandidates(StringRef BuildDirectory,
+                                                  StringRef Name) const {
+  std::string Built =
+      path::is_absolute(Name) ? Name.str() : joinPath(BuildDirectory, Name);
+  std::vector<std::string> Candidates = {Built};
+  for (StringRef Tail = Built; !Tail.empty(); Tail = Tail.split('/').second)
+    for (const std::string &Directory : Directories)
+      Candidates.push_back(joinPath(Directory, Tail));
+  return Candidates;
+}
+
+/// Finds the other half of \p Skeleton by its id, so that a stale file is never
+/// used, and lends it the tables that stay in the binary.
+llvm::DWARFUnit *DwarfFile::splitUnitIn(llvm::DWARFContext &Split,
+                                        llvm::DWARFUnit &Skeleton) {
+  std::scoped_lock Guard(Lock);
+  std::optional<uint64_t> Id = Skeleton.getDWOId();
+  llvm::DWARFUnit *Unit = Id ? Split.getDWOCompileUnitForHash(*Id) : nullptr;
+  if (!Unit)
+    return nullptr;
+  const llvm::DWARFObject &Sections = Context->getDWARFObj();
+  Unit->setSkeletonUnit(&Skeleton);
+  if (auto Base = Skeleton.getAddrOffsetSectionBase())
+    Unit->setAddrOffsetSection(&Sections.getAddrSection(), *Base);
+  if (Skeleton.getVersion() < 5)
+    Unit->setRangesSection(
+        &Sections.getRangesSection(),
+        Skeleton.getUnitDIE().getRangesBaseAttribute().value_or(0));
+  prepare(*Unit);
+  return Unit;
+}
+
+DwarfFile::OpenUnit DwarfFile::open(llvm::DWARFUnit &Unit) {
+  prepare(Unit);
+  llvm::DWARFDie Root = Unit.getUnitDIE();
+  StringRef Name = dwarf::toStringRef(
+      Root.find({dwarf::DW_AT_dwo_name, dwarf::DW_AT_GNU_dwo_name}));
+  if (Name.empty() || Unit.isDWOUnit())
+    return {.Unit = &Unit};
+  if (Package.Context)
+    if (llvm::DWARFUnit *Split = splitUnitIn(*Package.Context, Unit))
+      return {.Unit = Split};
+
+  for (const std::string &Candidate :
+       dwoCandidates(Unit.getCompilationDir(), Name)) {
+    OpenUnit Found{.File = ElfFile::probe(Candidate)};
+    if (!Found.File)
+      continue;
+    Found.Context = contextOf(*Found.File);
+    if ((Found.Unit = splitUnitIn(*Found.Context, Unit)))
+      return Found;
+  }
+  return {.Unit = &Unit, .MissingDwo = Name.str()};
+}
+
+} // namespace memprof

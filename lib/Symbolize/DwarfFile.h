@@ -1,0 +1,63 @@
+// The DWARF of one binary, with its split units, shared between threads.
+#pragma once
+
+#include "Symbolize/ElfFile.h"
+
+#include "llvm/DebugInfo/DWARF/DWARFContext.h"
+
+#include <mutex>
+
+namespace memprof {
+
+class DwarfFile {
+public:
+  /// A unit whose entries can be read while this lives.
+  struct OpenUnit {
+    llvm::DWARFUnit *Unit = nullptr;
+    /// The .dwo that was not found. Unit is then the skeleton.
+    std::string MissingDwo;
+    std::shared_ptr<ElfFile> File;
+    std::unique_ptr<llvm::DWARFContext> Context;
+  };
+
+  /// \p Neighbours are other names of the binary, beside which a .dwp may lie;
+  /// .dwo and .dwp files are also looked for under \p Directories.
+  DwarfFile(const ElfFile &File, ArrayRef<std::string> Neighbours,
+            ArrayRef<std::string> Directories);
+
+  llvm::DWARFContext &context() { return *Context; }
+
+  /// LLVM's units fill their caches on first use. After this, threads can read
+  /// \p Unit at once.
+  void prepare(llvm::DWARFUnit &Unit);
+
+  /// The unit that holds the entries of \p Unit: its split half, if it has one.
+  OpenUnit open(llvm::DWARFUnit &Unit);
+
+  /// The prepared unit that holds the entry at \p Offset of \p From's section.
+  llvm::DWARFUnit *unitAt(llvm::DWARFUnit &From, uint64_t Offset);
+
+  void reportDamage(Error Failure);
+  /// One of the faults met so far, the same on any number of threads.
+  std::string damage() const { return Damage; }
+
+  /// The .dwp in use, or empty.
+  StringRef packagePath() const {
+    return Package.File ? StringRef(Package.File->Path) : StringRef();
+  }
+
+private:
+  std::unique_ptr<llvm::DWARFContext> contextOf(const ElfFile &File);
+  std::vector<std::string> dwoCandidates(StringRef BuildDirectory,
+                                         StringRef Name) const;
+  llvm::DWARFUnit *splitUnitIn(llvm::DWARFContext &Split,
+                               llvm::DWARFUnit &Skeleton);
+
+  std::recursive_mutex Lock;
+  std::string Damage;
+  std::vector<std::string> Directories;
+  std::unique_ptr<llvm::DWARFContext> Context;
+  OpenUnit Package;
+};
+
+} // namespace memprof

@@ -1,0 +1,241 @@
+#include "Symbolize/DwarfSymbolizer.h"
+
+#include "Support/Parallel.h"
+#include "Support/Text.h"
+#include "Symbolize/DwarfWalk.h"
+
+#include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
+
+#include <atomic>
+#include <map>
+#include <set>
+
+namespace dwarf = llvm::dwarf;
+
+namespace memprof {
+
+namespace {
+/// The addresses that lie in one unit. Its entries and its line table are read
+/// as two tasks, since one unit may be most of a binary.
+class UnitJob {
+public:
+  UnitJob(DwarfFile &File, llvm::DWARFUnit &Unit, Batch &Work)
+      : File(File), Unit(Unit), Work(Work) {}
+
+  void add(size_t Index) {
+    Addresses.push_back(Work.Addresses[Index]);
+    Answers.push_back(&Work.Answers[Index]);
+  }
+  uint64_t size() const { return Unit.getLength(); }
+  const std::string &missingDwo() const { return Entries.MissingDwo; }
+
+  void runTask(bool Sweep) {
+    Sweep ? sweepEntries() : readLines();
+    if (--TasksLeft)
+      return;
+    for (size_t I = 0; I < Addresses.size(); ++I)
+      answer(I);
+    Entries = {.MissingDwo = std::move(Entries.MissingDwo)};
+    Scopes = {};
+    Prologue = {};
+    FileNames = {};
+  }
+
+private:
+  struct Position {
+    std::optional<uint64_t> File;
+    uint32_t Line = 0;
+    uint32_t Column = 0;
+  };
+  /// A function, or an inlined call, that holds an address.
+  struct Scope {
+    DwarfFunction Function;
+    Position Call;
+    uint32_t Caller;
+  };
+
+  void sweepEntries() {
+    Entries = File.open(Unit);
+    Innermost.assign(Addresses.size(), None<uint32_t>);
+    // The functions around the current entry: their depths, and their scopes,
+    // or None for those that hold no address.
+    std::vector<std::pair<size_t, uint32_t>> Open;
+    auto CloseFrom = [&](size_t Depth) {
+      while (!Open.empty() && Open.back().first >= Depth)
+        Open.pop_back();
+    };
+    auto Visit = [&](llvm::DWARFDie Die, size_t Depth) {
+      uint32_t Caller = None<uint32_t>;
+      bool Inlined = Die.getTag() != dwarf::DW_TAG_subprogram;
+      if (Inlined && !Open.empty())
+        Caller = Open.back().second;
+      if (Inlined && Caller == None<uint32_t>)
+        return;
+      if (!HasDeclLines)
+        HasDeclLines = Die.find(dwarf::DW_AT_decl_line).has_value();
+      uint32_t Entered = enter(Die, Caller);
+      if (Die.hasChildren())
+        Open.emplace_back(Depth, Entered);
+    };
+    walkFunctions(*Entries.Unit, Visit,
+                  [&](size_t Depth) { CloseFrom(Depth - 1); });
+  }
+
+  /// Makes \p Die the innermost scope of the addresses that it holds, if any.
+  uint32_t enter(llvm::DWARFDie Die, uint32_t Caller) {
+    auto Ranges = Die.getAddressRanges();
+    if (!Ranges) {
+      File.reportDamage(Ranges.takeError());
+      return None<uint32_t>;
+    }
+    uint32_t Id = None<uint32_t>;
+    for (const llvm::DWARFAddressRange &Range : *Ranges) {
+      // Linkers leave discarded functions at address 0, overlapping real ones.
+      if (!Range.LowPC)
+        continue;
+      for (auto It = std::ranges::lower_bound(Addresses, Range.LowPC);
+           It != Addresses.end() && *It < Range.HighPC; ++It)
+        Innermost[It - Addresses.begin()] = Id = Scopes.size();
+    }
+    if (Id == None<uint32_t>)
+      return Id;
+
+    auto Number = [&](dwarf::Attribute Name) {
+      return static_cast<uint32_t>(dwarf::toUnsigned(Die.find(Name), 0));
+    };
+    Scopes.push_back(
+        {describeFunction(File, *Entries.Unit, Die.getOffset()),
+         {Number(dwarf::DW_AT_call_file), Number(dwarf::DW_AT_call_line),
+          Number(dwarf::DW_AT_call_column)},
+         Caller});
+    HasDeclLines |= Scopes.back().Function.Line != 0;
+    return Id;
+  }
+
+  void readLines() {
+    Rows.resize(Addresses.size());
+    auto Offset =
+        dwarf::toSectionOffset(Unit.getUnitDIE().find(dwarf::DW_AT_stmt_list));
+    if (!Offset)
+      return;
+    llvm::DWARFDataExtractor Data(File.context().getDWARFObj(),
+                                  Unit.getLineSection(), Unit.isLittleEndian(),
+                                  Unit.getAddressByteSize());
+    auto Report = [&](Error Failure) { File.reportDamage(std::move(Failure)); };
+    llvm::DWARFDebugLine::LineTable Table;
+    Report(Table.parse(Data, &*Offset, File.context(), &Unit, Report));
+    for (size_t I = 0; I < Addresses.size(); ++I) {
+      uint32_t Index = Table.lookupAddress({Addresses[I]});
+      if (Index == Table.UnknownRowIndex)
+        continue;
+      const llvm::DWARFDebugLine::Row &Row = Table.Rows[Index];
+      if (Table.hasFileAtIndex(Row.File))
+        Rows[I] = {Row.File, Row.Line, Row.Column};
+    }
+    Prologue = std::move(Table.Prologue);
+  }
+
+  SourceFrame frameAt(const Position &At, const DwarfFunction &Function) {
+    SourceFrame Frame{
+        Function.Name.str(), {}, At.Line, At.Column, Function.Line};
+    if (!At.File || !Prologue.getVersion())
+      return Frame;
+    auto [It, IsNew] = FileNames.try_emplace(*At.File);
+    if (IsNew)
+      Prologue.getFileNameByIndex(
+          *At.File, Unit.getCompilationDir(),
+          llvm::DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath,
+          It->second);
+    Frame.File = It->second;
+    return Frame;
+  }
+
+  void answer(size_t I) {
+    Answer &A = *Answers[I];
+    Position At = Rows[I];
+    for (uint32_t Id = Innermost[I]; Id != None<uint32_t>;
+         Id = Scopes[Id].Caller) {
+      A.Frames.push_back(frameAt(At, Scopes[Id].Function));
+      At = Scopes[Id].Call;
+    }
+    if (!A.Frames.empty() && !A.Frames.front().Function.empty()) {
+      A.From = Origin::Dwarf;
+      // Static initializers have no line of their own in any build.
+      StringRef Outermost = A.Frames.back().Function;
+      bool Sound = HasDeclLines || Outermost.starts_with("_GLOBAL__") ||
+                   Outermost.starts_with("__cxx_global");
+      A.Why = Sound ? Gap::None : Gap::LineTablesOnly;
+      if (!Sound && !missingDwo().empty())
+        A.Why = Gap::MissingDwo;
+      return;
+    }
+    A.Frames = {frameAt(Rows[I], {})};
+    if (!missingDwo().empty())
+      A.Why = Gap::MissingDwo;
+    else if (Rows[I].File && !HasDeclLines && !isAssembly())
+      A.Why = Gap::LineTablesOnly;
+  }
+
+  bool isAssembly() const {
+    return Unit.getUnitDIE().getLanguage() == dwarf::DW_LANG_Mips_Assembler;
+  }
+
+  DwarfFile &File;
+  llvm::DWARFUnit &Unit;
+  Batch &Work;
+  std::vector<uint64_t> Addresses;
+  std::vector<Answer *> Answers;
+  std::atomic<int> TasksLeft = 2;
+
+  DwarfFile::OpenUnit Entries;
+  std::vector<Scope> Scopes;
+  std::vector<uint32_t> Innermost;
+  bool HasDeclLines = false;
+
+  std::vector<Position> Rows;
+  llvm::DWARFDebugLine::Prologue Prologue;
+  std::map<uint64_t, std::string> FileNames;
+};
+} // namespace
+
+void resolveWithDwarf(const ElfFile &File, ArrayRef<std::string> Neighbours,
+                      ArrayRef<std::string> Directories, unsigned Threads,
+                      Batch &Work) {
+  DwarfFile Dwarf(File, Neighbours, Directories);
+  std::map<uint64_t, UnitJob> Jobs;
+  for (size_t I = 0; I < Work.Addresses.size(); ++I)
+    if (llvm::DWARFUnit *Unit =
+            Dwarf.context().getCompileUnitForCodeAddress(Work.Addresses[I])) {
+      auto [It, IsNew] =
+          Jobs.try_emplace(Unit->getOffset(), Dwarf, *Unit, Work);
+      if (IsNew)
+        Dwarf.prepare(*Unit);
+      It->second.add(I);
+    }
+
+  std::vector<UnitJob *> Largest;
+  for (auto &[Offset, Job] : Jobs)
+    Largest.push_back(&Job);
+  std::ranges::stable_sort(Largest, std::greater(), &UnitJob::size);
+  constexpr uint64_t WorthAThread = 32 * 1024;
+  if (Largest.size() == 1 && Largest[0]->size() < WorthAThread)
+    Threads = 1;
+  parallelFor(Threads, 2 * Largest.size(),
+              [&](size_t I) { Largest[I / 2]->runTask(I % 2 == 0); });
+
+  std::set<std::string> Missing;
+  for (const UnitJob *Job : Largest)
+    if (!Job->missingDwo().empty())
+      Missing.insert(Job->missingDwo());
+  if (!Missing.empty())
+    Work.Problems.push_back(formatStr(
+        "{0}: split debug info is missing or from another build: {1}; "
+        "put the .dwo files or a .dwp beside the binary, or under a "
+        "--debug-file-directory",
+        File.Path, listOf(std::vector(Missing.begin(), Missing.end()))));
+  if (!Dwarf.damage().empty())
+    Work.Problems.push_back(
+        formatStr("{0}: damaged debug info: {1}", File.Path, Dwarf.damage()));
+}
+
+} // namespace memprof

@@ -1,0 +1,57 @@
+#include "Symbolize/FunctionNames.h"
+
+#include "Profile/Guid.h"
+#include "Support/Parallel.h"
+#include "Symbolize/DwarfWalk.h"
+#include "Symbolize/SymbolTable.h"
+
+#include "llvm/ADT/StringSet.h"
+
+namespace memprof {
+
+Expected<std::vector<std::string>>
+functionNames(const ElfFile &File, ArrayRef<std::string> Directories,
+              unsigned Threads) {
+  llvm::StringSet<> Names;
+  forEachFunctionSymbol(File, [&](const FunctionSymbol &Symbol) {
+    Names.insert(canonicalName(Symbol.Name));
+  });
+
+  DwarfFile Dwarf(File, File.Path, Directories);
+  std::vector<llvm::DWARFUnit *> Units;
+  for (const auto &Unit : Dwarf.context().compile_units())
+    Units.push_back(Unit.get());
+  std::mutex Lock;
+  std::string MissingDwo;
+  parallelFor(Threads, Units.size(), [&](size_t I) {
+    DwarfFile::OpenUnit Open = Dwarf.open(*Units[I]);
+    std::vector<StringRef> Found;
+    // An inlined function has a subprogram entry of its own as well.
+    auto Visit = [&](llvm::DWARFDie Die, size_t) {
+      if (Die.isSubprogramDIE() && !Die.find(llvm::dwarf::DW_AT_declaration))
+        Found.push_back(
+            describeFunction(Dwarf, *Open.Unit, Die.getOffset()).Name);
+    };
+    walkFunctions(*Open.Unit, Visit, [](size_t) {});
+    std::scoped_lock Guard(Lock);
+    for (StringRef Name : Found)
+      Names.insert(canonicalName(Name));
+    MissingDwo = std::max(MissingDwo, Open.MissingDwo);
+  });
+  if (!MissingDwo.empty())
+    return fail("{0}: its inlined functions are named in {1}, which is missing "
+                "or from another build; put it beside the file, or under a "
+                "--debug-file-directory",
+                File.Path, MissingDwo);
+  if (!Dwarf.damage().empty())
+    return fail("{0}: damaged debug info: {1}", File.Path, Dwarf.damage());
+
+  Names.erase("");
+  std::vector<std::string> Sorted;
+  for (StringRef Name : Names.keys())
+    Sorted.push_back(Name.str());
+  std::ranges::sort(Sorted);
+  return Sorted;
+}
+
+} // namespace memprof

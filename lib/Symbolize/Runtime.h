@@ -1,0 +1,24 @@
+// Telling the profiler's own code, and start-up code, from the program's.
+#pragma once
+
+#include "memprof/Symbolizer.h"
+
+#include "llvm/ADT/StringRef.h"
+
+namespace memprof {
+
+enum class Role : uint8_t {
+  Program,
+  Profiler,
+  OperatorNew, ///< The profiler's, unless the program replaces it.
+  EntryPoint,  ///< Where a process or thread begins.
+};
+
+Role roleOf(llvm::StringRef Function);
+Role roleOf(const SourceFrame &Frame);
+
+/// Whether \p Path holds the runtime's allocation functions, whose frames clang
+/// does not expect in a stack.
+bool isAllocatorFile(llvm::StringRef Path);
+
+} // namespace memprof

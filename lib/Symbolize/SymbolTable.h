@@ -1,0 +1,22 @@
+// Function names from an ELF symbol table.
+#pragma once
+
+#include "Symbolize/Answer.h"
+#include "Symbolize/ElfFile.h"
+
+namespace memprof {
+
+struct FunctionSymbol {
+  StringRef Name;
+  uint64_t Address;
+  uint64_t Size;
+};
+
+/// Visits the functions defined in .symtab or, without one, in .dynsym.
+void forEachFunctionSymbol(
+    const ElfFile &File,
+    llvm::function_ref<void(const FunctionSymbol &)> Visit);
+
+void resolveWithSymbolTable(const ElfFile &File, Batch &Work);
+
+} // namespace memprof
