@@ -1,0 +1,80 @@
+// The MemprofProfile dialect: what llvm-profdata prints for a raw profile.
+#include "Yaml/Printing.h"
+#include "Yaml/Scalar.h"
+
+namespace memprof {
+
+static std::string frameText(const Profile &P, const Frame &F) {
+  const Function &Owner = P.Functions[F.Function];
+  std::string Text = "      -\n        Function: " + std::to_string(Owner.Guid);
+  Text += "\n        SymbolName: ";
+  Text += Owner.Name.empty() ? "<None>" : yamlScalar(Owner.Name);
+  Text += "\n        LineOffset: " + std::to_string(F.LineOffset);
+  Text += "\n        Column: " + std::to_string(F.Column);
+  Text += F.Inline ? "\n        Inline: 1\n" : "\n        Inline: 0\n";
+  return Text;
+}
+
+static uint64_t printHead(const Profile &P, const RecordView &View, bool Stable,
+                          TextSplicer &Out) {
+  uint64_t AllocSites = 0;
+  uint64_t AllocFunctions = 0;
+  for (const Record &R : View.Records) {
+    AllocSites += R.AllocSites.size();
+    AllocFunctions += !R.AllocSites.empty();
+  }
+  Out << "MemprofProfile:\n  Summary:\n";
+  if (!Stable)
+    Out << "    Version: " << P.RawVersion
+        << "\n    NumSegments: " << P.Segments.size() << "\n";
+  Out << "    NumMibInfo: " << AllocSites
+      << "\n    NumAllocFunctions: " << AllocFunctions
+      << "\n    NumStackOffsets: " << P.Contexts.size() << "\n";
+  if (!Stable) {
+    Out << "  Segments:\n";
+    for (const Segment &S : P.Segments)
+      printSegment(S, 2, Out);
+  }
+  return AllocSites;
+}
+
+void printDump(const Profile &P, const RecordView &View,
+               const YamlOptions &Options, TextSplicer &Out,
+               Diagnostics &Diag) {
+  uint64_t Total = printHead(P, View, Options.Stable, Out);
+  LocationTexts InStack(P, [&](const Frame &F) { return frameText(P, F); });
+  LocationTexts AsCall(
+      P, [&](const Frame &F) { return "    -\n" + frameText(P, F); });
+  MibPrinter Mibs(8, 0, fieldsShown(Options));
+
+  Out << "  Records:\n";
+  uint64_t Done = 0;
+  for (const Record &R : View.Records) {
+    Out << "  -\n    FunctionGUID: " << P.Functions[R.Owner].Guid << "\n";
+    if (!R.AllocSites.empty())
+      Out << "    AllocSites:\n";
+    for (ContextId Id : R.AllocSites) {
+      if (!Out.wanted())
+        return;
+      Diag.progress("printing", Done++, Total);
+      const Context &C = P.Contexts[Id];
+      Out << "    -\n      Callstack:\n";
+      InStack.paste(P.stackOf(C), Out);
+      Out << "      MemInfoBlock:\n";
+      Mibs.print(C.Stats, Out);
+      if (C.Histogram.empty())
+        continue;
+      Out << "        AccessHistogramValues:";
+      for (uint64_t Cell : C.Histogram)
+        Out << " " << Cell;
+      Out << "\n";
+    }
+    if (!R.CallSites.empty())
+      Out << "    CallSites:\n";
+    for (const Record::Call &Call : R.CallSites)
+      AsCall.paste(Call.Stack, Out);
+  }
+  Out.flush();
+}
+
+} // namespace memprof

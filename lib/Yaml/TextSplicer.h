@@ -1,0 +1,77 @@
+// Streaming text that is mostly repeats of a few long pieces.
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <charconv>
+
+namespace memprof {
+
+/// Takes pieces of output in order, and returns false if it wants no more.
+using PieceSink = llvm::function_ref<bool(llvm::ArrayRef<llvm::StringRef>)>;
+
+/// A dump can be 400 times the size of its profile, nearly all of it frames.
+/// Those are formatted once and then passed to the sink by reference.
+class TextSplicer {
+public:
+  explicit TextSplicer(PieceSink Sink) : Sink(Sink) {}
+
+  /// \p Text must stay where it is until the next flush().
+  void paste(llvm::StringRef Text) {
+    seal();
+    Pieces.push_back(Text);
+    if (Pieces.size() >= 1024)
+      flush();
+  }
+
+  TextSplicer &operator<<(llvm::StringRef Text) {
+    if (Text.size() > Capacity - Used) {
+      paste(Text);
+      flush();
+    } else if (!Text.empty()) {
+      std::memcpy(&Buffer[Used], Text.data(), Text.size());
+      Used += Text.size();
+    }
+    return *this;
+  }
+
+  TextSplicer &operator<<(uint64_t Number) {
+    if (Capacity - Used < 20)
+      flush();
+    char *Start = Buffer.get();
+    Used = std::to_chars(Start + Used, Start + Capacity, Number).ptr - Start;
+    return *this;
+  }
+
+  void flush() {
+    seal();
+    Wanted = Wanted && Sink(Pieces);
+    Pieces.clear();
+    Used = Sealed = 0;
+  }
+
+  /// False once the sink has had enough.
+  bool wanted() const { return Wanted; }
+
+private:
+  static constexpr size_t Capacity = 1 << 17;
+
+  void seal() {
+    if (Used > Sealed)
+      Pieces.emplace_back(&Buffer[Sealed], Used - Sealed);
+    Sealed = Used;
+  }
+
+  PieceSink Sink;
+  std::vector<llvm::StringRef> Pieces;
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): left untouched until needed.
+  std::unique_ptr<char[]> Buffer =
+      std::make_unique_for_overwrite<char[]>(Capacity);
+  size_t Used = 0;
+  size_t Sealed = 0;
+  bool Wanted = true;
+};
+
+} // namespace memprof

@@ -1,0 +1,61 @@
+#include "Yaml/Printing.h"
+#include "Yaml/Scalar.h"
+
+namespace memprof {
+
+MibPrinter::MibPrinter(size_t Indent, size_t KeyWidth, FieldSet Shown)
+    : Shown(Shown) {
+  for (size_t I = 0; I < Keys.size(); ++I) {
+    Keys[I] = std::string(Indent, ' ') + FieldTable[I].Name.str() + ": ";
+    Keys[I].resize(std::max(Keys[I].size(), Indent + KeyWidth), ' ');
+  }
+}
+
+void MibPrinter::print(const Mib &Stats, TextSplicer &Out) const {
+  FieldSet Fields = Shown & Stats.fields();
+  for (size_t I = 0; I < Keys.size(); ++I)
+    if (Fields.contains(FieldTable[I].Id))
+      Out << Keys[I] << Stats[FieldTable[I].Id] << "\n";
+}
+
+FieldSet fieldsShown(const YamlOptions &Options) {
+  return FieldSet::where(
+      [&](const FieldInfo &Info) { return Info.Stable || !Options.Stable; });
+}
+
+void printSegment(const Segment &S, size_t Indent, TextSplicer &Out) {
+  Out << formatStr("{0}-\n"
+                   "{0}  BuildId: {1}\n"
+                   "{0}  Start: 0x{2:X-}\n"
+                   "{0}  End: 0x{3:X-}\n"
+                   "{0}  Offset: 0x{4:X-}\n",
+                   std::string(Indent, ' '),
+                   S.BuildId.empty() ? "<None>" : yamlScalar(S.BuildId),
+                   S.Start, S.End, S.Offset);
+}
+
+void printSummary(const Profile &P, const RecordView &View,
+                  const YamlOptions &Options, TextSplicer &Out) {
+  ContextSummary S = summarize(P, View, Options.Limits);
+  Out << "---\n# MemProfSummary:\n#   Total contexts: " << S.Contexts << "\n";
+  // The classes depend on time.
+  if (Options.Stable)
+    return;
+  Out << "#   Total cold contexts: " << S.Cold
+      << "\n#   Total hot contexts: " << S.Hot
+      << "\n#   Maximum cold context total size: " << S.MaxColdSize
+      << "\n#   Maximum warm context total size: " << S.MaxWarmSize
+      << "\n#   Maximum hot context total size: " << S.MaxHotSize << "\n";
+}
+
+void printYaml(const Profile &P, const YamlOptions &Options, PieceSink Sink,
+               Diagnostics &Diag) {
+  RecordOrder Order = P.IsSummed ? RecordOrder::ByGuid : RecordOrder::AsFound;
+  RecordView View(P, Options.Stable ? RecordOrder::ByName : Order,
+                  Options.Threads);
+  TextSplicer Out(Sink);
+  printSummary(P, View, Options, Out);
+  (P.HasIndexedInput ? printRecords : printDump)(P, View, Options, Out, Diag);
+}
+
+} // namespace memprof
