@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.25)
+project(
+  memprof
+  VERSION 1.0.0
+  DESCRIPTION "Read, merge and explain LLVM MemProf heap profiles"
+  LANGUAGES C CXX)
+
+option(MEMPROF_BUILD_TESTS "Build the tests" OFF)
+option(MEMPROF_WERROR "Treat warnings as errors" OFF)
+set(MEMPROF_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+
+# Aggregates leave trailing members to their defaults throughout.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
+                    -ffunction-sections -fdata-sections)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 sees overlapping copies in any "text" + std::string (its bug 105329).
+  add_compile_options(-Wno-restrict)
+endif()
+if(MEMPROF_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(MEMPROF_SANITIZE)
+  add_compile_options(-fsanitize=${MEMPROF_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${MEMPROF_SANITIZE})
+endif()
+
+add_subdirectory(lib)
+add_subdirectory(tools/memprof-dump)
+if(MEMPROF_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

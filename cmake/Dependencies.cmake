@@ -1,0 +1,12 @@
+# Finds the libraries that libmemprof links against. The installed package
+# includes this file too.
+
+find_package(LLVM 22.1 CONFIG REQUIRED HINTS /usr/lib/llvm-22)
+find_package(yaml-cpp CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
+
+# yaml-cpp's target has had a namespace since 0.8.
+if(NOT TARGET yaml-cpp::yaml-cpp)
+  add_library(yaml-cpp::yaml-cpp INTERFACE IMPORTED)
+  target_link_libraries(yaml-cpp::yaml-cpp INTERFACE yaml-cpp)
+endif()

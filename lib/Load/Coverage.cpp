@@ -1,0 +1,166 @@
+#include "Load/Coverage.h"
+
+#include "Support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace memprof {
+
+/// Completes "addresses ..." and "frames ...".
+static StringRef phraseFor(Gap Why) {
+  switch (Why) {
+  case Gap::None:
+    break;
+  case Gap::Runtime:
+    return "in the profiler or in start-up code";
+  case Gap::NoFunction:
+    return "in no function";
+  case Gap::NoSegment:
+    return "in no segment (a library unloaded with dlclose, or junk from code "
+           "without frame pointers)";
+  case Gap::NoBinary:
+    return "in libraries that have no binary here (--verbose lists them, -b "
+           "adds one)";
+  case Gap::NoDebugInfo:
+    return "without debug info";
+  case Gap::LineTablesOnly:
+    return "built without -fdebug-info-for-profiling";
+  case Gap::MissingDwo:
+    return "whose .dwo file is missing";
+  }
+  return "";
+}
+
+Coverage::Coverage(const Profile &P, const Findings &Found)
+    : P(P), Found(Found), Modules(P.Modules.size()) {
+  for (LocationId Id : P.Locations.ids()) {
+    const Location &Place = P.Locations[Id];
+    if (Place.Module == None<ModuleId>) {
+      Unmapped += Place.From != Origin::Record;
+      continue;
+    }
+    auto [Why, Is] = Found.Locations[Id];
+    bool Own = Is == Role::Program && Why != Gap::Runtime;
+    if (!Own && Why != Gap::None)
+      Why = Gap::Runtime;
+    else if (Place.From == Origin::Gsym)
+      Why = Gap::None;
+
+    Counts &C = Modules[Place.Module];
+    ++C.Addresses;
+    ++C.Gaps[static_cast<size_t>(Why)];
+    C.Usable += Own && Place.From == Origin::Dwarf;
+    if (Why == Gap::NoDebugInfo && Place.From == Origin::SymbolTable)
+      C.WithoutDebugInfo.insert(P.Functions[P.framesOf(Id)[0].Function].Name);
+  }
+}
+
+std::vector<std::string> Coverage::adviceFor(ModuleId Id) const {
+  const Counts &C = Modules[Id];
+  const Module &M = P.Modules[Id];
+  std::string Name = printable(M.Path.empty() ? M.name() : M.Path);
+  std::vector<std::string> Advice;
+  if (uint64_t Count = C.of(Gap::NoDebugInfo)) {
+    std::vector<std::string> Functions(C.WithoutDebugInfo.begin(),
+                                       C.WithoutDebugInfo.end());
+    Advice.push_back(
+        formatStr("{0}: no debug info for {1}{2}; compile with -gmlt "
+                  "-fdebug-info-for-profiling or, if it was stripped, name its "
+                  "debug file "
+                  "with -b",
+                  Name, countOf(Count, "address"),
+                  Functions.empty() ? "" : " (in " + listOf(Functions) + ")"));
+  }
+  if (uint64_t Count = C.of(Gap::LineTablesOnly))
+    Advice.push_back(formatStr(
+        "{0}: the debug info for {1} has line tables only, without the linkage "
+        "names and start lines that clang matches by; compile with "
+        "-fdebug-info-for-profiling",
+        Name, countOf(Count, "address")));
+  return Advice;
+}
+
+Error Coverage::requireDebugInfo(ArrayRef<ModuleKey> Keys) const {
+  std::set<ModuleId> Ids;
+  for (ModuleId Id : P.Modules.ids())
+    if (llvm::is_contained(Keys, P.Modules[Id].Key))
+      Ids.insert(Found.BatchOf[Id]);
+
+  bool Lacking = false;
+  std::vector<std::string> Causes;
+  for (ModuleId Id : Ids) {
+    const Counts &C = Modules[Id];
+    if (C.Usable)
+      return Error::success();
+    Lacking |= C.of(Gap::NoDebugInfo) || C.of(Gap::LineTablesOnly) ||
+               C.of(Gap::MissingDwo);
+    llvm::append_range(Causes, Found.Problems[Id]);
+    llvm::append_range(Causes, adviceFor(Id));
+  }
+  if (!Lacking)
+    return Error::success();
+  return fail("none of the program's frames has usable debug info\n{0}",
+              llvm::join(Causes, "\n"));
+}
+
+void Coverage::reportProblems(bool LosesFrames, Diagnostics &Diag) const {
+  for (ModuleId Id : P.Modules.ids()) {
+    for (const std::string &Problem : Found.Problems[Id])
+      Diag.warning(Problem);
+    for (const std::string &Advice : adviceFor(Id))
+      LosesFrames ? Diag.warning(Advice) : Diag.note(Advice);
+  }
+}
+
+std::string Coverage::describe(ModuleSymbols &Symbols) const {
+  constexpr const char *Row = "{0,-40}  {1,13}  {2}";
+  std::string Text = formatStr(Row, "build id", "resolved", "file");
+  for (ModuleId Id : P.Modules.ids()) {
+    const Module &M = P.Modules[Id];
+    const Counts &C = Modules[Id];
+    std::string Rest = Symbols.describeSources(M);
+    for (size_t Why = 1; Why < GapCount && Symbols.hasSources(M); ++Why)
+      if (C.Gaps[Why])
+        Rest += formatStr("; {0} {1}", C.Gaps[Why],
+                          phraseFor(static_cast<Gap>(Why)));
+    Text +=
+        "\n" + formatStr(Row, M.Key.BuildId.empty() ? "<None>" : M.Key.BuildId,
+                         formatStr("{0} of {1}", C.of(Gap::None), C.Addresses),
+                         Rest);
+  }
+  if (Unmapped)
+    Text +=
+        "\n" + formatStr(Row, "", "",
+                         "and addresses " + phraseFor(Gap::NoSegment).str());
+  return Text;
+}
+
+void reportLosses(const Losses &Lost, Diagnostics &Diag) {
+  Tally Sum;
+  std::vector<std::string> Lines;
+  for (size_t Why = GapCount; Why--;)
+    if (const Tally &Part = Lost.LeftOut[Why]; Part.Contexts) {
+      Sum.Contexts += Part.Contexts;
+      Sum.Bytes = llvm::SaturatingAdd(Sum.Bytes, Part.Bytes);
+      Lines.push_back(formatStr(
+          "  {0}, {1}: frames {2}", countOf(Part.Contexts, "context"),
+          countOf(Part.Bytes, "byte"), phraseFor(static_cast<Gap>(Why))));
+    }
+  if (Sum.Contexts)
+    Lines.insert(
+        Lines.begin(),
+        formatStr("left out {0} and {1} ({2} of the bytes) that have no "
+                  "frame for clang to match; 'top' shows them",
+                  countOf(Sum.Contexts, "context"), countOf(Sum.Bytes, "byte"),
+                  percentOf(Sum.Bytes, Lost.Input.Bytes)));
+  for (size_t Why = GapCount; --Why >= static_cast<size_t>(Gap::NoSegment);)
+    if (const Tally &Part = Lost.Shortened[Why]; Part.Contexts)
+      Lines.push_back(formatStr("kept {0}, {1}, less the frames {2}",
+                                countOf(Part.Contexts, "context"),
+                                countOf(Part.Bytes, "byte"),
+                                phraseFor(static_cast<Gap>(Why))));
+  if (!Lines.empty())
+    Diag.note(llvm::join(Lines, "\n"));
+}
+
+} // namespace memprof

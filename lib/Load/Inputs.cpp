@@ -1,0 +1,75 @@
+#include "Load/Inputs.h"
+
+#include "Support/InputFile.h"
+#include "Support/Text.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <set>
+
+namespace fs = llvm::sys::fs;
+
+namespace memprof {
+
+Expected<Input> parseWeightedInput(StringRef Text) {
+  auto [Count, Path] = Text.split(',');
+  uint64_t Weight = 0;
+  if (Count.trim().getAsInteger(10, Weight) || !Weight || Path.trim().empty())
+    return fail("expected WEIGHT,PATH with a whole weight of at least 1, found "
+                "'{0}'",
+                printable(Text.take_front(200)));
+  return Input{Path.trim().str(), Weight};
+}
+
+Expected<std::vector<Input>> parseInputList(llvm::MemoryBufferRef File) {
+  std::vector<Input> Inputs;
+  if (Error Failure = forEachLine(File, [&](StringRef Line) -> Error {
+        // A comma may also belong to a file's name.
+        if (Line.contains(',') && !fs::exists(Line))
+          return parseWeightedInput(Line).moveInto(Inputs.emplace_back());
+        Inputs.push_back({Line.str()});
+        return Error::success();
+      }))
+    return Failure;
+  return Inputs;
+}
+
+Expected<std::vector<Input>> expandDirectories(ArrayRef<Input> Inputs) {
+  if (std::ranges::count(Inputs, "-", &Input::Path) > 1)
+    return fail("standard input can be read only once");
+  std::vector<Input> Files;
+  for (const Input &Each : Inputs) {
+    if (Each.Path == "-" || !fs::is_directory(Each.Path)) {
+      Files.push_back(Each);
+      continue;
+    }
+    auto Entries = listDirectory(Each.Path);
+    if (!Entries)
+      return Entries.takeError();
+    size_t Before = Files.size();
+    for (std::string &Path : *Entries)
+      // Hidden files include the unfinished outputs of other merges.
+      if (fs::is_regular_file(Path) &&
+          !llvm::sys::path::filename(Path).starts_with("."))
+        Files.push_back({std::move(Path), Each.Weight, /*Optional=*/true});
+    if (Files.size() == Before)
+      return fail("{0}: there are no profiles in this directory", Each.Path);
+  }
+  return Files;
+}
+
+std::vector<std::string> nearbyDirectories(ArrayRef<Input> Inputs) {
+  std::set<std::string> Directories;
+  for (const Input &Each : Inputs)
+    // A pipe's directory is /dev or /dev/fd.
+    if (fs::is_regular_file(Each.Path) && !Each.Path.starts_with("/dev/"))
+      Directories.emplace(llvm::sys::path::parent_path(Each.Path));
+  Directories.erase("");
+  Directories.erase(".");
+  std::vector<std::string> Ordered(Directories.begin(), Directories.end());
+  Ordered.emplace_back(".");
+  return Ordered;
+}
+
+} // namespace memprof

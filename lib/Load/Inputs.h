@@ -1,0 +1,29 @@
+// From what the user named to a list of files.
+#pragma once
+
+#include "Support/Error.h"
+
+#include "llvm/Support/MemoryBufferRef.h"
+
+namespace memprof {
+
+struct Input {
+  std::string Path;
+  uint64_t Weight = 1;
+  /// Found in a directory, where other files than profiles are no error.
+  bool Optional = false;
+};
+
+/// "WEIGHT,PATH".
+Expected<Input> parseWeightedInput(StringRef Text);
+
+/// One "PATH" or "WEIGHT,PATH" to a line. Errors start with "FILE:LINE: ".
+Expected<std::vector<Input>> parseInputList(llvm::MemoryBufferRef File);
+
+/// Replaces each directory by the files in it, sorted by name.
+Expected<std::vector<Input>> expandDirectories(ArrayRef<Input> Inputs);
+
+/// The inputs' directories and the current one, where binaries tend to be.
+std::vector<std::string> nearbyDirectories(ArrayRef<Input> Inputs);
+
+} // namespace memprof

@@ -1,0 +1,56 @@
+# Sourced by the other scripts: installing packages, and building.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+build_packages=(g++ cmake ninja-build llvm-22-dev libzstd-dev zlib1g-dev
+  libyaml-cpp-dev libprotozero-dev)
+profiling_packages=(clang-22 libclang-rt-22-dev)
+test_packages=(llvm-22 llvm-22-tools python3 libgtest-dev libgmock-dev
+  librapidcheck-dev clang-19 llvm-19 libclang-rt-19-dev lld-22 mold binutils
+  libc++-22-dev libc++abi-22-dev debuginfod parallel golang-go chromium
+  chromium-driver python3-selenium python3-yaml fonts-dejavu-core git dpkg-dev
+  file man-db)
+
+clang_options=(-DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22
+  -DCMAKE_BUILD_TYPE=Sanitize "-DCMAKE_CXX_FLAGS_SANITIZE=-O1 -gmlt -DNDEBUG")
+sanitize_options=("${clang_options[@]}" -DMEMPROF_SANITIZE=address,undefined
+  -DMEMPROF_BUILD_FUZZERS=ON)
+
+# need PACKAGE...: installs those of the Debian packages that are missing.
+need() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This is not Debian. Install your system's equivalents of: $*" >&2
+    return
+  fi
+  local package missing=() sudo=()
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || sudo=(sudo)
+  echo "Installing the missing packages: ${missing[*]}" >&2
+  "${sudo[@]}" apt-get update -qq >&2
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# configure DIRECTORY [CMAKE_OPTION...]
+configure() {
+  local directory=$root/$1 generator=(-G Ninja)
+  shift
+  # A tree made with plain CMake keeps its generator.
+  [[ ! -f $directory/CMakeCache.txt ]] || generator=()
+  cmake -S "$root" -B "$directory" "${generator[@]}" --log-level=WARNING "$@" >&2
+}
+
+# build DIRECTORY [TARGET...]
+build() {
+  cmake --build "$root/$1" --parallel "$(nproc)" ${2:+--target "${@:2}"} >&2 </dev/null
+}
+
+# Brings build/bin/memprof-dump up to date.
+build_tool() {
+  [[ -f $root/build/build.ninja || -f $root/build/Makefile ]] || configure build
+  build build memprof-dump
+}

@@ -1,0 +1,31 @@
+#include "Flags.h"
+
+#include "Load/ProfileFile.h"
+
+namespace memprof {
+
+Expected<int> runAssemble(Arguments Args, Console &Diag) {
+  cl::opt<std::string> Path(cl::Positional, cl::Required, cl::desc("RAW.yaml"),
+                            commandFlag());
+  OutputFlag Output(/*Required=*/true);
+  RunFlags Run;
+  if (Error Failure = parseFlags(
+          Args, "Turn the text of 'show --raw' back into a raw profile",
+          "memprof-dump assemble fixture.yaml -o fixture.memprofraw", Run,
+          Diag))
+    return Failure;
+
+  Expected<ProfileFile> File = ProfileFile::open(Path);
+  if (!File)
+    return File.takeError();
+  FileDiagnostics OfFile(Path, Diag);
+  Expected<std::string> Bytes = File->assemble(OfFile);
+  if (!Bytes)
+    return Bytes.takeError();
+  return statusOf(Output.write(Diag, /*IsText=*/false, [&](OutputFile &Out) {
+    Out << *Bytes;
+    return Error::success();
+  }));
+}
+
+} // namespace memprof

@@ -1,0 +1,87 @@
+#include "Console.h"
+
+#include "Support/Error.h"
+#include "Support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <condition_variable>
+
+namespace memprof {
+
+using namespace std::chrono_literals;
+
+void Console::configure(bool BeQuiet, bool BeVerbose) {
+  Quiet = BeQuiet;
+  Verbose = BeVerbose;
+  if (!Quiet && llvm::errs().is_displayed())
+    Ticker = std::jthread([this](const std::stop_token &Stop) { tick(Stop); });
+}
+
+void Console::tick(const std::stop_token &Stop) {
+  auto Start = std::chrono::steady_clock::now();
+  std::condition_variable_any Wake;
+  std::unique_lock Guard(Lock);
+  for (auto Next = Start + 1s;; Next += 200ms) {
+    Wake.wait_until(Guard, Stop, Next, [] { return false; });
+    if (Stop.stop_requested())
+      break;
+    std::string Line = formatStr("\rmemprof-dump: {0}", Stage.load());
+    if (uint64_t Whole = Total; Whole > 1)
+      Line += " " + percentOf(std::min(Done.load(), Whole), Whole);
+    llvm::errs() << Line + formatStr(" ({0} s)\x1b[K", (Next - Start) / 1s);
+    ProgressShown = true;
+  }
+  eraseProgress();
+}
+
+void Console::eraseProgress() {
+  if (std::exchange(ProgressShown, false))
+    llvm::errs() << "\r\x1b[K";
+}
+
+void Console::progress(const char *NewStage, uint64_t NewDone,
+                       uint64_t NewTotal) {
+  Stage.store(NewStage, std::memory_order_relaxed);
+  Done.store(NewDone, std::memory_order_relaxed);
+  Total.store(NewTotal, std::memory_order_relaxed);
+}
+
+void Console::stopProgress() { Ticker = {}; }
+
+void Console::print(StringRef Label, StringRef Message) {
+  std::string Text;
+  for (StringRef Line : llvm::split(Message, '\n')) {
+    Text += Text.empty() ? Label.str() : std::string(Label.size(), ' ');
+    Text += printable(Line) + "\n";
+  }
+  std::scoped_lock Guard(Lock);
+  eraseProgress();
+  llvm::errs() << Text;
+  // Nobody is left to tell, and LLVM would abort at exit.
+  llvm::errs().clear_error();
+}
+
+void Console::note(const std::string &Message) {
+  if (!Quiet && !llvm::is_contained(Notes, Message))
+    Notes.push_back(Message);
+}
+
+void Console::warning(const std::string &Message) {
+  print("warning: ", Message);
+}
+
+void Console::error(const std::string &Message) { print("error: ", Message); }
+
+void Console::detail(const std::string &Message) {
+  if (Verbose)
+    print("", Message);
+}
+
+void Console::finish() {
+  stopProgress();
+  if (!Notes.empty())
+    print("note: ", llvm::join(std::exchange(Notes, {}), "\n"));
+}
+
+} // namespace memprof

@@ -1,0 +1,48 @@
+// Notes, warnings, errors and progress on standard error.
+#pragma once
+
+#include "Support/Diagnostics.h"
+
+#include "llvm/ADT/StringRef.h"
+
+#include <atomic>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace memprof {
+
+class Console : public Diagnostics {
+public:
+  /// Starts showing progress, if standard error is a terminal.
+  void configure(bool Quiet, bool Verbose);
+
+  void note(const std::string &Message) override;
+  void warning(const std::string &Message) override;
+  void detail(const std::string &Message) override;
+  void progress(const char *Stage, uint64_t Done, uint64_t Total) override;
+  void error(const std::string &Message);
+
+  /// Ends the progress line for good, before results go to the terminal.
+  void stopProgress();
+  /// Prints the notes, as one: after a long output, they are still in sight.
+  void finish();
+
+private:
+  void print(llvm::StringRef Label, llvm::StringRef Message);
+  void tick(const std::stop_token &Stop);
+  void eraseProgress();
+
+  bool Quiet = false;
+  bool Verbose = false;
+  std::vector<std::string> Notes;
+
+  std::atomic<const char *> Stage = "working";
+  std::atomic<uint64_t> Done = 0;
+  std::atomic<uint64_t> Total = 0;
+  std::mutex Lock;
+  bool ProgressShown = false;
+  std::jthread Ticker;
+};
+
+} // namespace memprof

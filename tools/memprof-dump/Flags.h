@@ -1,0 +1,101 @@
+// The flags that several commands share. A command declares its flags as local
+// variables, so that only they exist, in its parser and in its --help.
+#pragma once
+
+#include "Commands.h"
+
+#include "Load/Load.h"
+#include "Profile/Classify.h"
+#include "Support/OutputFile.h"
+
+#include "llvm/Support/CommandLine.h"
+
+#include <deque>
+
+namespace memprof {
+
+namespace cl = llvm::cl;
+
+/// The heading in --help of the flags that are one command's own.
+cl::cat commandFlag();
+
+struct OutputFlag {
+  explicit OutputFlag(bool Required);
+  /// Writes the whole output or none of it. \p IsText may go to a terminal.
+  Error write(Console &Diag, bool IsText,
+              llvm::function_ref<Error(OutputFile &)> Write) const;
+
+  cl::opt<std::string> Path;
+  cl::alias Short;
+};
+
+struct RunFlags {
+  RunFlags();
+  unsigned threads() const;
+
+  cl::opt<unsigned> Threads;
+  cl::alias ThreadsShort;
+  cl::opt<bool> Quiet;
+  cl::opt<bool> Verbose;
+};
+
+struct DebugFileFlags {
+  DebugFileFlags();
+  SearchOptions options() const;
+
+  cl::list<std::string> BinaryPaths;
+  cl::list<std::string> DebugDirectories;
+  cl::opt<bool> UseDebuginfod;
+};
+
+/// How profiles are loaded, whichever they are.
+struct LoadFlags {
+  LoadFlags();
+  LoadOptions options(Purpose For, std::vector<Input> Inputs) const;
+
+  RunFlags Run;
+  DebugFileFlags DebugFiles;
+  cl::list<std::string> Binaries;
+  cl::alias BinariesShort;
+  cl::list<std::string> GsymFiles;
+  cl::opt<FailureMode> OnFailure;
+  cl::list<std::string> Functions;
+  cl::list<std::string> FunctionsFrom;
+  cl::opt<std::string> RemappingFile;
+  cl::alias RemappingFileShort;
+};
+
+/// Any number of profiles, to be summed.
+struct InputFlags {
+  InputFlags();
+  Expected<std::vector<Input>> inputs() const;
+
+  cl::list<std::string> Paths;
+  cl::list<std::string> Lists;
+  cl::alias ListsShort;
+  cl::list<std::string> Weighted;
+};
+
+/// clang's thresholds, under clang's names.
+struct ThresholdFlags {
+  ThresholdFlags();
+  Thresholds limits() const;
+
+  cl::opt<float> ColdDensity;
+  cl::opt<unsigned> ColdLifetime;
+  cl::opt<unsigned> HotDensity;
+  cl::opt<bool> UseHotHints;
+};
+
+/// llvm-profdata's switches that change nothing for a MemProf profile.
+struct IgnoredFlags {
+  IgnoredFlags(std::initializer_list<StringRef> Names);
+  std::deque<cl::opt<bool>> Switches;
+};
+
+/// Parses \p Args into the flags now alive, and sets up \p Diag. Answers --help
+/// and --version itself, and exits.
+Error parseFlags(Arguments Args, StringRef Overview, StringRef Example,
+                 const RunFlags &Run, Console &Diag);
+
+} // namespace memprof

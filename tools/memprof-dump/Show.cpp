@@ -1,0 +1,64 @@
+#include "Flags.h"
+
+#include "Load/RawFiles.h"
+#include "Yaml/YamlPrinter.h"
+
+namespace memprof {
+
+static Error showRaw(ArrayRef<Input> Inputs, FailureMode OnFailure,
+                     const OutputFlag &Output, Console &Diag) {
+  Expected<RawFiles> Raw = loadRawFiles(Inputs, OnFailure, Diag);
+  if (!Raw)
+    return Raw.takeError();
+  return Output.write(Diag, /*IsText=*/true, [&](OutputFile &Out) {
+    printRawYaml(Raw->Dumps, [&](ArrayRef<StringRef> Text) {
+      return Out.writePieces(Text);
+    });
+    return Error::success();
+  });
+}
+
+Expected<int> runShow(Arguments Args, Console &Diag) {
+  InputFlags Profiles;
+  LoadFlags Load;
+  ThresholdFlags Classes;
+  OutputFlag Output(/*Required=*/false);
+  cl::opt<bool> Raw("raw",
+                    cl::desc("Print the dumps as they are, with no binary"),
+                    commandFlag());
+  cl::opt<bool> Stable("stable",
+                       cl::desc("For golden files: sorted, summed, and without "
+                                "what varies between runs"),
+                       commandFlag());
+  IgnoredFlags Ignored({"memory", "instr", "all-functions", "counts", "text"});
+  cl::opt<std::string> Format("show-format", cl::ReallyHidden, commandFlag());
+  if (Error Failure = parseFlags(
+          Args, "Print MemProf profiles as YAML",
+          "memprof-dump show memprof.profraw.1234 -b ./app", Load.Run, Diag))
+    return Failure;
+  if (Format == "json")
+    return fail("for JSON, use 'memprof-dump export --format=json'");
+  Expected<std::vector<Input>> Inputs = Profiles.inputs();
+  if (!Inputs)
+    return Inputs.takeError();
+
+  if (Raw) {
+    if (Stable || !Load.Functions.empty() || !Load.FunctionsFrom.empty())
+      return fail("--raw prints dumps as they are, so it cannot go with "
+                  "--stable, --function or --functions-from");
+    return statusOf(showRaw(*Inputs, Load.OnFailure, Output, Diag));
+  }
+
+  Expected<Profile> P = loadProfile(
+      Load.options(Stable ? Purpose::Stable : Purpose::Show, *Inputs), Diag);
+  if (!P)
+    return P.takeError();
+  return statusOf(Output.write(Diag, /*IsText=*/true, [&](OutputFile &Out) {
+    printYaml(
+        *P, {Stable, Classes.limits(), Load.Run.threads()},
+        [&](ArrayRef<StringRef> Text) { return Out.writePieces(Text); }, Diag);
+    return Error::success();
+  }));
+}
+
+} // namespace memprof
