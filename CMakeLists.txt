@@ -6,6 +6,8 @@ project(
   LANGUAGES C CXX)
 
 option(MEMPROF_BUILD_TESTS "Build the tests" OFF)
+option(MEMPROF_STATIC_TOOL "Link the C++ libraries into the tool, to start faster"
+       ${PROJECT_IS_TOP_LEVEL})
 option(MEMPROF_WERROR "Treat warnings as errors" OFF)
 set(MEMPROF_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 

@@ -96,7 +96,7 @@ private:
     }
     writeSchema();
     writeArray(Frames.frames());
-    writeArray(ArrayRef(Stacks.Cells));
+    writeArray<llvm::support::little32_t>(Stacks.Cells);
     RecordTable.write(OS, [&](size_t I) { writeRecord(View.Records[I]); });
     OS << Data;
   }
@@ -130,6 +130,7 @@ private:
   }
 
   template <typename T> void writeArray(ArrayRef<T> Items) {
+    static_assert(std::is_trivially_copyable_v<T>);
     OS.write(reinterpret_cast<const char *>(Items.data()),
              Items.size() * sizeof(T));
   }
@@ -201,7 +202,12 @@ private:
 
   void writeRecord(const Record &R) {
     W.write<uint64_t>(R.AllocSites.size());
-    for (ContextId Id : R.AllocSites) {
+    for (auto [I, Id] : llvm::enumerate(R.AllocSites)) {
+      if (I + Lookahead < R.AllocSites.size()) {
+        ContextId Ahead = R.AllocSites[I + Lookahead];
+        __builtin_prefetch(&View.Rank[Ahead]);
+        __builtin_prefetch(Mibs.data() + MibSize * indexOf(Ahead));
+      }
       writeReference(View.Rank[Id]);
       OS.write(Mibs.data() + MibSize * indexOf(Id), MibSize);
     }
@@ -227,7 +233,7 @@ private:
   FrameArray Frames;
   StackArray Stacks;
   std::vector<uint64_t> Tags;
-  std::string Mibs;
+  LargeVector<char> Mibs;
   HashTableWriter RecordTable;
 };
 } // namespace

@@ -8,9 +8,16 @@ namespace memprof {
 
 FrameArray::FrameArray(const Profile &P, const RecordView &View) {
   Table<LocationId, uint8_t> Used(P.Locations.size());
-  for (ArrayRef<LocationId> Stack : View.Stacks)
+  auto Mark = [&](ArrayRef<LocationId> Stack) {
     for (LocationId Id : Stack)
       Used[Id] = true;
+  };
+  // These are View.Stacks, but in the order of memory.
+  for (const Context &C : P.Contexts)
+    Mark(P.stackOf(C));
+  for (const Record &R : View.Records)
+    for (const Record::Call &Call : R.CallSites)
+      Mark(Call.Stack);
 
   struct Use {
     const Frame *Source;
@@ -59,6 +66,9 @@ Expected<StackArray> encodeStacks(const RecordView &View,
   std::vector<uint32_t> Before = {0};
   ArrayRef<LocationId> Previous;
   for (ArrayRef<LocationId> Stack : View.Stacks) {
+    if (size_t Ahead = Array.Starts.size() + Lookahead;
+        Ahead < View.Stacks.size())
+      prefetchStack(View.Stacks[Ahead]);
     size_t Common = 0;
     while (Common < std::min(Stack.size(), Previous.size()) &&
            View.Chains.rankOf(Stack.rbegin()[Common]) ==

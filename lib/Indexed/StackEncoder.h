@@ -27,7 +27,7 @@ private:
 
 /// The stack array of versions 3 and 4, in which stacks share their callers.
 struct StackArray {
-  std::vector<llvm::support::little32_t> Cells;
+  LargeVector<llvm::support::little32_t> Cells;
   /// Where each of the view's stacks starts.
   std::vector<uint32_t> Starts;
 };

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <mutex>
 #include <span>
 
 namespace memprof {
@@ -60,8 +61,13 @@ public:
 
   /// Sorts by one key, and adds the ties that need another to \p Pending.
   void split(Group G, std::vector<Group> &Pending) const {
-    for (Item &Each : G.Items)
-      Each.Key = keyOf(Stacks[Each.Stack], G.Depth);
+    for (size_t I = 0; I < G.Items.size(); ++I) {
+      if (I + 2 * Lookahead < G.Items.size())
+        __builtin_prefetch(&Stacks[G.Items[I + 2 * Lookahead].Stack]);
+      if (I + Lookahead < G.Items.size())
+        prefetchStack(Stacks[G.Items[I + Lookahead].Stack].drop_back(G.Depth));
+      G.Items[I].Key = keyOf(Stacks[G.Items[I].Stack], G.Depth);
+    }
     std::ranges::sort(G.Items, {}, &Item::Key);
     for (size_t Begin = 0, End = 0; Begin < G.Items.size(); Begin = End) {
       uint64_t Key = G.Items[Begin].Key;
@@ -95,21 +101,30 @@ private:
 
 std::vector<uint32_t> sortStacks(std::vector<ArrayRef<LocationId>> &Stacks,
                                  const ChainOrder &Chains, unsigned Threads) {
-  std::vector<StackSorter::Item> Items(Stacks.size());
+  LargeVector<StackSorter::Item> Items(Stacks.size());
   for (size_t I = 0; I < Items.size(); ++I)
     Items[I].Stack = I;
 
   StackSorter Sorter(Stacks, Chains);
-  std::vector<StackSorter::Group> Groups;
-  Sorter.split({Items, 0}, Groups);
-  parallelFor(Items.size() > RangeSize ? Threads : 1, Groups.size(),
-              [&](size_t I) {
-                for (std::vector Pending = {Groups[I]}; !Pending.empty();) {
-                  StackSorter::Group Next = Pending.back();
-                  Pending.pop_back();
-                  Sorter.split(Next, Pending);
-                }
-              });
+  // A few callers may hold most stacks, so large groups go round again, to be
+  // shared out among the threads.
+  std::mutex Lock;
+  for (std::vector<StackSorter::Group> Round = {{Items, 0}}; !Round.empty();) {
+    std::vector<StackSorter::Group> Groups = std::exchange(Round, {});
+    parallelFor(Threads, Groups.size(), [&](size_t I) {
+      std::vector<StackSorter::Group> Pending;
+      for (Sorter.split(Groups[I], Pending); !Pending.empty();) {
+        StackSorter::Group Next = Pending.back();
+        Pending.pop_back();
+        if (Groups[I].Items.size() <= RangeSize) {
+          Sorter.split(Next, Pending);
+          continue;
+        }
+        std::scoped_lock Guard(Lock);
+        Round.push_back(Next);
+      }
+    });
+  }
 
   std::vector<uint32_t> Ranks(Stacks.size());
   std::vector<ArrayRef<LocationId>> Sorted;

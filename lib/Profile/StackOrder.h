@@ -31,6 +31,16 @@ private:
   uint32_t Count = 0;
 };
 
+/// Sorted stacks lie all over memory. Whoever walks them asks for the root end
+/// of one this many steps before needing it.
+inline constexpr size_t Lookahead = 8;
+inline void prefetchStack(ArrayRef<LocationId> Stack) {
+  if (Stack.empty())
+    return;
+  __builtin_prefetch(&Stack.back());
+  __builtin_prefetch(Stack.take_back(17).data());
+}
+
 /// Sorts \p Stacks from the root and drops repeats. Returns where each went.
 std::vector<uint32_t> sortStacks(std::vector<ArrayRef<LocationId>> &Stacks,
                                  const ChainOrder &Chains, unsigned Threads);

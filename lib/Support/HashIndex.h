@@ -40,7 +40,7 @@ public:
     size_t Size = std::bit_ceil(std::max<size_t>(16, 2 * Rows));
     if (Size <= Slots.size())
       return;
-    for (const Slot &Old : std::exchange(Slots, std::vector<Slot>(Size)))
+    for (const Slot &Old : std::exchange(Slots, LargeVector<Slot>(Size)))
       if (Old.Row != None<Id>)
         Slots[probe(Old.Hash, [](Id) { return false; })] = Old;
   }
@@ -61,7 +61,7 @@ private:
     }
   }
 
-  std::vector<Slot> Slots;
+  LargeVector<Slot> Slots;
   size_t Count = 0;
 };
 

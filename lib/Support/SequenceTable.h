@@ -82,7 +82,7 @@ private:
     });
   }
 
-  std::vector<T> Cells;
+  LargeVector<T> Cells;
   Table<Id, Span> Spans;
   HashIndex<Id> Index;
   size_t Indexed = 0;

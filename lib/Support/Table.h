@@ -1,9 +1,10 @@
 // Flat tables indexed by typed 32-bit ids.
 #pragma once
 
+#include "Support/LargeVector.h"
+
 #include <cstdint>
 #include <utility>
-#include <vector>
 
 namespace memprof {
 
@@ -53,7 +54,7 @@ public:
   auto end() const { return Rows.end(); }
 
 private:
-  std::vector<T> Rows;
+  LargeVector<T> Rows;
 };
 
 } // namespace memprof

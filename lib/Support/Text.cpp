@@ -8,8 +8,10 @@
 namespace memprof {
 
 std::string printable(StringRef Text) {
-  std::string Out;
-  Out.reserve(Text.size());
+  std::string Out(Text.begin(), llvm::find_if_not(Text, [](char C) {
+                    return llvm::isPrint(C);
+                  }));
+  Text = Text.drop_front(Out.size());
   while (!Text.empty()) {
     const llvm::UTF8 *At = Text.bytes_begin();
     llvm::UTF32 Code = 0;

@@ -60,25 +60,21 @@ private:
     // The functions around the current entry: their depths, and their scopes,
     // or None for those that hold no address.
     std::vector<std::pair<size_t, uint32_t>> Open;
-    auto CloseFrom = [&](size_t Depth) {
-      while (!Open.empty() && Open.back().first >= Depth)
+    FunctionWalker Walker(File, *Entries.Unit);
+    while (const FunctionWalker::Shape *Entry = Walker.next()) {
+      while (!Open.empty() && Open.back().first >= Walker.shallowest())
         Open.pop_back();
-    };
-    auto Visit = [&](llvm::DWARFDie Die, size_t Depth) {
       uint32_t Caller = None<uint32_t>;
-      bool Inlined = Die.getTag() != dwarf::DW_TAG_subprogram;
-      if (Inlined && !Open.empty())
+      if (Entry->IsInlinedCall && !Open.empty())
         Caller = Open.back().second;
-      if (Inlined && Caller == None<uint32_t>)
-        return;
-      if (!HasDeclLines)
-        HasDeclLines = Die.find(dwarf::DW_AT_decl_line).has_value();
-      uint32_t Entered = enter(Die, Caller);
-      if (Die.hasChildren())
-        Open.emplace_back(Depth, Entered);
-    };
-    walkFunctions(*Entries.Unit, Visit,
-                  [&](size_t Depth) { CloseFrom(Depth - 1); });
+      if (Entry->IsInlinedCall && Caller == None<uint32_t>)
+        continue;
+      HasDeclLines |= Entry->HasDeclLine;
+      uint32_t Entered =
+          Entry->HasCode ? enter(Walker.die(), Caller) : None<uint32_t>;
+      if (Entry->HasChildren)
+        Open.emplace_back(Walker.depth(), Entered);
+    }
   }
 
   /// Makes \p Die the innermost scope of the addresses that it holds, if any.

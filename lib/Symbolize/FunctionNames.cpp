@@ -27,12 +27,11 @@ functionNames(const ElfFile &File, ArrayRef<std::string> Directories,
     DwarfFile::OpenUnit Open = Dwarf.open(*Units[I]);
     std::vector<StringRef> Found;
     // An inlined function has a subprogram entry of its own as well.
-    auto Visit = [&](llvm::DWARFDie Die, size_t) {
-      if (Die.isSubprogramDIE() && !Die.find(llvm::dwarf::DW_AT_declaration))
+    FunctionWalker Walker(Dwarf, *Open.Unit);
+    while (const FunctionWalker::Shape *Entry = Walker.next())
+      if (Entry->IsSubprogram && !Entry->IsDeclaration)
         Found.push_back(
-            describeFunction(Dwarf, *Open.Unit, Die.getOffset()).Name);
-    };
-    walkFunctions(*Open.Unit, Visit, [](size_t) {});
+            describeFunction(Dwarf, *Open.Unit, Walker.offset()).Name);
     std::scoped_lock Guard(Lock);
     for (StringRef Name : Found)
       Names.insert(canonicalName(Name));

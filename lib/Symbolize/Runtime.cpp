@@ -24,20 +24,26 @@ Role roleOf(StringRef Function) {
       Function.contains("memprof_thread_start") ||
       Function.starts_with("_ZN9__memprof13MemprofThread11ThreadStart"))
     return Role::EntryPoint;
-  if (startsWithAny(Function, {"__interceptor_", "___interceptor_",
-                               "__memprof_", "__sanitizer_", "_ZN9__memprof",
-                               "_ZN11__sanitizer", "_ZN14__interception"}))
+  if (startsWithAny(Function,
+                    {"_Zdl", "_Zda", "__interceptor_", "___interceptor_",
+                     "__memprof_", "__sanitizer_", "_ZN9__memprof",
+                     "_ZN11__sanitizer", "_ZN14__interception"}))
     return Role::Profiler;
   return Role::Program;
 }
 
 Role roleOf(const SourceFrame &Frame) {
   Role ByName = roleOf(Frame.Function);
-  StringRef File = llvm::sys::path::filename(Frame.File);
-  if (ByName == Role::Program &&
-      (isAllocatorFile(File) || File.starts_with("sanitizer_common_")))
-    return Role::Profiler;
-  return ByName;
+  return ByName == Role::Program && isRuntimeFile(Frame.File) ? Role::Profiler
+                                                              : ByName;
+}
+
+bool isRuntimeFile(StringRef Path) {
+  // A symbol table may name the object file, which adds a suffix.
+  return startsWithAny(llvm::sys::path::filename(Path),
+                       {"memprof_allocator.cpp", "memprof_interceptors.cpp",
+                        "memprof_malloc_linux.cpp", "memprof_new_delete.cpp",
+                        "memprof_rtl.cpp", "sanitizer_common_"});
 }
 
 bool isAllocatorFile(StringRef Path) {

@@ -17,6 +17,8 @@ enum class Role : uint8_t {
 Role roleOf(llvm::StringRef Function);
 Role roleOf(const SourceFrame &Frame);
 
+bool isRuntimeFile(llvm::StringRef Path);
+
 /// Whether \p Path holds the runtime's allocation functions, whose frames clang
 /// does not expect in a stack.
 bool isAllocatorFile(llvm::StringRef Path);

@@ -7,9 +7,10 @@
 namespace memprof {
 
 struct FunctionSymbol {
-  StringRef Name;
+  const char *Name;
   uint64_t Address;
   uint64_t Size;
+  const char *File; ///< Where a local symbol is from; otherwise empty.
 };
 
 /// Visits the functions defined in .symtab or, without one, in .dynsym.

@@ -4,16 +4,29 @@
 
 namespace memprof {
 
-static std::string frameText(const Profile &P, const Frame &F) {
-  const Function &Owner = P.Functions[F.Function];
-  std::string Text = "      -\n        Function: " + std::to_string(Owner.Guid);
-  Text += "\n        SymbolName: ";
-  Text += Owner.Name.empty() ? "<None>" : yamlScalar(Owner.Name);
-  Text += "\n        LineOffset: " + std::to_string(F.LineOffset);
-  Text += "\n        Column: " + std::to_string(F.Column);
-  Text += F.Inline ? "\n        Inline: 1\n" : "\n        Inline: 0\n";
-  return Text;
-}
+namespace {
+/// Names are long and recur in many frames, so each is examined once.
+class FrameTexts {
+public:
+  explicit FrameTexts(const Profile &P) : P(P), Heads(P.Functions.size()) {}
+
+  void append(const Frame &F, std::string &Text) {
+    std::string &Head = Heads[F.Function];
+    if (const Function &Owner = P.Functions[F.Function]; Head.empty())
+      Head = "      -\n        Function: " + std::to_string(Owner.Guid) +
+             "\n        SymbolName: " +
+             (Owner.Name.empty() ? "<None>" : yamlScalar(Owner.Name)) +
+             "\n        LineOffset: ";
+    Text.append(Head).append(std::to_string(F.LineOffset));
+    Text.append("\n        Column: ").append(std::to_string(F.Column));
+    Text.append(F.Inline ? "\n        Inline: 1\n" : "\n        Inline: 0\n");
+  }
+
+private:
+  const Profile &P;
+  Table<FunctionId, std::string> Heads;
+};
+} // namespace
 
 static uint64_t printHead(const Profile &P, const RecordView &View, bool Stable,
                           TextSplicer &Out) {
@@ -42,9 +55,12 @@ void printDump(const Profile &P, const RecordView &View,
                const YamlOptions &Options, TextSplicer &Out,
                Diagnostics &Diag) {
   uint64_t Total = printHead(P, View, Options.Stable, Out);
-  LocationTexts InStack(P, [&](const Frame &F) { return frameText(P, F); });
-  LocationTexts AsCall(
-      P, [&](const Frame &F) { return "    -\n" + frameText(P, F); });
+  FrameTexts Frames(P);
+  LocationTexts InStack(
+      P, [&](const Frame &F, std::string &Text) { Frames.append(F, Text); });
+  LocationTexts AsCall(P, [&](const Frame &F, std::string &Text) {
+    Frames.append(F, Text.append("    -\n"));
+  });
   MibPrinter Mibs(8, 0, fieldsShown(Options));
 
   Out << "  Records:\n";

@@ -5,6 +5,8 @@
 #include "Yaml/TextSplicer.h"
 #include "Yaml/YamlPrinter.h"
 
+#include "llvm/Support/Allocator.h"
+
 #include <functional>
 
 namespace memprof {
@@ -12,23 +14,28 @@ namespace memprof {
 /// The text of each location, made when first needed.
 class LocationTexts {
 public:
-  using Formatter = std::function<std::string(const Frame &)>;
-  LocationTexts(const Profile &P, Formatter Format)
-      : P(P), Format(std::move(Format)), Texts(P.Locations.size()) {}
+  using Appender = std::function<void(const Frame &, std::string &Text)>;
+  LocationTexts(const Profile &P, Appender Append)
+      : P(P), Append(std::move(Append)), Texts(P.Locations.size()) {}
 
   void paste(ArrayRef<LocationId> Stack, TextSplicer &Out) {
     for (LocationId Id : Stack) {
-      if (Texts[Id].empty())
+      if (Texts[Id].empty()) {
+        Scratch.clear();
         for (const Frame &F : P.framesOf(Id))
-          Texts[Id] += Format(F);
+          Append(F, Scratch);
+        Texts[Id] = StringRef(Scratch).copy(Storage);
+      }
       Out.paste(Texts[Id]);
     }
   }
 
 private:
   const Profile &P;
-  Formatter Format;
-  Table<LocationId, std::string> Texts;
+  Appender Append;
+  llvm::BumpPtrAllocator Storage;
+  Table<LocationId, StringRef> Texts;
+  std::string Scratch;
 };
 
 /// Prints a MIB's fields, one to a line.
@@ -39,8 +46,13 @@ public:
   void print(const Mib &Stats, TextSplicer &Out) const;
 
 private:
+  /// Of one size, so that copying it takes no call.
+  struct Key {
+    std::array<char, 48> Text;
+    size_t Size;
+  };
   FieldSet Shown;
-  std::array<std::string, FieldTable.size()> Keys;
+  std::array<Key, FieldTable.size()> Keys{};
 };
 
 FieldSet fieldsShown(const YamlOptions &Options);

@@ -98,7 +98,8 @@ void printRecords(const Profile &P, const RecordView &View,
         << "\n";
   Out << "---\nHeapProfileRecords:" << (View.Records.empty() ? " []\n" : "\n");
 
-  LocationTexts Frames(P, [&](const Frame &F) { return frameText(P, F); });
+  LocationTexts Frames(
+      P, [&](const Frame &F, std::string &Text) { Text += frameText(P, F); });
   MibPrinter Mibs(10, 17, fieldsShown(Options));
   uint64_t Done = 0;
   for (const Record &R : View.Records) {

@@ -12,6 +12,8 @@ namespace memprof {
 /// Takes pieces of output in order, and returns false if it wants no more.
 using PieceSink = llvm::function_ref<bool(llvm::ArrayRef<llvm::StringRef>)>;
 
+inline constexpr size_t MaxDigits = 20;
+
 /// A dump can be 400 times the size of its profile, nearly all of it frames.
 /// Those are formatted once and then passed to the sink by reference.
 class TextSplicer {
@@ -38,11 +40,17 @@ public:
   }
 
   TextSplicer &operator<<(uint64_t Number) {
-    if (Capacity - Used < 20)
-      flush();
-    char *Start = Buffer.get();
-    Used = std::to_chars(Start + Used, Start + Capacity, Number).ptr - Start;
+    emplace(MaxDigits, [&](char *At) {
+      return std::to_chars(At, At + MaxDigits, Number).ptr;
+    });
     return *this;
+  }
+
+  /// Lets \p Write fill in at most \p Room bytes; it returns where it ended.
+  template <typename Fn> void emplace(size_t Room, Fn Write) {
+    if (Capacity - Used < Room)
+      flush();
+    Used = Write(&Buffer[Used]) - Buffer.get();
   }
 
   void flush() {

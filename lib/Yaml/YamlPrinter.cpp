@@ -6,16 +6,27 @@ namespace memprof {
 MibPrinter::MibPrinter(size_t Indent, size_t KeyWidth, FieldSet Shown)
     : Shown(Shown) {
   for (size_t I = 0; I < Keys.size(); ++I) {
-    Keys[I] = std::string(Indent, ' ') + FieldTable[I].Name.str() + ": ";
-    Keys[I].resize(std::max(Keys[I].size(), Indent + KeyWidth), ' ');
+    std::string Text =
+        std::string(Indent, ' ') + FieldTable[I].Name.str() + ": ";
+    Text.resize(std::max(Text.size(), Indent + KeyWidth), ' ');
+    Keys[I].Size = Text.copy(Keys[I].Text.data(), Keys[I].Text.size());
   }
 }
 
 void MibPrinter::print(const Mib &Stats, TextSplicer &Out) const {
+  constexpr size_t LongestLine = sizeof(Key::Text) + MaxDigits + 1;
   FieldSet Fields = Shown & Stats.fields();
-  for (size_t I = 0; I < Keys.size(); ++I)
-    if (Fields.contains(FieldTable[I].Id))
-      Out << Keys[I] << Stats[FieldTable[I].Id] << "\n";
+  Out.emplace(Keys.size() * LongestLine, [&](char *At) {
+    for (size_t I = 0; I < Keys.size(); ++I) {
+      if (!Fields.contains(FieldTable[I].Id))
+        continue;
+      std::memcpy(At, Keys[I].Text.data(), Keys[I].Text.size());
+      At += Keys[I].Size;
+      At = std::to_chars(At, At + MaxDigits, Stats[FieldTable[I].Id]).ptr;
+      *At++ = '\n';
+    }
+    return At;
+  });
 }
 
 FieldSet fieldsShown(const YamlOptions &Options) {

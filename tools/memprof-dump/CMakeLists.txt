@@ -6,3 +6,9 @@ target_link_libraries(memprof-dump PRIVATE memprof memprof-private)
 
 # A small run is mostly start-up, so load and relocate as little as possible.
 target_link_options(memprof-dump PRIVATE LINKER:--as-needed LINKER:--gc-sections)
+if(MEMPROF_STATIC_TOOL AND NOT MEMPROF_SANITIZE)
+  find_library(MEMPROF_YAML_ARCHIVE libyaml-cpp.a REQUIRED)
+  # Being first, the archive leaves nothing for the shared library to supply.
+  target_link_libraries(memprof-dump PRIVATE ${MEMPROF_YAML_ARCHIVE})
+  target_link_options(memprof-dump PRIVATE -no-pie -static-libstdc++ -static-libgcc)
+endif()

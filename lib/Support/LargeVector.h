@@ -1,0 +1,33 @@
+// A vector for arrays that can run to hundreds of megabytes.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+namespace memprof {
+
+/// Asks for huge pages behind a large block. With small ones, page faults and
+/// TLB misses make a context cost more the more contexts there are.
+void preferHugePages(void *Block, size_t Size);
+
+template <typename T> struct LargeAllocator {
+  using value_type = T;
+
+  LargeAllocator() = default;
+  template <typename U> LargeAllocator(const LargeAllocator<U> &) {}
+  bool operator==(const LargeAllocator &) const = default;
+
+  T *allocate(size_t Count) {
+    T *Block = std::allocator<T>().allocate(Count);
+    preferHugePages(static_cast<void *>(Block), Count * sizeof(T));
+    return Block;
+  }
+  void deallocate(T *Block, size_t Count) {
+    std::allocator<T>().deallocate(Block, Count);
+  }
+};
+
+template <typename T> using LargeVector = std::vector<T, LargeAllocator<T>>;
+
+} // namespace memprof
