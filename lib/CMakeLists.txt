@@ -11,7 +11,14 @@ target_include_directories(
 # The private headers, for the library, the tool, the tests and the fuzzers.
 add_library(memprof-private INTERFACE)
 target_include_directories(memprof-private INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(memprof-private SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+# Only LLVM's own headers: Debian puts libc++abi's cxxabi.h beside them, where it
+# would hide the compiler's.
+set(llvm_headers ${CMAKE_CURRENT_BINARY_DIR}/llvm-headers)
+file(MAKE_DIRECTORY ${llvm_headers})
+foreach(name llvm llvm-c)
+  file(CREATE_LINK ${LLVM_INCLUDE_DIR}/${name} ${llvm_headers}/${name} SYMBOLIC)
+endforeach()
+target_include_directories(memprof-private SYSTEM INTERFACE ${llvm_headers})
 
 # LLVM's static components: loading libLLVM.so would take ten times as long as
 # a whole small run.

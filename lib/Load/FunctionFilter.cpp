@@ -120,9 +120,7 @@ Error FunctionFilter::nameFunctions(Profile &P) {
                 "the old binary, which was profiled: name it with "
                 "--profiled-binary",
                 Options.RemappingFile);
-  // A plain merge writes no names.
-  if (!Lacks ||
-      (Options.writesIndexed() && Options.Target.empty() && !NeedsNames))
+  if (!Lacks || !(Options.WantNames || NeedsNames))
     return Error::success();
 
   if (Error Failure = readOldNames())

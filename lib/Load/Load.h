@@ -37,6 +37,9 @@ struct LoadOptions {
   std::vector<std::string> FunctionsFrom;
   std::string RemappingFile;
   std::string Target;
+  /// Whether to name, from the binaries, the functions of indexed inputs even
+  /// if no rule needs their names.
+  bool WantNames = true;
 
   bool writesIndexed() const {
     return For == Purpose::Merge || For == Purpose::Verbatim;

@@ -36,7 +36,7 @@ AddressMap::AddressMap(unsigned Version, ArrayRef<Segment> Segments) {
       Ranges.push_back({S.Start, S.End, Bias, It->second});
   }
   numberTwins(Modules);
-  std::ranges::stable_sort(Ranges, {}, &Range::Start);
+  std::ranges::sort(Ranges, {}, &Range::Start);
 }
 
 Location AddressMap::locate(uint64_t PC) const {

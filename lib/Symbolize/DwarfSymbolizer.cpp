@@ -212,7 +212,7 @@ void resolveWithDwarf(const ElfFile &File, ArrayRef<std::string> Neighbours,
   std::vector<UnitJob *> Largest;
   for (auto &[Offset, Job] : Jobs)
     Largest.push_back(&Job);
-  std::ranges::stable_sort(Largest, std::greater(), &UnitJob::size);
+  std::ranges::sort(Largest, std::greater(), &UnitJob::size);
   constexpr uint64_t WorthAThread = 32 * 1024;
   if (Largest.size() == 1 && Largest[0]->size() < WorthAThread)
     Threads = 1;

@@ -52,7 +52,7 @@ static std::string textScalar(StringRef Text) {
 
 static void printDataAccess(DataAccess Data, TextSplicer &Out) {
   // LLVM's order: literals before symbols, and otherwise ascending.
-  std::ranges::stable_sort(Data.Records, {}, [](const DataAccess::Record &R) {
+  std::ranges::sort(Data.Records, {}, [](const DataAccess::Record &R) {
     return std::tuple(!R.Hash, R.Hash, StringRef(R.Symbol));
   });
   std::ranges::sort(Data.ColdSymbols);

@@ -46,6 +46,8 @@ Expected<int> runMerge(Arguments Args, Console &Diag) {
   LoadOptions Options =
       Load.options(Verbatim ? Purpose::Verbatim : Purpose::Merge, *Inputs);
   Options.Target = Target;
+  // Only the report on a target shows any.
+  Options.WantNames = !Target.empty();
   Expected<Profile> P = loadProfile(Options, Diag);
   if (!P)
     return P.takeError();

@@ -1,0 +1,30 @@
+// ELF headers, symbol tables, and our sweep over DWARF units.
+#include "Exercise.h"
+
+#include "Symbolize/DwarfSymbolizer.h"
+#include "Symbolize/FunctionNames.h"
+#include "Symbolize/SymbolTable.h"
+
+using namespace memprof;
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
+  auto Opened =
+      llvm::expectedToOptional(ElfFile::create("input", fileOf(Data, Size)));
+  if (!Opened)
+    return 0;
+  const ElfFile &File = **Opened;
+
+  Batch Work;
+  for (const CodeSegment &Code : ArrayRef(File.Code).take_front(2))
+    for (uint64_t At = 0; At < std::min<uint64_t>(Code.Size, 256); At += 3)
+      Work.Addresses.push_back(Code.Address + At);
+  std::ranges::sort(Work.Addresses);
+  Work.Answers.resize(Work.Addresses.size());
+  resolveWithDwarf(File, {}, {}, 1, Work);
+  resolveWithSymbolTable(File, Work);
+  for (const Answer &A : Work.Answers)
+    require(!A.named() || !A.Frames.front().Function.empty(),
+            "a named answer has a name");
+  llvm::consumeError(functionNames(File, {}, 1).takeError());
+  return 0;
+}

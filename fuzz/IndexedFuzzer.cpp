@@ -1,0 +1,20 @@
+// Indexed profiles, read whole and on demand.
+#include "Exercise.h"
+
+#include "Indexed/IndexedReader.h"
+#include "Profile/Guid.h"
+
+using namespace memprof;
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
+  StringRef Bytes(reinterpret_cast<const char *>(Data), Size);
+  if (!isIndexed(Bytes))
+    return -1;
+  Diagnostics Quiet;
+  std::vector<uint64_t> Wanted = {0, guidOf("main"), UINT64_MAX};
+  if (auto P = llvm::expectedToOptional(readIndexed(Bytes, Quiet, &Wanted)))
+    require(P->RecordOwners.size() <= Wanted.size(),
+            "only wanted records are read");
+  exerciseProfile(fileOf(Data, Size));
+  return 0;
+}

@@ -1,0 +1,25 @@
+// The three YAML dialects, and the quoting of scalars.
+#include "Exercise.h"
+
+#include "Yaml/Scalar.h"
+#include "Yaml/YamlTree.h"
+
+#include "llvm/Support/JSON.h"
+
+using namespace memprof;
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
+  StringRef Name =
+      StringRef(reinterpret_cast<const char *>(Data), Size).take_back(12);
+  std::string Read;
+  Error Failure = parseYaml("name", "Name: " + yamlScalar(Name) + "\n",
+                            [&](StringRef, const YamlNode &Document) {
+                              Read = Document["Name"].text();
+                              return true;
+                            });
+  require(!llvm::errorToBool(std::move(Failure)), "any name makes valid YAML");
+  require(Read == Name || !llvm::json::isUTF8(Name), "a name reads back");
+
+  exerciseProfile(fileOf(Data, Size));
+  return 0;
+}

@@ -1,0 +1,108 @@
+// The public API, used as a program outside the project would.
+#include "Helpers.h"
+
+#include "memprof/HeapProfile.h"
+
+#include <filesystem>
+#include <fstream>
+
+using namespace memprof;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+namespace {
+/// Knows two addresses of one module.
+struct TableSymbolizer : Symbolizer {
+  bool knows(std::string_view BuildId) override { return BuildId == "aabb"; }
+  std::vector<std::vector<SourceFrame>>
+  symbolize(std::string_view, std::span<const uint64_t> Addresses) override {
+    Asked.assign(Addresses.begin(), Addresses.end());
+    return {{},
+            {{"inner", "a.h", 12, 3, 10}, {"outer", "a.cpp", 25, 4, 20}},
+            {{"main", "a.cpp", 31, 5, 30}}};
+  }
+  std::vector<uint64_t> Asked;
+};
+
+struct Api : testing::Test {
+  Api() {
+    std::filesystem::create_directories(Home);
+    Mib Cold = mibOf({{Field::AllocCount, 2},
+                      {Field::TotalSize, 48},
+                      {Field::TotalLifetime, 900000}});
+    std::ofstream(Options.Paths[0], std::ios::binary) << rawBytes(DumpDraft{
+        .Segments = {{0x5000, 0x6000, 0x4000, "aabb"}},
+        .Blocks = {{1, Cold, {3, 6}}, {2, mibOf({{Field::TotalSize, 5}})}},
+        .Stacks = {{1, {0x5010, 0x5020, 0x5030}}, {2, {0x5010, 0x7777}}}});
+  }
+  ~Api() override { std::filesystem::remove_all(Home); }
+
+  std::string Home = testing::TempDir() + "memprof-" + std::to_string(getpid());
+  TableSymbolizer Symbols;
+  HeapProfileOptions Options{.Paths = {Home + "/raw"},
+                             .CustomSymbolizer = &Symbols};
+};
+} // namespace
+
+TEST_F(Api, LoadsThroughTheCallersSymbolizer) {
+  auto Loaded = HeapProfile::load(Options);
+  ASSERT_TRUE(Loaded) << Loaded.error();
+  EXPECT_THAT(Symbols.Asked, ElementsAre(0x1010, 0x1020, 0x1030));
+  EXPECT_THAT(Loaded->messages()[0],
+              HasSubstr("left out 1 context and 5 bytes"));
+  ASSERT_EQ(Loaded->contexts().size(), 1U);
+
+  HeapContext Only = Loaded->contexts()[0];
+  EXPECT_EQ(Only.field("TotalSize"), 48U);
+  EXPECT_EQ(Only.field("Colour"), std::nullopt);
+  EXPECT_EQ(Only.histogram()[1], 6U);
+  EXPECT_TRUE(Only.isCold());
+  std::vector<HeapFrame> Frames = Only.frames();
+  ASSERT_EQ(Frames.size(), 3U);
+  EXPECT_EQ(std::tuple(Frames[0].Function, Frames[0].File, Frames[0].Line,
+                       Frames[0].LineOffset, Frames[0].Column,
+                       Frames[0].Inline),
+            std::tuple("inner", "a.h", 12U, 2U, 3U, true));
+  EXPECT_EQ(Frames[2].Guid, 15822663052811949562U);
+}
+
+TEST_F(Api, WritesAndLooksUpOnDemand) {
+  auto Loaded = HeapProfile::load(Options);
+  auto Written = Loaded->writeIndexed(Home + "/indexed");
+  ASSERT_TRUE(Written) << Written.error();
+  EXPECT_THAT(*Written, ElementsAre(HasSubstr("histograms")));
+  ASSERT_TRUE(Loaded->writeYaml(Home + "/yaml"));
+
+  for (const char *Name : {"/indexed", "/yaml"}) {
+    auto Outer =
+        HeapProfile::load({.Paths = {Home + Name}, .Functions = {"outer"}});
+    ASSERT_EQ(Outer->contexts().size(), 1U);
+    EXPECT_EQ(Outer->contexts()[0].field("AllocCount"), 2U);
+    auto Main =
+        HeapProfile::load({.Paths = {Home + Name}, .Functions = {"main"}});
+    EXPECT_TRUE(Main->contexts().empty());
+  }
+  EXPECT_EQ(
+      HeapProfile::load({{Home + "/indexed"}})->contexts()[0].field("MinSize"),
+      std::nullopt);
+}
+
+TEST_F(Api, KeepsEveryByteInTheFullView) {
+  Options.FullView = true;
+  auto Loaded = HeapProfile::load(Options);
+  ASSERT_EQ(Loaded->contexts().size(), 2U);
+  EXPECT_EQ(Loaded->contexts()[1].frames()[0].Function, "0x7777");
+  EXPECT_THAT(Loaded->writeIndexed(Home + "/indexed").error(),
+              HasSubstr("full view"));
+}
+
+TEST_F(Api, ReportsFailuresAsValues) {
+  EXPECT_THAT(HeapProfile::load({{Home + "/absent"}}).error(),
+              HasSubstr("absent: No such file"));
+  EXPECT_THAT(HeapProfile::load({Options.Paths}).error(),
+              HasSubstr("wanted: aabb"));
+  EXPECT_THAT(
+      HeapProfile::load(Options)->writeIndexed(Home + "/out", 1).error(),
+      HasSubstr("version 1"));
+  EXPECT_FALSE(std::filesystem::exists(Home + "/out"));
+}

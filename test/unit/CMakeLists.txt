@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED)
+find_library(MEMPROF_RAPIDCHECK rapidcheck REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *Test.cpp)
+add_executable(memprof-unit ${sources} Helpers.cpp)
+target_link_libraries(
+  memprof-unit PRIVATE memprof memprof-private GTest::gmock GTest::gtest_main
+                       ${MEMPROF_RAPIDCHECK} LLVMProfileData)
+add_test(NAME unit COMMAND memprof-unit --gtest_brief=1)
+# A fixed seed: a failure is then the same on every machine.
+set_tests_properties(unit PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+
+# For the lit tests in ../dwarf.
+add_executable(dwarf-oracle DwarfOracle.cpp)
+target_link_libraries(dwarf-oracle PRIVATE memprof memprof-private)

@@ -1,0 +1,150 @@
+// MIB arithmetic, classes, GUIDs and the record view.
+#include "Helpers.h"
+
+#include "Profile/Guid.h"
+#include "Profile/MibCodec.h"
+#include "Profile/RecordCollector.h"
+#include "Profile/Records.h"
+
+using namespace memprof;
+using enum Field;
+using testing::ElementsAre;
+
+TEST(FieldTable, HasTheSizesOfEachRawVersion) {
+  EXPECT_EQ(packedSize(fieldsOfRawVersion(1)), 100U);
+  EXPECT_EQ(packedSize(fieldsOfRawVersion(3)), 132U);
+  EXPECT_EQ(packedSize(fieldsOfRawVersion(5)), 144U);
+  for (const FieldInfo &Info : FieldTable)
+    EXPECT_EQ(&infoOf(Info.Id), &Info) << Info.Name.str();
+}
+
+TEST(Mib, AddsCountersAndKeepsExtremes) {
+  Mib Sum =
+      mibOf({{AllocCount, 2}, {MinSize, 8}, {MaxSize, 9}, {NumMigratedCpu, 1}});
+  Sum.add(mibOf(
+      {{AllocCount, 3}, {MinSize, 4}, {MaxSize, 5}, {NumMigratedCpu, 2}}));
+  EXPECT_EQ(
+      Sum,
+      mibOf(
+          {{AllocCount, 5}, {MinSize, 4}, {MaxSize, 9}, {NumMigratedCpu, 3}}));
+}
+
+TEST(Mib, ForgetsAFieldThatOneSideLacks) {
+  Mib Sum = mibOf({{AllocCount, 2}, {TotalSize, 80}});
+  Sum.add(mibOf({{AllocCount, 3}, {MaxSize, 5}}));
+  EXPECT_EQ(Sum, mibOf({{AllocCount, 5}}));
+}
+
+TEST(Mib, KeepsMeansWhenTheCountOutgrowsAFile) {
+  Mib Stats =
+      mibOf({{AllocCount, 3}, {TotalLifetime, 600000}, {TotalSize, 30}});
+  Stats.scale(uint64_t{1} << 32);
+  EXPECT_FALSE(Stats.fits());
+  Mib Fit = Stats.fitted();
+  EXPECT_EQ(Fit[AllocCount], UINT32_MAX);
+  EXPECT_EQ(Fit[TotalLifetime], uint64_t{200000} * UINT32_MAX);
+  EXPECT_EQ(Fit[TotalSize], uint64_t{30} << 32);
+}
+
+TEST(Mib, KeepsMeansWhenATotalOutgrows64Bits) {
+  Mib Stats = mibOf({{AllocCount, 1000},
+                     {TotalLifetime, 7000},
+                     {TotalLifetimeAccessDensity, UINT64_MAX / 1000 * 1000},
+                     {TotalSize, UINT64_MAX - 1}});
+  Stats.add(Mib(Stats));
+  EXPECT_EQ(Stats[TotalSize], UINT64_MAX);
+  Mib Fit = Stats.fitted();
+  EXPECT_EQ(Fit[TotalLifetime], 7 * Fit[AllocCount]);
+  EXPECT_EQ(Fit[TotalLifetimeAccessDensity],
+            UINT64_MAX / 1000 * Fit[AllocCount]);
+}
+
+TEST(Mib, EstimatesDensitiesFromTheMeans) {
+  Mib Stats = mibOf({{AllocCount, 2},
+                     {TotalSize, 200},
+                     {TotalAccessCount, 600},
+                     {TotalLifetime, 4000}});
+  estimateDensities(Stats);
+  EXPECT_EQ(Stats[TotalAccessDensity], 600U);
+  EXPECT_EQ(Stats[TotalLifetimeAccessDensity], 300U);
+}
+
+TEST(Classify, DrawsTheLinesWhereClangDoes) {
+  auto Class = [](uint64_t Density, uint64_t Lifetime, Thresholds Limits = {}) {
+    return classify(mibOf({{AllocCount, 1},
+                           {TotalLifetimeAccessDensity, Density},
+                           {TotalLifetime, Lifetime}}),
+                    Limits);
+  };
+  EXPECT_EQ(Class(4, 200000), AllocClass::Cold);
+  EXPECT_EQ(Class(5, 200000), AllocClass::NotCold);
+  EXPECT_EQ(Class(4, 199999), AllocClass::NotCold);
+  EXPECT_EQ(Class(100001, 0), AllocClass::NotCold);
+  EXPECT_EQ(Class(100001, 0, {.UseHotHints = true}), AllocClass::Hot);
+  EXPECT_EQ(Class(100000, 0, {.UseHotHints = true}), AllocClass::NotCold);
+}
+
+TEST(Classify, DoesNotTakeAMissingDensityForZero) {
+  EXPECT_EQ(classify(mibOf({{AllocCount, 1}, {TotalLifetime, 900000}}), {}),
+            AllocClass::NotCold);
+}
+
+TEST(Guid, HashesTheCanonicalName) {
+  EXPECT_EQ(guidOf("main"), 15822663052811949562U);
+  EXPECT_EQ(guidOf("main.llvm.7"), guidOf("main"));
+  EXPECT_EQ(canonicalName("f.part.1.llvm.2"), "f");
+  EXPECT_EQ(canonicalName("f.llvm.2.part.1"), "f.llvm.2");
+  EXPECT_EQ(canonicalName("f.llvm.2.cold"), "f.llvm.2.cold");
+  EXPECT_EQ(canonicalName("f.__uniq.3"), "f.__uniq.3");
+}
+
+namespace {
+/// One stack, in which g is inlined into itself and then into f.
+struct Collecting : testing::Test {
+  Profile P;
+  RecordCollector Records{P};
+  FunctionId F = P.internFunction("f");
+  FunctionId G = P.internFunction("g");
+  StackId Stack =
+      Records.internStack({{G, 1, 1, true}, {G, 2, 1, true}, {F, 3, 1, false}});
+
+  void list(FunctionId Owner, std::initializer_list<uint64_t> Sizes) {
+    Records.beginRecord(Owner);
+    for (uint64_t Size : Sizes)
+      Records.addAllocSite(Stack, mibOf({{TotalSize, Size}}));
+  }
+};
+} // namespace
+
+TEST_F(Collecting, CountsAContextOnceHoweverOftenItIsListed) {
+  list(G, {5, 5, 5, 5, 7, 7});
+  list(F, {5, 5, 7});
+  EXPECT_EQ(P.Contexts.size(), 3U);
+  EXPECT_EQ(P.total(TotalSize), 17U);
+}
+
+TEST_F(Collecting, NeedsNoParticularRecord) {
+  list(G, {5, 5, 7, 7});
+  EXPECT_EQ(P.total(TotalSize), 12U);
+}
+
+TEST_F(Collecting, AddsASecondRecordOfOneFunction) {
+  list(F, {5});
+  list(G, {5});
+  list(F, {5});
+  list(G, {5});
+  EXPECT_EQ(P.total(TotalSize), 10U);
+}
+
+TEST_F(Collecting, ListsRepeatsOnlyAsFound) {
+  P.Contexts.add({.Stack = Stack, .ImpliesRecords = true});
+  auto Sizes = [&](RecordOrder Order) {
+    std::vector<std::pair<size_t, size_t>> Counts;
+    for (const Record &R : RecordView(P, Order, 1).Records)
+      Counts.emplace_back(R.AllocSites.size(), R.CallSites.size());
+    return Counts;
+  };
+  using Pair = std::pair<size_t, size_t>;
+  EXPECT_THAT(Sizes(RecordOrder::AsFound), ElementsAre(Pair(2, 1), Pair(1, 1)));
+  EXPECT_THAT(Sizes(RecordOrder::ByName), ElementsAre(Pair(1, 1), Pair(1, 1)));
+}
