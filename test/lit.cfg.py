@@ -22,6 +22,8 @@ config.environment["HOME"] = config.test_exec_root
 # A sanitizer's report must not pass for the exit status of a refusal.
 for variable in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):
     config.environment[variable] = "abort_on_error=1"
+# LLVM's libraries are not instrumented, so they never unpoison their allocators' memory.
+config.environment["ASAN_OPTIONS"] += ":allow_user_poisoning=0"
 config.available_features.add("sanitized" if config.sanitizers else "optimized")
 
 DEBUG = "-O1 -gmlt -fdebug-info-for-profiling"
