@@ -10,11 +10,15 @@ test_packages=(llvm-22 llvm-22-tools python3 libgtest-dev libgmock-dev
   libc++-22-dev libc++abi-22-dev debuginfod parallel golang-go chromium
   chromium-driver python3-selenium python3-yaml fonts-dejavu-core git dpkg-dev
   file man-db)
+bench_packages=(llvm-22 python3 time googletest nlohmann-json3-dev duktape-dev)
 
 clang_options=(-DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22
   -DCMAKE_BUILD_TYPE=Sanitize "-DCMAKE_CXX_FLAGS_SANITIZE=-O1 -gmlt -DNDEBUG")
 sanitize_options=("${clang_options[@]}" -DMEMPROF_SANITIZE=address,undefined
   -DMEMPROF_BUILD_FUZZERS=ON)
+# LLVM's libraries are not instrumented, and would never unpoison what the inline
+# code of their allocators poisons on our side.
+export ASAN_OPTIONS=allow_user_poisoning=0
 
 # need PACKAGE...: installs those of the Debian packages that are missing.
 need() {

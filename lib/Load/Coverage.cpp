@@ -60,6 +60,12 @@ std::vector<std::string> Coverage::adviceFor(ModuleId Id) const {
   const Module &M = P.Modules[Id];
   std::string Name = printable(M.Path.empty() ? M.name() : M.Path);
   std::vector<std::string> Advice;
+  if (M.IsMain && C.of(Gap::NoBinary))
+    Advice.push_back(
+        formatStr("no binary, and so no debug info, for the program itself "
+                  "(build id {0}), "
+                  "only for its libraries; name it with -b",
+                  M.Key.BuildId.empty() ? "<None>" : M.Key.BuildId));
   if (uint64_t Count = C.of(Gap::NoDebugInfo)) {
     std::vector<std::string> Functions(C.WithoutDebugInfo.begin(),
                                        C.WithoutDebugInfo.end());

@@ -16,6 +16,11 @@ llvm::StringRef canonicalName(llvm::StringRef Name) {
   return Name;
 }
 
+bool hasHiddenSpace(llvm::StringRef Name) {
+  return Name.contains("\u00a0") || Name.contains("\u200b") ||
+         Name.contains("\u202f") || Name.contains("\ufeff");
+}
+
 uint64_t guidOf(llvm::StringRef Name) {
   return llvm::MD5Hash(canonicalName(Name));
 }

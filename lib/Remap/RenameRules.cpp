@@ -9,6 +9,9 @@
 namespace memprof {
 
 Expected<FunctionName> FunctionName::parse(StringRef Text) {
+  if (hasHiddenSpace(Text))
+    return fail("'{0}' has a no-break or zero-width space in it",
+                printable(Text.take_front(200)));
   if (StringRef Digits = Text; Digits.consume_front_insensitive("0x")) {
     uint64_t Guid = 0;
     if (Digits.getAsInteger(16, Guid))

@@ -132,12 +132,6 @@ bool OutputFile::writePieces(ArrayRef<StringRef> Pieces) {
 
 bool OutputFile::is_displayed() const { return isatty(Descriptor); }
 
-bool OutputFile::isPipe() const {
-  fs::file_status Status;
-  return !fs::status(Descriptor, Status) &&
-         Status.type() == fs::file_type::fifo_file;
-}
-
 Error OutputFile::close() {
   SetUnbuffered();
   // Some file systems report a full disk only now.

@@ -26,7 +26,6 @@ public:
   Error commit();
 
   bool is_displayed() const override;
-  bool isPipe() const;
 
 private:
   explicit OutputFile(StringRef Path);

@@ -96,8 +96,11 @@ ElfPtr BinaryFinder::searchByBuildId(const std::string &BuildId) {
     ElfPtr File = openOnce(Path);
     if (!File || File->BuildId == BuildId)
       return File;
-    Diag.warning(formatStr("{0}: ignored, as its build id is {1} and not {2}",
-                           Path, File->BuildId, BuildId));
+    Diag.warning(
+        File->BuildId.empty()
+            ? formatStr("{0}: ignored, as it has no build id", Path)
+            : formatStr("{0}: ignored, as its build id is {1} and not {2}",
+                        Path, File->BuildId, BuildId));
     return ElfPtr();
   };
   ElfPtr Best;

@@ -1,8 +1,11 @@
 #include "Symbolize/DwarfFile.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/Path.h"
+
+#include <set>
 
 namespace dwarf = llvm::dwarf;
 namespace path = llvm::sys::path;
@@ -11,25 +14,26 @@ namespace memprof {
 
 DwarfFile::DwarfFile(const ElfFile &File, ArrayRef<std::string> Neighbours,
                      ArrayRef<std::string> Directories) {
-  std::vector<std::string> Packages;
+  std::vector<std::string> Candidates;
   for (StringRef Binary : Neighbours) {
     this->Directories.push_back(path::parent_path(Binary).str());
-    Packages.push_back(Binary.str() + ".dwp");
+    Candidates.push_back(Binary.str() + ".dwp");
     if (Binary.consume_back(".debug"))
-      Packages.push_back(Binary.str() + ".dwp");
+      Candidates.push_back(Binary.str() + ".dwp");
   }
   for (const std::string &Directory : Directories) {
     this->Directories.push_back(Directory);
     for (StringRef Binary : Neighbours)
-      Packages.push_back(joinPath(Directory, path::filename(Binary) + ".dwp"));
+      Candidates.push_back(
+          joinPath(Directory, path::filename(Binary) + ".dwp"));
     if (!File.BuildId.empty())
-      Packages.push_back(buildIdPath(Directory, File.BuildId, ".dwp"));
+      Candidates.push_back(buildIdPath(Directory, File.BuildId, ".dwp"));
   }
-  for (const std::string &Candidate : Packages)
-    if ((Package.File = ElfFile::probe(Candidate))) {
-      Package.Context = contextOf(*Package.File);
-      break;
-    }
+  std::set<StringRef> Tried;
+  for (const std::string &Candidate : Candidates)
+    if (Tried.insert(Candidate).second)
+      if (OpenUnit Package = openSplitFile(Candidate); Package.Context)
+        Packages.push_back(std::move(Package));
   Context = contextOf(File);
 }
 
@@ -41,7 +45,43 @@ std::unique_ptr<llvm::DWARFContext> DwarfFile::contextOf(const ElfFile &File) {
       File.object(),
       File.object().isRelocatableObject() ? Relocations::Process
                                           : Relocations::Ignore,
-      nullptr, packagePath().str(), Report, Report);
+      nullptr, Packages.empty() ? "" : Packages.front().File->Path, Report,
+      Report);
+}
+
+/// LLVM follows the row numbers in a package's index unchecked, and searches a
+/// full table for ever.
+static bool isSoundIndex(StringRef Section, bool IsLittleEndian) {
+  if (Section.empty())
+    return true;
+  llvm::DataExtractor Data(Section, IsLittleEndian, 8);
+  uint64_t At = 4;
+  uint64_t Columns = Data.getU32(&At);
+  uint64_t Units = Data.getU32(&At);
+  uint64_t Slots = Data.getU32(&At);
+  if (Columns > UINT8_MAX || (Slots && !std::has_single_bit(Slots)) ||
+      (Units && Units >= Slots) ||
+      16 + 12 * Slots + 4 * Columns * (1 + 2 * Units) > Section.size())
+    return false;
+  std::vector<uint32_t> Rows;
+  for (At += 8 * Slots; Slots; --Slots)
+    if (uint32_t Row = Data.getU32(&At))
+      Rows.push_back(Row);
+  std::ranges::sort(Rows);
+  return llvm::equal(Rows, llvm::seq<uint64_t>(1, Units + 1));
+}
+
+DwarfFile::OpenUnit DwarfFile::openSplitFile(const std::string &Path) {
+  OpenUnit Split{.File = ElfFile::probe(Path)};
+  if (!Split.File)
+    return {};
+  Split.Context = contextOf(*Split.File);
+  const llvm::DWARFObject &Sections = Split.Context->getDWARFObj();
+  if (isSoundIndex(Sections.getCUIndexSection(), Sections.isLittleEndian()) &&
+      isSoundIndex(Sections.getTUIndexSection(), Sections.isLittleEndian()))
+    return Split;
+  reportDamage(fail("the unit index of {0} is inconsistent", Path));
+  return {};
 }
 
 void DwarfFile::reportDamage(Error Failure) {
@@ -108,17 +148,14 @@ DwarfFile::OpenUnit DwarfFile::open(llvm::DWARFUnit &Unit) {
       Root.find({dwarf::DW_AT_dwo_name, dwarf::DW_AT_GNU_dwo_name}));
   if (Name.empty() || Unit.isDWOUnit())
     return {.Unit = &Unit};
-  if (Package.Context)
+  for (const OpenUnit &Package : Packages)
     if (llvm::DWARFUnit *Split = splitUnitIn(*Package.Context, Unit))
       return {.Unit = Split};
 
   for (const std::string &Candidate :
        dwoCandidates(Unit.getCompilationDir(), Name)) {
-    OpenUnit Found{.File = ElfFile::probe(Candidate)};
-    if (!Found.File)
-      continue;
-    Found.Context = contextOf(*Found.File);
-    if ((Found.Unit = splitUnitIn(*Found.Context, Unit)))
+    OpenUnit Found = openSplitFile(Candidate);
+    if (Found.Context && (Found.Unit = splitUnitIn(*Found.Context, Unit)))
       return Found;
   }
   return {.Unit = &Unit, .MissingDwo = Name.str()};

@@ -9,6 +9,9 @@
 
 namespace memprof {
 
+/// Linkers leave discarded code at address 0, where it may overlap real code.
+inline bool isDiscarded(uint64_t LowPC) { return LowPC == 0; }
+
 class DwarfFile {
 public:
   /// A unit whose entries can be read while this lives.
@@ -41,13 +44,10 @@ public:
   /// One of the faults met so far, the same on any number of threads.
   std::string damage() const { return Damage; }
 
-  /// The .dwp in use, or empty.
-  StringRef packagePath() const {
-    return Package.File ? StringRef(Package.File->Path) : StringRef();
-  }
-
 private:
   std::unique_ptr<llvm::DWARFContext> contextOf(const ElfFile &File);
+  /// Has no context if \p Path is no sound .dwo or .dwp.
+  OpenUnit openSplitFile(const std::string &Path);
   std::vector<std::string> dwoCandidates(StringRef BuildDirectory,
                                          StringRef Name) const;
   llvm::DWARFUnit *splitUnitIn(llvm::DWARFContext &Split,
@@ -57,7 +57,7 @@ private:
   std::string Damage;
   std::vector<std::string> Directories;
   std::unique_ptr<llvm::DWARFContext> Context;
-  OpenUnit Package;
+  std::vector<OpenUnit> Packages;
 };
 
 } // namespace memprof

@@ -2,6 +2,7 @@
 
 #include "Support/Parallel.h"
 #include "Support/Text.h"
+#include "Symbolize/DwarfLines.h"
 #include "Symbolize/DwarfWalk.h"
 
 #include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
@@ -86,8 +87,7 @@ private:
     }
     uint32_t Id = None<uint32_t>;
     for (const llvm::DWARFAddressRange &Range : *Ranges) {
-      // Linkers leave discarded functions at address 0, overlapping real ones.
-      if (!Range.LowPC)
+      if (isDiscarded(Range.LowPC))
         continue;
       for (auto It = std::ranges::lower_bound(Addresses, Range.LowPC);
            It != Addresses.end() && *It < Range.HighPC; ++It)
@@ -110,16 +110,7 @@ private:
 
   void readLines() {
     Rows.resize(Addresses.size());
-    auto Offset =
-        dwarf::toSectionOffset(Unit.getUnitDIE().find(dwarf::DW_AT_stmt_list));
-    if (!Offset)
-      return;
-    llvm::DWARFDataExtractor Data(File.context().getDWARFObj(),
-                                  Unit.getLineSection(), Unit.isLittleEndian(),
-                                  Unit.getAddressByteSize());
-    auto Report = [&](Error Failure) { File.reportDamage(std::move(Failure)); };
-    llvm::DWARFDebugLine::LineTable Table;
-    Report(Table.parse(Data, &*Offset, File.context(), &Unit, Report));
+    llvm::DWARFDebugLine::LineTable Table = readLineTable(File, Unit);
     for (size_t I = 0; I < Addresses.size(); ++I) {
       uint32_t Index = Table.lookupAddress({Addresses[I]});
       if (Index == Table.UnknownRowIndex)
@@ -194,14 +185,47 @@ private:
 };
 } // namespace
 
+/// The unit that holds each address, or null.
+static std::vector<llvm::DWARFUnit *> findUnits(DwarfFile &Dwarf,
+                                                const Batch &Work) {
+  std::vector<llvm::DWARFUnit *> Units;
+  std::set<llvm::DWARFUnit *> Chosen;
+  for (uint64_t Address : Work.Addresses)
+    if (auto *Unit = Units.emplace_back(
+            Dwarf.context().getCompileUnitForCodeAddress(Address)))
+      Chosen.insert(Unit);
+
+  auto RangesOf = [](llvm::DWARFUnit &Unit) {
+    return llvm::expectedToOptional(Unit.collectAddressRanges())
+        .value_or(llvm::DWARFAddressRangesVector());
+  };
+  // LLVM's index lets discarded code claim the addresses that it overlaps. For
+  // those, ask every unit.
+  uint64_t DoubtfulBelow = 0;
+  for (llvm::DWARFUnit *Unit : Chosen)
+    for (const llvm::DWARFAddressRange &Range : RangesOf(*Unit))
+      if (isDiscarded(Range.LowPC))
+        DoubtfulBelow = std::max(DoubtfulBelow, Range.HighPC);
+  if (Chosen.empty() || Work.Addresses.front() >= DoubtfulBelow)
+    return Units;
+  for (const auto &Unit : Dwarf.context().compile_units())
+    for (const llvm::DWARFAddressRange &Range : RangesOf(*Unit))
+      if (!isDiscarded(Range.LowPC)) {
+        auto [First, Last] =
+            Work.within(Range.LowPC, std::min(Range.HighPC, DoubtfulBelow));
+        std::fill(Units.begin() + First, Units.begin() + Last, Unit.get());
+      }
+  return Units;
+}
+
 void resolveWithDwarf(const ElfFile &File, ArrayRef<std::string> Neighbours,
                       ArrayRef<std::string> Directories, unsigned Threads,
                       Batch &Work) {
   DwarfFile Dwarf(File, Neighbours, Directories);
   std::map<uint64_t, UnitJob> Jobs;
-  for (size_t I = 0; I < Work.Addresses.size(); ++I)
-    if (llvm::DWARFUnit *Unit =
-            Dwarf.context().getCompileUnitForCodeAddress(Work.Addresses[I])) {
+  std::vector<llvm::DWARFUnit *> Units = findUnits(Dwarf, Work);
+  for (size_t I = 0; I < Units.size(); ++I)
+    if (llvm::DWARFUnit *Unit = Units[I]) {
       auto [It, IsNew] =
           Jobs.try_emplace(Unit->getOffset(), Dwarf, *Unit, Work);
       if (IsNew)

@@ -1,5 +1,6 @@
 #include "Symbolize/GsymReader.h"
 
+#include "Support/CrashGuard.h"
 #include "Support/InputFile.h"
 #include "Support/Text.h"
 
@@ -118,7 +119,12 @@ Error GsymSet::resolve(Batch &Work) {
     auto Reader = readerFor(Address);
     if (!Reader)
       return Reader.takeError();
-    auto Result = llvm::expectedToOptional((*Reader)->lookup(Address));
+    std::optional<gsym::LookupResult> Result;
+    if (Error Failure = guardAgainstFaults([&] {
+          Result = llvm::expectedToOptional((*Reader)->lookup(Address));
+          return Error::success();
+        }))
+      return inFile(Path, std::move(Failure));
     if (!Result) {
       if (Segmented && liesOutside(**Reader, Address))
         Uncovered.push_back(formatStr("{0:x}", Address));

@@ -1,8 +1,10 @@
 #include "Symbolize/GsymWriter.h"
 
+#include "Support/CrashGuard.h"
 #include "Support/OutputFile.h"
 #include "Support/Text.h"
-#include "Symbolize/DwarfFile.h"
+#include "Symbolize/DwarfLines.h"
+#include "Symbolize/DwarfWalk.h"
 #include "Symbolize/GsymReader.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -18,21 +20,31 @@ namespace gsym = llvm::gsym;
 
 namespace memprof {
 
-/// LLVM's converter follows split units itself, so show it where they are.
-static void locateSplitUnits(DwarfFile &Dwarf, const ElfFile &File,
-                             Diagnostics &Diag) {
+/// LLVM's converter crashes on some damage, so read every unit first. It also
+/// follows split units itself, so show it where they are.
+static Error prepareUnits(DwarfFile &Dwarf, const ElfFile &File,
+                          Diagnostics &Diag) {
   std::vector<std::string> Missing;
   for (const auto &Unit : Dwarf.context().compile_units()) {
     DwarfFile::OpenUnit Open = Dwarf.open(*Unit);
+    readLineTable(Dwarf, *Unit);
+    for (FunctionWalker Walker(Dwarf, *Open.Unit); Walker.next();) {
+    }
+    if (!Open.Unit->getUnitDIE())
+      Dwarf.reportDamage(
+          fail("the unit at offset {0:x} has no entries", Unit->getOffset()));
     if (Open.File)
       Unit->getNonSkeletonUnitDIE(true, Open.File->Path);
     else if (!Open.MissingDwo.empty())
       Missing.push_back(Open.MissingDwo);
   }
+  if (!Dwarf.damage().empty())
+    return fail("{0}: damaged debug info: {1}", File.Path, Dwarf.damage());
   if (!Missing.empty())
     Diag.warning(formatStr("{0}: split debug info is missing, so its functions "
                            "get names but no lines: {1}",
                            File.Path, listOf(Missing)));
+  return Error::success();
 }
 
 /// Moves the functions that hold an address behind the others, and returns the
@@ -122,6 +134,9 @@ static Error writeSegments(ArrayRef<EncodedSegment> Segments, StringRef Out) {
 Error writeGsym(const ModuleFiles &Files, StringRef Out,
                 const GsymOptions &Options, Diagnostics &Diag) {
   const ElfFile &File = *Files.Debug;
+  if (Options.SegmentSize && (Out == "-" || Out.starts_with("/dev/")))
+    return fail("segments are several files, so -o must give a file name for "
+                "them to start with");
   if (File.Code.empty())
     return fail("{0}: expected a linked executable or library", File.Path);
   if (!File.HasDwarf)
@@ -140,15 +155,18 @@ Error writeGsym(const ModuleFiles &Files, StringRef Out,
 
   gsym::OutputAggregator Log(nullptr);
   DwarfFile Dwarf(File, {Files.Binary->Path, File.Path}, Options.Directories);
-  locateSplitUnits(Dwarf, File, Diag);
-  // On several threads, LLVM numbers strings and files in order of arrival.
-  Error Failure =
-      gsym::DwarfTransformer(Dwarf.context(), Creator).convert(1, Log);
-  if (!Failure)
-    Failure = gsym::ObjectFileTransformer::convert(File.object(), Log, Creator);
-  if (!Failure)
-    Failure = Creator.finalize(Log);
-  if (Failure)
+  if (Error Failure = prepareUnits(Dwarf, File, Diag))
+    return Failure;
+  auto Convert = [&] {
+    // On several threads, LLVM numbers strings and files in order of arrival.
+    Error Failure =
+        gsym::DwarfTransformer(Dwarf.context(), Creator).convert(1, Log);
+    if (!Failure)
+      Failure =
+          gsym::ObjectFileTransformer::convert(File.object(), Log, Creator);
+    return Failure ? std::move(Failure) : Creator.finalize(Log);
+  };
+  if (Error Failure = guardAgainstFaults(Convert))
     return inFile(File.Path, std::move(Failure));
   if (!Dwarf.damage().empty())
     Diag.warning(

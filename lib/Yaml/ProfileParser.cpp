@@ -10,6 +10,9 @@ namespace memprof {
 FunctionId ProfileParser::parseFunction(const YamlNode &Node, StringRef Name) {
   if (Node.text().empty())
     Node.reject("expected a function's name or GUID, found nothing");
+  if (hasHiddenSpace(Node.Text))
+    Node.reject("expected a function's name or GUID, found a no-break or "
+                "zero-width space in it");
   if (llvm::isDigit(Node.Text[0]) || Node.Text[0] == '-')
     return P.internFunction(Node.number(), Name);
   return P.internFunction(Node.text());
@@ -168,10 +171,8 @@ Profile ProfileParser::finish(const YamlNode &Document, Diagnostics &Diag) {
   readDumpHead(Document["MemprofProfile"], Diag);
   Document["HeapProfileRecords"].expect(YamlNode::List);
   P.Data = parseDataAccess(Document["DataAccessProfiles"]);
-  P.HasIndexedInput =
-      llvm::any_of(Document.entries(), [](const YamlNode &Entry) {
-        return Entry.Key != "MemprofProfile";
-      });
+  P.HasIndexedInput = Document.entries().size() != 1 ||
+                      Document.entries()[0].Key != "MemprofProfile";
   return std::move(P);
 }
 

@@ -51,9 +51,9 @@ static std::string textScalar(StringRef Text) {
 }
 
 static void printDataAccess(DataAccess Data, TextSplicer &Out) {
-  // LLVM's order: literals before symbols, and otherwise ascending.
+  // LLVM's order: the most accessed first.
   std::ranges::sort(Data.Records, {}, [](const DataAccess::Record &R) {
-    return std::tuple(!R.Hash, R.Hash, StringRef(R.Symbol));
+    return std::tuple(~R.AccessCount, R.Hash, StringRef(R.Symbol));
   });
   std::ranges::sort(Data.ColdSymbols);
   std::ranges::sort(Data.ColdHashes);

@@ -44,9 +44,9 @@ Expected<YamlContent> readYaml(StringRef Name, StringRef Text,
     Node.allowOnly(TopLevelKeys);
     Node["MemprofRaw"].expect(YamlNode::List);
     Content.RawBytes += Raw.takeBytes();
-    if (llvm::any_of(Node.entries(), [](const YamlNode &Entry) {
-          return Entry.Key != "MemprofRaw";
-        })) {
+    // llvm-profdata prints an empty profile as an empty map.
+    if (Node &&
+        (Node.entries().size() != 1 || Node.entries()[0].Key != "MemprofRaw")) {
       Content.Profiles.push_back(Parser->finish(Node, Diag));
       Parser = std::make_unique<ProfileParser>();
     }

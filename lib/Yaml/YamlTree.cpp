@@ -163,16 +163,30 @@ struct MemoryStreamBuffer : std::streambuf {
 /// yaml-cpp queues a token for every opening bracket before it reports the
 /// first, so a long run of them must be refused before it starts.
 static Error checkBrackets(StringRef Name, StringRef Text) {
-  constexpr size_t MostInARow = 1000;
-  size_t Run = 0;
+  // Far above the limit, as this cannot tell brackets from text.
+  constexpr size_t MostOpen = 1000;
+  size_t Open = 0;
+  char Before = ' ';
   for (const char &C : Text) {
-    if (C == ']' || C == '}' || C == '#')
-      Run = 0;
-    else if ((C == '[' || C == '{') && ++Run > MostInARow)
+    bool Opens =
+        (C == '[' || C == '{') && StringRef(" \t\r\n,:[{").contains(Before);
+    Before = C;
+    if (Open && (C == ']' || C == '}'))
+      --Open;
+    else if (Opens && ++Open > MostOpen)
       return fail("{0}:{1}: nested deeper than the limit of {2}", Name,
                   std::count(Text.begin(), &C, '\n') + 1, MaxYamlDepth);
   }
   return Error::success();
+}
+
+/// yaml-cpp's messages for these name only the consequence.
+static StringRef likelyCause(StringRef Text) {
+  if (Text.contains('\r') && !Text.contains('\n'))
+    return " (its lines end in a bare CR; save it with LF or CRLF)";
+  if (Text.contains("\n\t"))
+    return " (lines are indented with tabs, where YAML needs spaces)";
+  return "";
 }
 
 Error parseYaml(StringRef Name, StringRef Text, YamlVisitor Visit) {
@@ -186,8 +200,8 @@ Error parseYaml(StringRef Name, StringRef Text, YamlVisitor Visit) {
     while (Parser.HandleNextDocument(Builder)) {
     }
   } catch (const YAML::Exception &Failure) {
-    return fail("{0}:{1}: {2}", Name, std::max(Failure.mark.line, 0) + 1,
-                printable(Failure.msg));
+    return fail("{0}:{1}: {2}{3}", Name, std::max(Failure.mark.line, 0) + 1,
+                printable(Failure.msg), likelyCause(Text));
   }
   return Error::success();
 }

@@ -19,17 +19,20 @@ void Console::configure(bool BeQuiet, bool BeVerbose) {
 }
 
 void Console::tick(const std::stop_token &Stop) {
-  auto Start = std::chrono::steady_clock::now();
   std::condition_variable_any Wake;
   std::unique_lock Guard(Lock);
-  for (auto Next = Start + 1s;; Next += 200ms) {
-    Wake.wait_until(Guard, Stop, Next, [] { return false; });
+  std::string Last;
+  for (auto Delay = 1000ms;; Delay = 200ms) {
+    Wake.wait_for(Guard, Stop, Delay, [] { return false; });
     if (Stop.stop_requested())
       break;
     std::string Line = formatStr("\rmemprof-dump: {0}", Stage.load());
     if (uint64_t Whole = Total; Whole > 1)
       Line += " " + percentOf(std::min(Done.load(), Whole), Whole);
-    llvm::errs() << Line + formatStr(" ({0} s)\x1b[K", (Next - Start) / 1s);
+    // A pager may hold our output up, and should have the screen to itself.
+    if (std::exchange(Last, Line) == Line)
+      continue;
+    llvm::errs() << Line + "\x1b[K";
     ProgressShown = true;
   }
   eraseProgress();

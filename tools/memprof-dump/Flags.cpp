@@ -15,6 +15,13 @@ struct Headings {
   cl::OptionCategory Symbols{"Symbol options"};
   cl::OptionCategory Classes{"Threshold options"};
 };
+
+/// Names a one-letter flag. Named directly, it could be grouped with others,
+/// and an unknown --foo would be answered as a misuse of -f.
+struct Letter {
+  StringRef Name;
+  void apply(cl::Option &Flag) const { Flag.ArgStr = Name; }
+};
 } // namespace
 
 static Headings &headings() {
@@ -37,7 +44,7 @@ OutputFlag::OutputFlag(bool Required)
            cl::desc(Required ? "The file to write"
                              : "Write to FILE, not to standard output"),
            commandFlag()),
-      Short("o", cl::aliasopt(Path), cl::desc("Short for --output"),
+      Short(Letter{"o"}, cl::aliasopt(Path), cl::desc("Short for --output"),
             cl::NotHidden) {}
 
 Error OutputFlag::write(Console &Diag, bool IsText,
@@ -46,8 +53,7 @@ Error OutputFlag::write(Console &Diag, bool IsText,
     if (Out.is_displayed() && !IsText)
       return fail("the output is binary, and would go to a terminal; name a "
                   "file with -o");
-    // Whatever reads a pipe may be writing to the same terminal.
-    if (Out.is_displayed() || Out.isPipe())
+    if (Out.is_displayed())
       Diag.stopProgress();
     return Write(Out);
   });
@@ -58,7 +64,7 @@ RunFlags::RunFlags()
               cl::desc("Threads to use (default: all cores); never changes the "
                        "output"),
               commandFlag()),
-      ThreadsShort("j", cl::aliasopt(Threads), cl::Prefix,
+      ThreadsShort(Letter{"j"}, cl::aliasopt(Threads), cl::Prefix,
                    cl::desc("Short for --num-threads"), cl::NotHidden),
       Quiet("quiet", cl::desc("No notes and no progress"), commandFlag()),
       Verbose("verbose",
@@ -97,7 +103,7 @@ LoadFlags::LoadFlags()
     : Binaries("profiled-binary", cl::value_desc("FILE"),
                cl::desc("An executable, shared library or debug file"),
                symbolFlag()),
-      BinariesShort("b", cl::aliasopt(Binaries),
+      BinariesShort(Letter{"b"}, cl::aliasopt(Binaries),
                     cl::desc("Short for --profiled-binary"), cl::NotHidden),
       GsymFiles("gsym", cl::value_desc("FILE"),
                 cl::desc("A GSYM file or the prefix of its segments, for top, "
@@ -121,7 +127,7 @@ LoadFlags::LoadFlags()
       RemappingFile("remapping-file", cl::value_desc("FILE"),
                     cl::desc("Rules that say which names are equivalent"),
                     inputFlag()),
-      RemappingFileShort("r", cl::aliasopt(RemappingFile),
+      RemappingFileShort(Letter{"r"}, cl::aliasopt(RemappingFile),
                          cl::desc("Short for --remapping-file"),
                          cl::NotHidden) {}
 
@@ -148,8 +154,8 @@ InputFlags::InputFlags()
       Lists("input-files", cl::value_desc("LIST"),
             cl::desc("A file with one PATH or WEIGHT,PATH to a line"),
             inputFlag()),
-      ListsShort("f", cl::aliasopt(Lists), cl::desc("Short for --input-files"),
-                 cl::NotHidden),
+      ListsShort(Letter{"f"}, cl::aliasopt(Lists),
+                 cl::desc("Short for --input-files"), cl::NotHidden),
       Weighted("weighted-input", cl::value_desc("N,PATH"),
                cl::desc("Count PATH N times"), inputFlag()) {}
 

@@ -2,7 +2,9 @@
 #include "Commands.h"
 
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/Signals.h"
 
 #include <array>
@@ -59,6 +61,10 @@ static void printVersion(llvm::raw_ostream &OS) {
 }
 
 static void prepareProcess() {
+  // Else an output file could take the place of a closed standard error.
+  if (llvm::sys::Process::FixupStandardFileDescriptors())
+    _exit(1);
+  llvm::CrashRecoveryContext::Enable();
   llvm::install_fatal_error_handler(die, const_cast<char *>(""));
   llvm::install_bad_alloc_error_handler(die,
                                         const_cast<char *>("out of memory: "));

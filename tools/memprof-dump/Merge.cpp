@@ -1,6 +1,9 @@
 #include "Flags.h"
 
 #include "Indexed/IndexedWriter.h"
+#include "Profile/RandomHotness.h"
+
+#include "llvm/Support/Process.h"
 
 namespace memprof {
 
@@ -29,6 +32,13 @@ Expected<int> runMerge(Arguments Args, Console &Diag) {
       "target", cl::value_desc("FILE"),
       cl::desc("Rename functions to those of this binary, object file or list"),
       commandFlag());
+  cl::opt<bool> RandomHotness(
+      "memprof-random-hotness",
+      cl::desc("For compiler tests: make a random half of the contexts cold"),
+      commandFlag());
+  cl::opt<unsigned> Seed("memprof-random-hotness-seed", cl::value_desc("N"),
+                         cl::desc("Its seed (default: a new one)"),
+                         commandFlag());
   IgnoredFlags Ignored({"memory", "instr", "binary", "extbinary", "sparse",
                         "write-prev-version"});
   if (Error Failure = parseFlags(
@@ -51,6 +61,11 @@ Expected<int> runMerge(Arguments Args, Console &Diag) {
   Expected<Profile> P = loadProfile(Options, Diag);
   if (!P)
     return P.takeError();
+  if (RandomHotness) {
+    unsigned Chosen = Seed ? Seed : llvm::sys::Process::GetRandomNumber();
+    Diag.note(formatStr("the random hotness seed is {0}", Chosen));
+    randomizeHotness(*P, Chosen);
+  }
   return statusOf(Output.write(Diag, /*IsText=*/false, [&](OutputFile &Out) {
     return writeIndexed(
         *P, {Version, FullSchema, Classes.limits(), Options.Threads}, Out,

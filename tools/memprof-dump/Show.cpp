@@ -30,7 +30,8 @@ Expected<int> runShow(Arguments Args, Console &Diag) {
                        cl::desc("For golden files: sorted, summed, and without "
                                 "what varies between runs"),
                        commandFlag());
-  IgnoredFlags Ignored({"memory", "instr", "all-functions", "counts", "text"});
+  IgnoredFlags Ignored({"memory", "instr", "all-functions", "counts", "text",
+                        "detailed-summary", "profile-version", "binary-ids"});
   cl::opt<std::string> Format("show-format", cl::ReallyHidden, commandFlag());
   if (Error Failure = parseFlags(
           Args, "Print MemProf profiles as YAML",

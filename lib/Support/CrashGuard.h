@@ -1,0 +1,21 @@
+// A last line of defence around library code that trusts its input.
+#pragma once
+
+#include "Support/Error.h"
+
+#include "llvm/Support/CrashRecoveryContext.h"
+
+namespace memprof {
+
+/// Runs \p Read, and turns a fault in it into an error. LLVM's GSYM code
+/// divides by, and indexes with, values from files, in more places than could
+/// be checked beforehand. Has effect only if the program has enabled crash
+/// recovery.
+inline Error guardAgainstFaults(llvm::function_ref<Error()> Read) {
+  std::optional<Error> Result;
+  if (llvm::CrashRecoveryContext().RunSafely([&] { Result.emplace(Read()); }))
+    return std::move(*Result);
+  return fail("damaged: LLVM's reader faulted on it");
+}
+
+} // namespace memprof
