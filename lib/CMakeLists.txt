@@ -27,3 +27,5 @@ target_link_libraries(
   PRIVATE $<BUILD_INTERFACE:memprof-private> LLVMDebugInfoGSYM LLVMDebugInfoDWARF
           LLVMObject LLVMProfileData LLVMDemangle LLVMSupport yaml-cpp::yaml-cpp
           ZLIB::ZLIB)
+
+include(Report/Assets.cmake)

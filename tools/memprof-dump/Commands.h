@@ -21,6 +21,9 @@ inline Expected<int> statusOf(Error Failure) {
 
 CommandFn runShow;
 CommandFn runMerge;
+CommandFn runTop;
+CommandFn runDiff;
+CommandFn runExport;
 CommandFn runAssemble;
 CommandFn runGsym;
 

@@ -1,0 +1,112 @@
+#include "ReportFlags.h"
+
+#include "Report/Details.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Process.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+namespace memprof {
+
+ReportFlags::ReportFlags()
+    : Measure(
+          "metric", cl::desc("What to measure"),
+          cl::values(
+              clEnumValN(Metric::Bytes, "bytes", "Bytes allocated (default)"),
+              clEnumValN(Metric::Count, "count", "Allocations"),
+              clEnumValN(Metric::Accesses, "accesses", "Loads and stores"),
+              clEnumValN(Metric::ColdBytes, "cold-bytes",
+                         "Bytes allocated by cold contexts")),
+          commandFlag()),
+      Focus("focus", cl::value_desc("REGEX"),
+            cl::desc("Only contexts with a function or file that matches"),
+            commandFlag()),
+      Ignore("ignore", cl::value_desc("REGEX"),
+             cl::desc("No context with a function or file that matches"),
+             commandFlag()),
+      Skip("skip", cl::value_desc("REGEX"),
+           cl::desc("Charge these functions' or files' allocations to their "
+                    "callers"),
+           commandFlag()),
+      FullNames("full-names", cl::desc("Do not shorten names and paths"),
+                commandFlag()) {}
+
+ReportOptions ReportFlags::options() const {
+  return {.Measure = Measure,
+          .Limits = Classes.limits(),
+          .Focus = {Focus.begin(), Focus.end()},
+          .Ignore = {Ignore.begin(), Ignore.end()},
+          .Skip = {Skip.begin(), Skip.end()},
+          .FullNames = FullNames};
+}
+
+TableFlags::TableFlags()
+    : By("by", cl::desc("What a row is"),
+         cl::values(
+             clEnumValN(GroupBy::Site, "site",
+                        "The first line in your own code (default)"),
+             clEnumValN(GroupBy::Leaf, "leaf",
+                        "The line that called the allocator"),
+             clEnumValN(GroupBy::Function, "function", "The site's function"),
+             clEnumValN(GroupBy::File, "file", "The site's source file"),
+             clEnumValN(GroupBy::Module, "module",
+                        "The site's executable or library"),
+             clEnumValN(GroupBy::Context, "context", "A whole stack")),
+         commandFlag()),
+      Rows("rows", cl::init(20), cl::value_desc("N"),
+           cl::desc("Rows to show (default: 20); 0 for all"), commandFlag()),
+      RowsShort("n", cl::aliasopt(Rows), cl::Prefix,
+                cl::desc("Short for --rows"), cl::NotHidden),
+      Stacks("stacks", cl::value_desc("N"),
+             cl::desc("Show each row's N heaviest stacks"), commandFlag()),
+      Depth("depth", cl::init(DefaultStackDepth), cl::value_desc("N"),
+            cl::desc("Lines of a stack to show (default: 12); 0 for every "
+                     "frame"),
+            commandFlag()),
+      Width("width", cl::value_desc("N"),
+            cl::desc("Columns to fit (default: the terminal's); 0 for no "
+                     "limit"),
+            commandFlag()),
+      Output(/*Required=*/false) {}
+
+static std::string environment(StringRef Name) {
+  return llvm::sys::Process::GetEnv(Name).value_or("");
+}
+
+static size_t terminalWidth(const OutputFile &Out) {
+  if (size_t Columns = 0; llvm::to_integer(environment("COLUMNS"), Columns, 10))
+    return Columns;
+  if (!Out.is_displayed())
+    return 0;
+  winsize Size{};
+  return !ioctl(STDOUT_FILENO, TIOCGWINSZ, &Size) && Size.ws_col ? Size.ws_col
+                                                                 : 80;
+}
+
+Error TableFlags::write(Console &Diag,
+                        llvm::function_ref<Error(Terminal &)> Print) const {
+  return Output.write(Diag, /*IsText=*/true, [&](OutputFile &Out) {
+    Terminal Screen(
+        Out, {.Width = Width.getNumOccurrences() ? Width : terminalWidth(Out),
+              .Colour = Out.is_displayed() && environment("NO_COLOR").empty() &&
+                        environment("TERM") != "dumb"});
+    return Print(Screen);
+  });
+}
+
+Expected<Report> loadReport(const InputFlags &Profiles, const LoadFlags &Load,
+                            const ReportOptions &Options, Console &Diag) {
+  Expected<std::vector<Input>> Inputs = Profiles.inputs();
+  if (!Inputs)
+    return Inputs.takeError();
+  Expected<Profile> P =
+      loadProfile(Load.options(Purpose::Report, *Inputs), Diag);
+  if (!P)
+    return P.takeError();
+  Diag.progress("reporting", 0, 0);
+  return Report::create(std::move(*P), Options, Diag);
+}
+
+} // namespace memprof
