@@ -194,14 +194,15 @@ void DiffPrinter::print() {
   }
 
   // A row that changed class ranks as if all of it had changed.
-  std::ranges::stable_sort(Changed, std::greater(), [&](RowPair Pair) {
+  std::ranges::sort(Changed, {}, [&](RowPair Pair) {
     auto Weight = [&](Metric By) {
       uint64_t Before = valueOf(Pair.Old, By);
       uint64_t After = valueOf(Pair.New, By);
       return changedClass(Pair) ? std::max(Before, After)
                                 : distance(Before, After);
     };
-    return std::pair(Weight(Measure), Weight(Metric::Bytes));
+    return std::tuple(~Weight(Measure), ~Weight(Metric::Bytes), Pair.New,
+                      Pair.Old);
   });
   size_t Count =
       std::min(Options.Rows ? Options.Rows : SIZE_MAX, Changed.size());

@@ -181,7 +181,8 @@ void PageData::writeStack(ContextId Id) {
   for (LocationId Place : R.stackOf(Id))
     for (uint32_t Depth = 0; Depth < P.Locations[Place].FrameCount; ++Depth) {
       FrameRef At{Place, Depth};
-      if ((Seen || At == Site) && ++Seen <= MostStackFrames)
+      Seen += Seen || At == Site;
+      if (Seen && Seen <= MostStackFrames)
         J.value(json::Array{intern(R.textOf(R.labelOf(At))),
                             intern(R.sourceOf(At))});
     }

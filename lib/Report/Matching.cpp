@@ -108,8 +108,10 @@ static void pairFamily(Family &Rows, std::vector<RowPair> &Pairs) {
   auto Alike = [&](auto Key) {
     return std::ranges::equal(Rows.Old, Rows.New, {}, Key, Key);
   };
-  std::ranges::stable_sort(Rows.Old, {}, Place);
-  std::ranges::stable_sort(Rows.New, {}, Place);
+  for (Candidates *Side : {&Rows.Old, &Rows.New})
+    std::ranges::sort(*Side, {}, [&](const Candidate &C) {
+      return std::pair(Place(C), C.Group);
+    });
 
   // Unless something moved, places are certain; otherwise amounts say more.
   if (Alike(Place)) {
@@ -122,7 +124,7 @@ static void pairFamily(Family &Rows, std::vector<RowPair> &Pairs) {
   if (!Alike(Column))
     pairBy(Rows, Pairs, Place);
   pairBy(Rows, Pairs, Column);
-  if (Rows.Old.size() == 1 && Rows.New.size() == 1)
+  if (Rows.Old.size() == Rows.New.size())
     pairBy(Rows, Pairs, [](const Candidate &) { return Evidence{}; });
 
   for (const Candidate &Gone : Rows.Old)

@@ -52,8 +52,9 @@ std::string shortenTemplates(StringRef Name) {
     Out += Token;
     if (Token == "<" && Depth++ == 0)
       Opened = Out.size();
-    else if (Token == ">" && Depth && --Depth == 0 &&
-             Out.size() - Opened - 1 > LongestTemplateList)
+    if (Token != ">" || !Depth)
+      continue;
+    if (--Depth == 0 && Out.size() - Opened - 1 > LongestTemplateList)
       Out.replace(Opened, std::string::npos, ">");
   }
   return Out;

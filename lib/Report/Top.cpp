@@ -216,6 +216,7 @@ Error TopPrinter::print() {
   });
 
   std::vector<const Row *> Ranked;
+  Ranked.reserve(Rows.size());
   for (const Row &Group : Rows)
     Ranked.push_back(&Group);
   size_t Count = std::min(Options.Rows ? Options.Rows : SIZE_MAX, Rows.size());

@@ -17,8 +17,11 @@ static std::string significant(double Value) {
 /// \p Units are for \p Step, its square, and so on.
 static std::string scaled(double Value, double Step,
                           ArrayRef<const char *> Units) {
-  for (Value /= Step; Value >= 999.5 && Units.size() > 1; Value /= Step)
+  Value /= Step;
+  while (Value >= 999.5 && Units.size() > 1) {
+    Value /= Step;
     Units = Units.drop_front();
+  }
   return significant(Value) + Units.front();
 }
 

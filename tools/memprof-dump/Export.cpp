@@ -48,7 +48,7 @@ Expected<int> runExport(Arguments Args, Console &Diag) {
     return R.takeError();
   bool IsText = Format != ExportFormat::Pprof;
   return statusOf(Output.write(Diag, IsText, [&](OutputFile &Out) {
-    switch (Format) {
+    switch (Format.getValue()) {
     case ExportFormat::Json:
       exportJson(*R, Out);
       break;

@@ -3,6 +3,7 @@
 
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
+data.coldDensity = Number(data.coldDensity.toPrecision(7)); // It was a 32-bit float.
 
 // Positions in a list of amounts. The first four are the metrics.
 const BYTES = 0, COUNT = 1, ACCESSES = 2, COLD = 3, HOT = 4;
@@ -64,6 +65,12 @@ function describeAmounts(amounts) {
   return METRIC_NAMES.flatMap((name, metric) => !data.hasMetric[metric] ? [] : [
     `${name}: ${formatAmount(metric, amounts[metric])} ` +
     `(${formatShare(amounts[metric], data.total[metric])})`]);
+}
+
+// A name's outer scopes, and the rest, which says more.
+function splitScopes(name) {
+  const end = name.split("(")[0].lastIndexOf("::");
+  return end < 0 ? ["", name] : [name.slice(0, end + 2), name.slice(end + 2)];
 }
 
 function matches(...texts) {

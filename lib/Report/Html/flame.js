@@ -2,7 +2,7 @@
 
 const flame = (() => {
   const STANDARD = 1, OTHER = 2; // Kinds of node.
-  const ROW_HEIGHT = 20;
+  const ROW_HEIGHT = 20, LETTER_WIDTH = 7;
   const NARROWEST = 2; // Pixels. Narrower siblings are drawn together, as "other".
   const MOST_BOXES = 6000;
   const area = byId("flame");
@@ -31,6 +31,12 @@ const flame = (() => {
         parent.children.set(key, makeNode(data.strings[name], kind, parent));
       addAmounts(path[depth] = parent.children.get(key), amounts);
     }
+    // Stacks that are hidden whole would leave a gap with no explanation.
+    const hidden = makeNode("[libraries only]", 0, root);
+    addAmounts(hidden, root.amounts);
+    for (const child of root.children.values())
+      addAmounts(hidden, child.amounts.map((amount) => -amount));
+    root.children.set(hidden.name, hidden);
   }
 
   // The classes in proportion to their bytes.
@@ -43,11 +49,13 @@ const flame = (() => {
   }
 
   function makeBox(node, level, left, width, pixels) {
-    const box = element("div", node.kind === OTHER ? "other" : "",
-                        width * pixels > 24 ? node.name : "");
+    const letters = width * pixels / LETTER_WIDTH;
+    const label = node.name.length > letters ? splitScopes(node.name)[1] : node.name;
+    const box = element("div", node.kind === OTHER ? "other" : "", letters > 3 ? label : "");
     box.style.cssText = `top:${level * ROW_HEIGHT}px;left:${100 * left}%;width:${100 * width}%`;
     if (node.kind !== OTHER) box.style.background = colourOf(node);
     if (state.pattern && node.kind !== OTHER && matches(node.name)) box.classList.add("match");
+    box.ariaLabel = node.name;
     nodeOf.set(box, node);
     return box;
   }

@@ -32,7 +32,7 @@ function chooseSite(site) {
   sites.draw();
   plot.draw();
   if (hadFocus) byId("sites").querySelector(".chosen")?.focus({preventScroll: true});
-  byId("detail").querySelector("h2").scrollIntoView({block: "nearest"});
+  byId("detail").scrollIntoView({block: "nearest"});
 }
 
 // C++ names are full of brackets, so a query also finds itself, letter for letter.

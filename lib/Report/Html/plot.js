@@ -2,7 +2,7 @@
 
 const plot = (() => {
   const LEFT = 58, RIGHT = 512, TOP = 6, BOTTOM = 292;
-  const ZERO_BAND = 26; // A logarithmic axis has no 0, so that gets a band of its own.
+  const ZERO_BAND = 40; // A logarithmic axis has no 0, so that gets a band of its own.
   const area = byId("plot");
   const pointOf = new WeakMap();
   const points = data.points.map(([site, className, lifetime, density, contexts, ...amounts]) =>
@@ -37,13 +37,17 @@ const plot = (() => {
     const label = (left, top, anchor, words, extra) =>
       shape("text", {x: left, y: top, "text-anchor": anchor, ...extra}, words);
     const tick = (value) => formatNumber(value).replace(/\.0+(?=\D)/, "");
+    const timeTick = (ms) => {
+      const [unit, size] = [["s", 1e3], ["ms", 1], ["µs", 1e-3]].find((each) => ms > each[1] / 2) ?? ["ns", 1e-6];
+      return ms ? `${tick(Number((ms / size).toPrecision(1)))} ${unit}` : "0";
+    };
     const coldLeft = data.coldLifetime ? x.at(data.coldLifetime) : LEFT;
     const coldTop = data.coldDensity ? y.at(data.coldDensity) : BOTTOM;
     const hotBottom = y.at(data.hotDensity);
     return [
       ...x.ticks.flatMap((ms) => [
         shape("path", {class: "grid", d: `M${x.at(ms)} ${TOP}V${BOTTOM}`}),
-        label(x.at(ms), BOTTOM + 15, "middle", ms < 1000 ? `${tick(ms)}${ms ? " ms" : ""}` : `${tick(ms / 1000)} s`)]),
+        label(x.at(ms), BOTTOM + 15, "middle", timeTick(ms))]),
       ...y.ticks.flatMap((density) => [
         shape("path", {class: "grid", d: `M${LEFT} ${y.at(density)}H${RIGHT}`}),
         label(LEFT - 5, y.at(density) + 4, "end", tick(density))]),
@@ -78,6 +82,7 @@ const plot = (() => {
       pointOf.set(circle, point);
       return circle;
     }));
+    area.append(...area.querySelectorAll("text[class]")); // The thresholds stay legible.
     const plotted = points.reduce((sum, point) => sum + point.contexts, 0);
     byId("plot-status").textContent =
         (plotted < data.contexts ? `The heaviest ${plotted.toLocaleString("en")} of ` : "") +

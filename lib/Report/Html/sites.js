@@ -4,7 +4,24 @@ const sites = (() => {
   const FIRST_ROWS = 200;
   const table = byId("sites");
   const text = (index) => data.strings[index] ?? "";
-  const classBadge = (site) => element("span", `class ${site.class}`, site.class);
+
+  // A mixed site's badge shows each class's share of its bytes.
+  function classBadge({class: name, amounts}) {
+    const badge = element("span", `class ${name}`, name);
+    const cold = formatShare(amounts[COLD], amounts[BYTES]);
+    const notHot = formatShare(amounts[BYTES] - amounts[HOT], amounts[BYTES]);
+    if (name === "mixed")
+      badge.style.background =
+          `linear-gradient(90deg, var(--cold) ${cold}, var(--notcold) 0 ${notHot}, var(--hot) 0)`;
+    return badge;
+  }
+
+  function nameCell(site) {
+    const [scopes, rest] = splitScopes(text(site.name));
+    return element("div", "site",
+                   element("span", "name", element("span", "scopes", scopes), element("span", "", rest)),
+                   element("span", "faint", text(site.source)));
+  }
 
   function amountColumn(metric, title) {
     return {
@@ -25,8 +42,7 @@ const sites = (() => {
     {
       title: "Site", known: true, ascends: true,
       key: (site) => text(site.name),
-      cell: (site) => element("div", "site", element("span", "", text(site.name)),
-                              element("span", "faint", text(site.source))),
+      cell: nameCell,
     },
     {
       title: "Share", known: true, summed: true,
