@@ -2,8 +2,8 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
-#include <string>
 #include <thread>
+#include <vector>
 
 // Kept ready for a crash that never comes: cold.
 [[gnu::noinline]] char *makeCrashBuffer() { return new char[1 << 20]; }
@@ -14,10 +14,10 @@
 // As cold, but clang can give hints only to operator new.
 [[gnu::noinline]] void *makeLegacyPool() { return std::malloc(1 << 18); }
 
-// Many tiny strings that die at once.
+// Many tiny vectors that die at once.
 [[gnu::noinline]] size_t lookUp(int Id) {
-  std::string Key = "cache-entry-number-" + std::to_string(Id);
-  return std::hash<std::string>()(Key) % 64;
+  std::vector<char> Key(32);
+  return std::snprintf(Key.data(), Key.size(), "entry-%d", Id) * Id % 64;
 }
 
 int main() {
