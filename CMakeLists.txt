@@ -31,6 +31,9 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 sees overlapping copies in any "text" + std::string (its bug 105329).
   add_compile_options(-Wno-restrict)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  # libstdc++ 12's stable_sort calls a function that libstdc++ 12 deprecates.
+  add_compile_options(-Wno-error=deprecated-declarations)
 endif()
 if(MEMPROF_WERROR)
   add_compile_options(-Werror)
