@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/Demangle/Utility.h"
 
 #include <cstdlib>
 
@@ -12,6 +13,7 @@ namespace memprof {
 
 /// The demangler recurses on its input, with no limit of its own.
 static constexpr size_t LongestMangled = 16384;
+static constexpr size_t LongestDemangled = 1 << 18;
 static constexpr size_t LongestTemplateList = 14;
 static constexpr size_t LongestParameterList = 40;
 
@@ -66,13 +68,45 @@ static std::string shortenAndFree(char *Text) {
   return Short;
 }
 
+namespace {
+/// Each back-reference in a mangled name can double its length, so this stops
+/// the demangler when it has printed enough.
+class BoundedBuffer : public llvm::itanium_demangle::OutputBuffer {
+public:
+  using Node = llvm::itanium_demangle::Node;
+  ~BoundedBuffer() override { std::free(getBuffer()); }
+
+  void printLeft(const Node &Part) override {
+    if (hasRoom())
+      OutputBuffer::printLeft(Part);
+  }
+  void printRight(const Node &Part) override {
+    if (hasRoom())
+      OutputBuffer::printRight(Part);
+  }
+  bool hasRoom() { return ++Steps + getCurrentPosition() < LongestDemangled; }
+
+private:
+  size_t Steps = 0;
+};
+} // namespace
+
+static std::optional<std::string> demangle(const std::string &Linkage) {
+  llvm::ItaniumPartialDemangler Parts;
+  if (!Linkage.starts_with("_Z") || Linkage.size() > LongestMangled ||
+      Parts.partialDemangle(Linkage.c_str()))
+    return std::nullopt;
+  BoundedBuffer Out;
+  const char *Text = Parts.finishDemangle(&Out);
+  return Out.hasRoom() ? std::optional<std::string>(Text) : std::nullopt;
+}
+
 /// Empty unless \p Linkage is a mangled function name.
 static std::string shortSignature(StringRef Linkage) {
   // What follows a dot marks a clone or a part of the same source function.
   std::string Mangled = Linkage.split('.').first.str();
   llvm::ItaniumPartialDemangler Parts;
-  if (!Linkage.starts_with("_Z") || Parts.partialDemangle(Mangled.c_str()) ||
-      !Parts.isFunction())
+  if (Parts.partialDemangle(Mangled.c_str()) || !Parts.isFunction())
     return {};
   std::string Parameters =
       shortenAndFree(Parts.getFunctionParameters(nullptr, nullptr));
@@ -83,9 +117,9 @@ static std::string shortSignature(StringRef Linkage) {
 FunctionName nameFunction(const Function &F) {
   FunctionName Name;
   Name.Linkage = F.Name.empty() ? formatStr("{0:x}", F.Guid) : F.Name;
-  bool Demangles = Name.Linkage.size() <= LongestMangled;
-  Name.Demangled = Demangles ? llvm::demangle(Name.Linkage) : Name.Linkage;
-  if (Demangles)
+  std::optional<std::string> Demangled = demangle(Name.Linkage);
+  Name.Demangled = Demangled.value_or(Name.Linkage);
+  if (Demangled)
     Name.Short = shortSignature(Name.Linkage);
   if (Name.Short.empty())
     Name.Short = shortenTemplates(Name.Demangled);

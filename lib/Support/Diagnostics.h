@@ -15,6 +15,9 @@ public:
   virtual void note(const std::string & /*Message*/) {}
   /// Something was lost or ignored that the user can probably mend.
   virtual void warning(const std::string & /*Message*/) {}
+  /// A warning about a named file that served no input. A caller that loads
+  /// several times may know better.
+  virtual void unusedFile(const std::string &Message) { warning(Message); }
   /// For those who ask how a result came about.
   virtual void detail(const std::string & /*Message*/) {}
   /// \p Stage is a string literal; \p Total is 0 when unknown.

@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
+#include "llvm/DebugInfo/DWARF/DWARFDebugAbbrev.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/Path.h"
 
@@ -11,6 +12,34 @@ namespace dwarf = llvm::dwarf;
 namespace path = llvm::sys::path;
 
 namespace memprof {
+
+bool entryIsInBounds(const llvm::DWARFUnit &Unit, uint64_t Offset) {
+  llvm::DWARFDataExtractor Data = Unit.getDebugInfoExtractor();
+  const auto *Set = Unit.getAbbreviations();
+  if (!Set || Offset >= Data.size())
+    return false;
+  const auto *Abbreviation =
+      Set->getAbbreviationDeclaration(Data.getULEB128(&Offset));
+  if (!Abbreviation)
+    return true;
+  for (const auto &Spec : Abbreviation->attributes()) {
+    if (std::optional<int64_t> Size = Spec.getByteSize(Unit))
+      Offset += *Size;
+    else if (!llvm::DWARFFormValue::skipValue(Spec.Form, Data, &Offset,
+                                              Unit.getFormParams()))
+      break;
+    if (Offset > Data.size())
+      return false;
+  }
+  return true;
+}
+
+bool DwarfFile::checkRoot(const llvm::DWARFUnit &Unit) {
+  if (entryIsInBounds(Unit, Unit.getOffset() + Unit.getHeaderSize()))
+    return true;
+  reportDamage(fail("cannot read the unit at offset {0:x}", Unit.getOffset()));
+  return false;
+}
 
 DwarfFile::DwarfFile(const ElfFile &File, ArrayRef<std::string> Neighbours,
                      ArrayRef<std::string> Directories) {
@@ -35,6 +64,10 @@ DwarfFile::DwarfFile(const ElfFile &File, ArrayRef<std::string> Neighbours,
       if (OpenUnit Package = openSplitFile(Candidate); Package.Context)
         Packages.push_back(std::move(Package));
   Context = contextOf(File);
+  for (const auto &Unit : Context->compile_units())
+    Units.push_back(Unit.get());
+  if (!llvm::all_of(Units, [&](const auto *Unit) { return checkRoot(*Unit); }))
+    Units.clear();
 }
 
 std::unique_ptr<llvm::DWARFContext> DwarfFile::contextOf(const ElfFile &File) {
@@ -77,11 +110,17 @@ DwarfFile::OpenUnit DwarfFile::openSplitFile(const std::string &Path) {
     return {};
   Split.Context = contextOf(*Split.File);
   const llvm::DWARFObject &Sections = Split.Context->getDWARFObj();
-  if (isSoundIndex(Sections.getCUIndexSection(), Sections.isLittleEndian()) &&
-      isSoundIndex(Sections.getTUIndexSection(), Sections.isLittleEndian()))
-    return Split;
-  reportDamage(fail("the unit index of {0} is inconsistent", Path));
-  return {};
+  if (!isSoundIndex(Sections.getCUIndexSection(), Sections.isLittleEndian()) ||
+      !isSoundIndex(Sections.getTUIndexSection(), Sections.isLittleEndian())) {
+    reportDamage(fail("the unit index of {0} is inconsistent", Path));
+    return {};
+  }
+  // Without an index, the search for an id reads every unit's first entry.
+  if (Sections.getCUIndexSection().empty())
+    for (const auto &Unit : Split.Context->dwo_compile_units())
+      if (!checkRoot(*Unit))
+        return {};
+  return Split;
 }
 
 void DwarfFile::reportDamage(Error Failure) {
@@ -103,8 +142,9 @@ void DwarfFile::prepare(llvm::DWARFUnit &Unit) {
 llvm::DWARFUnit *DwarfFile::unitAt(llvm::DWARFUnit &From, uint64_t Offset) {
   std::scoped_lock Guard(Lock);
   llvm::DWARFUnit *Unit = From.getUnitVector().getUnitForOffset(Offset);
-  if (Unit)
-    prepare(*Unit);
+  if (!Unit || !checkRoot(*Unit))
+    return nullptr;
+  prepare(*Unit);
   return Unit;
 }
 
@@ -127,7 +167,7 @@ llvm::DWARFUnit *DwarfFile::splitUnitIn(llvm::DWARFContext &Split,
   std::scoped_lock Guard(Lock);
   std::optional<uint64_t> Id = Skeleton.getDWOId();
   llvm::DWARFUnit *Unit = Id ? Split.getDWOCompileUnitForHash(*Id) : nullptr;
-  if (!Unit)
+  if (!Unit || !checkRoot(*Unit))
     return nullptr;
   const llvm::DWARFObject &Sections = Context->getDWARFObj();
   Unit->setSkeletonUnit(&Skeleton);

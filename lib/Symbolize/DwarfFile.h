@@ -12,6 +12,10 @@ namespace memprof {
 /// Linkers leave discarded code at address 0, where it may overlap real code.
 inline bool isDiscarded(uint64_t LowPC) { return LowPC == 0; }
 
+/// LLVM reads on past the end of the section when an entry overruns it, so this
+/// goes before any of its reads of an entry that has not been walked over.
+bool entryIsInBounds(const llvm::DWARFUnit &Unit, uint64_t Offset);
+
 class DwarfFile {
 public:
   /// A unit whose entries can be read while this lives.
@@ -29,6 +33,8 @@ public:
             ArrayRef<std::string> Directories);
 
   llvm::DWARFContext &context() { return *Context; }
+  /// The compile units; none if they are too damaged for context() to read.
+  ArrayRef<llvm::DWARFUnit *> units() const { return Units; }
 
   /// LLVM's units fill their caches on first use. After this, threads can read
   /// \p Unit at once.
@@ -50,6 +56,7 @@ private:
   OpenUnit openSplitFile(const std::string &Path);
   std::vector<std::string> dwoCandidates(StringRef BuildDirectory,
                                          StringRef Name) const;
+  bool checkRoot(const llvm::DWARFUnit &Unit);
   llvm::DWARFUnit *splitUnitIn(llvm::DWARFContext &Split,
                                llvm::DWARFUnit &Skeleton);
 
@@ -57,6 +64,7 @@ private:
   std::string Damage;
   std::vector<std::string> Directories;
   std::unique_ptr<llvm::DWARFContext> Context;
+  std::vector<llvm::DWARFUnit *> Units;
   std::vector<OpenUnit> Packages;
 };
 

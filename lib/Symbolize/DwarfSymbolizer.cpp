@@ -188,6 +188,8 @@ private:
 /// The unit that holds each address, or null.
 static std::vector<llvm::DWARFUnit *> findUnits(DwarfFile &Dwarf,
                                                 const Batch &Work) {
+  if (Dwarf.units().empty())
+    return {};
   std::vector<llvm::DWARFUnit *> Units;
   std::set<llvm::DWARFUnit *> Chosen;
   for (uint64_t Address : Work.Addresses)
@@ -208,12 +210,12 @@ static std::vector<llvm::DWARFUnit *> findUnits(DwarfFile &Dwarf,
         DoubtfulBelow = std::max(DoubtfulBelow, Range.HighPC);
   if (Chosen.empty() || Work.Addresses.front() >= DoubtfulBelow)
     return Units;
-  for (const auto &Unit : Dwarf.context().compile_units())
+  for (llvm::DWARFUnit *Unit : Dwarf.units())
     for (const llvm::DWARFAddressRange &Range : RangesOf(*Unit))
       if (!isDiscarded(Range.LowPC)) {
         auto [First, Last] =
             Work.within(Range.LowPC, std::min(Range.HighPC, DoubtfulBelow));
-        std::fill(Units.begin() + First, Units.begin() + Last, Unit.get());
+        std::fill(Units.begin() + First, Units.begin() + Last, Unit);
       }
   return Units;
 }
@@ -234,6 +236,7 @@ void resolveWithDwarf(const ElfFile &File, ArrayRef<std::string> Neighbours,
     }
 
   std::vector<UnitJob *> Largest;
+  Largest.reserve(Jobs.size());
   for (auto &[Offset, Job] : Jobs)
     Largest.push_back(&Job);
   std::ranges::sort(Largest, std::greater(), &UnitJob::size);

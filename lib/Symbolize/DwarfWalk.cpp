@@ -69,7 +69,8 @@ inline void FunctionWalker::skip(const Plan &Entry) {
       break;
     default: {
       uint64_t Before = Offset;
-      Damaged |= !llvm::DWARFFormValue::skipValue(Each.Then, Data, &Offset,
+      Damaged |= Offset > End ||
+                 !llvm::DWARFFormValue::skipValue(Each.Then, Data, &Offset,
                                                   Unit.getFormParams()) ||
                  Offset < Before || Offset > End;
     }
@@ -125,7 +126,8 @@ DwarfFunction describeFunction(DwarfFile &File, llvm::DWARFUnit &Unit,
   llvm::DWARFUnit *In = &Unit;
   for (int Hops = 0; In && Hops < MaxHops; ++Hops) {
     llvm::DWARFDebugInfoEntry Entry;
-    if (!Entry.extractFast(*In, &Offset, In->getDebugInfoExtractor(),
+    if (!entryIsInBounds(*In, Offset) ||
+        !Entry.extractFast(*In, &Offset, In->getDebugInfoExtractor(),
                            In->getNextUnitOffset(), 0))
       break;
     llvm::DWARFDie Die(In, &Entry);

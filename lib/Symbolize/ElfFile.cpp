@@ -32,7 +32,8 @@ static Error readSection(const object::ELFFile<ELFT> &File,
   StringRef Data = llvm::toStringRef(*Contents);
   if (Compressed) {
     typename ELFT::Chdr Header{};
-    std::memcpy(&Header, Data.data(), std::min(Data.size(), sizeof Header));
+    std::memcpy(&Header, Contents->data(),
+                std::min(Data.size(), sizeof Header));
     if (Header.ch_size / MaxSectionRatio > Data.size())
       return fail("section {0} claims to expand from {1} to {2} bytes", Name,
                   Data.size(), uint64_t{Header.ch_size});
@@ -42,6 +43,24 @@ static Error readSection(const object::ELFFile<ELFT> &File,
         llvm::support::endian::read32(Data.end() - 4, ELFT::Endianness);
   }
   return Error::success();
+}
+
+/// ELFObjectFile aborts the process where it cannot read these tables.
+template <typename ELFT>
+static Error checkTable(const object::ELFFile<ELFT> &File,
+                        const typename ELFT::Shdr &Section) {
+  if (Section.sh_type == elf::SHT_SYMTAB || Section.sh_type == elf::SHT_DYNSYM)
+    return File.symbols(&Section).takeError();
+  if (Section.sh_type != elf::SHT_REL && Section.sh_type != elf::SHT_RELA &&
+      Section.sh_type != elf::SHT_CREL)
+    return Error::success();
+  if (Error Failure = File.getSection(Section.sh_link).takeError())
+    return Failure;
+  if (Section.sh_type == elf::SHT_REL)
+    return File.rels(Section).takeError();
+  if (Section.sh_type == elf::SHT_RELA)
+    return File.relas(Section).takeError();
+  return File.crels(Section).takeError();
 }
 
 template <typename ELFT>
@@ -63,6 +82,8 @@ static Error readHeaders(const object::ELFFile<ELFT> &File, ElfHeaders &Out) {
     auto Name = File.getSectionName(Section, *Names);
     if (!Name)
       return Name.takeError();
+    if (Error Failure = checkTable(File, Section))
+      return Failure;
     if (Section.sh_type != elf::SHT_NOBITS)
       if (Error Failure = readSection(File, Section, *Name, Out))
         return Failure;

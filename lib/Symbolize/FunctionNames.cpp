@@ -18,9 +18,7 @@ functionNames(const ElfFile &File, ArrayRef<std::string> Directories,
   });
 
   DwarfFile Dwarf(File, File.Path, Directories);
-  std::vector<llvm::DWARFUnit *> Units;
-  for (const auto &Unit : Dwarf.context().compile_units())
-    Units.push_back(Unit.get());
+  ArrayRef<llvm::DWARFUnit *> Units = Dwarf.units();
   std::mutex Lock;
   std::string MissingDwo;
   parallelFor(Threads, Units.size(), [&](size_t I) {

@@ -25,7 +25,7 @@ namespace memprof {
 static Error prepareUnits(DwarfFile &Dwarf, const ElfFile &File,
                           Diagnostics &Diag) {
   std::vector<std::string> Missing;
-  for (const auto &Unit : Dwarf.context().compile_units()) {
+  for (llvm::DWARFUnit *Unit : Dwarf.units()) {
     DwarfFile::OpenUnit Open = Dwarf.open(*Unit);
     readLineTable(Dwarf, *Unit);
     for (FunctionWalker Walker(Dwarf, *Open.Unit); Walker.next();) {

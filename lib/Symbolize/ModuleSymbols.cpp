@@ -263,7 +263,7 @@ void ModuleSymbols::warnOfUnusedFiles() const {
     if (llvm::none_of(Known, [&](auto &It) { return It.second.Gsym == &Set; }))
       Unused.push_back(Set.path());
   for (const std::string &Path : Unused)
-    Diag.warning(
+    Diag.unusedFile(
         formatStr("{0}: not used, as it matches no segment of any input: "
                   "is it from another build, or a library that was "
                   "unloaded with dlclose?",

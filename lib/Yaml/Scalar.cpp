@@ -1,11 +1,12 @@
 #include "Yaml/Scalar.h"
 
+#include "Support/Error.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/YAMLTraits.h"
-
-using llvm::StringRef;
 
 namespace memprof {
 
@@ -22,11 +23,26 @@ static bool readsAsOtherType(StringRef Text) {
           Text.find_first_not_of("0123456789_:.-") == StringRef::npos);
 }
 
+/// By numeric escapes only: yaml-cpp misreads the named ones beyond ASCII.
+static std::string doubleQuoted(StringRef Text) {
+  std::wstring Characters;
+  llvm::ConvertUTF8toWide(llvm::json::isUTF8(Text) ? Text.str()
+                                                   : llvm::json::fixUTF8(Text),
+                          Characters);
+  std::string Quoted = "\"";
+  for (uint32_t Code : Characters)
+    if (Code >= ' ' && Code <= '~' && Code != '"' && Code != '\\')
+      Quoted += static_cast<char>(Code);
+    else
+      Quoted += formatStr(Code <= 0xff ? "\\x{0:X-2}" : "\\U{0:X-8}", Code);
+  return Quoted + '"';
+}
+
 // llvm::yaml::needsQuotes errs on the safe side, and would quote names that
 // llvm-profdata prints, and YAML reads, plain.
 std::string yamlScalar(StringRef Text) {
   if (printable(Text) != Text)
-    return '"' + llvm::yaml::escape(Text, /*EscapePrintable=*/true) + '"';
+    return doubleQuoted(Text);
   if (!Text.empty() && !StringRef("-?:,[]{}#&*!|>'\"%@` ").contains(Text[0]) &&
       !Text.ends_with(" ") && !Text.ends_with(":") && !Text.contains(": ") &&
       !Text.contains(" #") && !readsAsOtherType(Text))

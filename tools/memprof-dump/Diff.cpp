@@ -17,10 +17,10 @@ public:
 
   void note(const std::string &Message) override { Diag.note(about(Message)); }
   void warning(const std::string &Message) override {
-    if (StringRef(Message).contains(": not used, as it matches no segment"))
-      UnusedFiles.push_back(Message);
-    else
-      Diag.warning(about(Message));
+    Diag.warning(about(Message));
+  }
+  void unusedFile(const std::string &Message) override {
+    UnusedFiles.push_back(Message);
   }
   void detail(const std::string &Message) override { Diag.detail(Message); }
   void progress(const char *Stage, uint64_t Done, uint64_t Total) override {
