@@ -25,7 +25,7 @@ target_include_directories(memprof-private SYSTEM INTERFACE ${llvm_headers})
 target_link_libraries(
   memprof
   PRIVATE $<BUILD_INTERFACE:memprof-private> LLVMDebugInfoGSYM LLVMDebugInfoDWARF
-          LLVMObject LLVMProfileData LLVMDemangle LLVMSupport yaml-cpp::yaml-cpp
+          LLVMObject LLVMBitReader LLVMCore LLVMProfileData LLVMDemangle LLVMSupport yaml-cpp::yaml-cpp
           ZLIB::ZLIB)
 
 include(Report/Assets.cmake)

@@ -33,6 +33,8 @@ static StringRef phraseFor(Gap Why) {
 
 Coverage::Coverage(const Profile &P, const Findings &Found)
     : P(P), Found(Found), Modules(P.Modules.size()) {
+  for (ModuleId Id : P.Modules.ids())
+    BatchOfKey.emplace(P.Modules[Id].Key, Found.BatchOf[Id]);
   for (LocationId Id : P.Locations.ids()) {
     const Location &Place = P.Locations[Id];
     if (Place.Module == None<ModuleId>) {
@@ -88,9 +90,8 @@ std::vector<std::string> Coverage::adviceFor(ModuleId Id) const {
 
 Error Coverage::requireDebugInfo(ArrayRef<ModuleKey> Keys) const {
   std::set<ModuleId> Ids;
-  for (ModuleId Id : P.Modules.ids())
-    if (llvm::is_contained(Keys, P.Modules[Id].Key))
-      Ids.insert(Found.BatchOf[Id]);
+  for (const ModuleKey &Key : Keys)
+    Ids.insert(BatchOfKey.at(Key));
 
   bool Lacking = false;
   std::vector<std::string> Causes;
@@ -99,7 +100,8 @@ Error Coverage::requireDebugInfo(ArrayRef<ModuleKey> Keys) const {
     if (C.Usable)
       return Error::success();
     Lacking |= C.of(Gap::NoDebugInfo) || C.of(Gap::LineTablesOnly) ||
-               C.of(Gap::MissingDwo);
+               C.of(Gap::MissingDwo) ||
+               (P.Modules[Id].IsMain && C.of(Gap::NoBinary));
     llvm::append_range(Causes, Found.Problems[Id]);
     llvm::append_range(Causes, adviceFor(Id));
   }

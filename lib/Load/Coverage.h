@@ -35,6 +35,7 @@ private:
   const Profile &P;
   const Findings &Found;
   Table<ModuleId, Counts> Modules;
+  std::map<ModuleKey, ModuleId> BatchOfKey;
   uint64_t Unmapped = 0;
 };
 

@@ -5,6 +5,7 @@
 #include "Remap/Retarget.h"
 #include "Remap/Selection.h"
 #include "Support/Text.h"
+#include "Symbolize/BitcodeNames.h"
 #include "Symbolize/FunctionNames.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -37,22 +38,23 @@ Error FunctionFilter::readFunctions(StringRef Path,
   if (!Bytes)
     return Bytes.takeError();
   StringRef Content = (*Bytes)->getBuffer();
-  if (Content.starts_with("BC\xC0\xDE") || Content.starts_with("!<arch>\n"))
-    return fail(
-        "{0}: expected an ELF file or a list of names, found LLVM "
-        "bitcode or an archive; use one object file built without -flto",
-        Path);
-  if (!isElf(Content)) {
+  if (Content.starts_with("!<arch>\n"))
+    return fail("{0}: expected an object file, a binary or a list of names, "
+                "found an archive; name its members",
+                Path);
+  if (!isElf(Content) && !isBitcode(Content)) {
     Expected<std::vector<FunctionName>> Names = parseNameList(**Bytes);
     if (Names)
       llvm::append_range(Out, *Names);
     return Names.takeError();
   }
 
-  auto File = ElfFile::create(Path, std::move(*Bytes));
-  if (!File)
-    return File.takeError();
-  Expected<std::vector<std::string>> Names = namesIn(*File);
+  std::shared_ptr<ElfFile> File;
+  if (isElf(Content))
+    if (Error Failure = ElfFile::create(Path, std::move(*Bytes)).moveInto(File))
+      return Failure;
+  Expected<std::vector<std::string>> Names =
+      File ? namesIn(File) : bitcodeFunctionNames(**Bytes);
   if (!Names)
     return Names.takeError();
   for (std::string &Name : *Names)
@@ -107,14 +109,15 @@ Error FunctionFilter::prepare() {
 }
 
 Error FunctionFilter::nameFunctions(Profile &P) {
+  bool AllFound = llvm::all_of(Requests, [&](const FunctionName &Request) {
+    return P.findFunction(Request.Guid) != None<FunctionId>;
+  });
   bool NeedsNames =
-      Rules.hasEquivalences() && (Selecting || !Options.Target.empty());
-  auto Nameless = [&] {
-    return std::ranges::count(P.Functions, "", &Function::Name);
-  };
+      Rules.hasEquivalences() && (!AllFound || !Options.Target.empty());
   // An indexed input that yielded nothing may hold the record under a name that
   // we could not know.
-  bool Lacks = Nameless() || (P.HasIndexedInput && P.Functions.empty());
+  bool Lacks = std::ranges::count(P.Functions, "", &Function::Name) ||
+               (P.HasIndexedInput && P.Functions.empty());
   if (Lacks && NeedsNames && Finder.named().empty())
     return fail("an indexed profile holds no names, so the rules of {0} need "
                 "the old binary, which was profiled: name it with "

@@ -169,7 +169,8 @@ Error Loader::symbolize(Profile &P) {
   if (!P.Modules.empty())
     Diag.detail(Covered.describe(*Symbols));
   // Beside an indexed input, a binary may be there for its names.
-  if (!P.HasIndexedInput)
+  bool NamesMatter = Options.WantNames || !Options.RemappingFile.empty();
+  if (!P.HasIndexedInput || (!Programs.empty() && !NamesMatter))
     Symbols->warnOfUnusedFiles();
 
   if (Options.For == Purpose::Report) {

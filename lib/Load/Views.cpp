@@ -8,6 +8,7 @@
 namespace memprof {
 
 void markAllocators(const Profile &P, Findings &Found) {
+  std::set<ModuleId> Doubted;
   for (const Context &C : P.Contexts) {
     LocationId Leaf = P.stackOf(C).front();
     Origin From = P.Locations[Leaf].From;
@@ -16,6 +17,15 @@ void markAllocators(const Profile &P, Findings &Found) {
         (From != Origin::Address && P.framesOf(Leaf).front().Line))
       continue;
     Finding &F = Found.Locations[Leaf];
+    ModuleId Home = P.Locations[Leaf].Module;
+    if (P.Modules[Home].Key.BuildId.empty() && From == Origin::SymbolTable &&
+        F.Why != Gap::Runtime && Doubted.insert(Home).second)
+      Found.Problems[Home].push_back(formatStr(
+          "{0}: probably not the binary that was profiled: its code has the "
+          "right "
+          "size, but a stack starts in {1}, which is no allocation function",
+          P.Modules[Home].Path,
+          P.Functions[P.framesOf(Leaf)[0].Function].Name));
     F.Why = Gap::Runtime;
     if (F.Is == Role::Program)
       F.Is = Role::Profiler;

@@ -5,7 +5,8 @@
 
 namespace memprof {
 
-/// A stack's first PC is the profiler's, even where no name or file says so.
+/// A stack's first PC is the profiler's, even where no name or file says so. If
+/// a name says otherwise, a binary that was matched by its shape is in doubt.
 void markAllocators(const Profile &P, Findings &Found);
 
 struct Tally {

@@ -44,6 +44,9 @@ struct ModuleKey {
   std::vector<Extent> Shape;
   /// Raw versions 1 and 2 give file offsets, not ELF virtual addresses.
   bool FileOffsets = false;
+  /// Those are rounded to pages of a size that is not recorded, but at most
+  /// this.
+  uint32_t MaxPageSize = 256 * 1024;
   /// Counts from 1 among the modules of one process that look alike; 0 if this
   /// is the only one.
   uint32_t Twin = 0;

@@ -151,6 +151,13 @@ ContextSummary summarize(const Profile &P, const RecordView &View,
   return Summary;
 }
 
+Table<FunctionId, bool> findRecordOwners(const Profile &P) {
+  Table<FunctionId, bool> Owners(P.Functions.size());
+  for (const Record &R : RecordLister(P).list())
+    Owners[R.Owner] = true;
+  return Owners;
+}
+
 void keepRecords(Profile &P, const Table<FunctionId, bool> &Wanted) {
   std::vector<Record> Records = RecordLister(P).list();
   std::erase_if(Records, [&](const Record &R) { return !Wanted[R.Owner]; });

@@ -50,6 +50,9 @@ struct ContextSummary {
 ContextSummary summarize(const Profile &P, const RecordView &View,
                          const Thresholds &Limits);
 
+/// Which functions have a record.
+Table<FunctionId, bool> findRecordOwners(const Profile &P);
+
 /// Keeps only the records of \p Wanted functions, and the contexts in them.
 void keepRecords(Profile &P, const Table<FunctionId, bool> &Wanted);
 

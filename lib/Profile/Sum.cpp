@@ -40,8 +40,26 @@ static Table<LocationId, LocationId> firstEqual(const Profile &P,
   return First;
 }
 
+/// Lets each location from a record stand for a symbolized one with its frames,
+/// so that an indexed and a raw input share their sites.
+static void adoptSources(const Profile &P, Table<LocationId, LocationId> &Map) {
+  if (!std::ranges::count(P.Locations, Origin::Record, &Location::From))
+    return;
+  Table<LocationId, LocationId> Alike = firstEqual(P, FrameEquality::Compiler);
+  Table<LocationId, LocationId> Source(P.Locations.size(), None<LocationId>);
+  for (LocationId Id : P.Locations.ids())
+    if (P.Locations[Id].From == Origin::Dwarf)
+      Source[Alike[Id]] = Map[Id];
+  for (LocationId Id : P.Locations.ids())
+    if (P.Locations[Id].From == Origin::Record &&
+        Source[Alike[Id]] != None<LocationId>)
+      Map[Id] = Source[Alike[Id]];
+}
+
 void sumEqualContexts(Profile &P, FrameEquality Equality, unsigned Threads) {
   Table<LocationId, LocationId> Locations = firstEqual(P, Equality);
+  if (Equality == FrameEquality::Source)
+    adoptSources(P, Locations);
   parallelRanges(Threads, P.Stacks.size(), [&](size_t Begin, size_t End) {
     for (size_t I = Begin; I < End; ++I)
       for (LocationId &Place : P.Stacks.edit(static_cast<StackId>(I)))

@@ -18,6 +18,11 @@ static void numberTwins(Table<ModuleId, Module> &Modules) {
 
 AddressMap::AddressMap(unsigned Version, ArrayRef<Segment> Segments) {
   bool FileOffsets = !raw::hasBuildIds(Version);
+  uint64_t AllBits = ModuleKey().MaxPageSize;
+  for (const Segment &S : Segments)
+    AllBits |= FileOffsets ? S.Start | S.End | S.Offset : 0;
+  uint32_t MaxPageSize = 1U << std::countr_zero(AllBits);
+
   std::map<std::pair<StringRef, uint64_t>, ModuleId> Known;
   for (const Segment &S : Segments) {
     uint64_t Bias = FileOffsets ? S.Start - S.Offset : S.Offset;
@@ -27,9 +32,10 @@ AddressMap::AddressMap(unsigned Version, ArrayRef<Segment> Segments) {
     auto [It, IsNew] =
         Known.try_emplace({S.BuildId, S.BuildId.empty() ? Group : 0});
     if (IsNew)
-      It->second = Modules.add(
-          {.Key = {.BuildId = S.BuildId, .FileOffsets = FileOffsets},
-           .IsMain = Modules.empty()});
+      It->second = Modules.add({.Key = {.BuildId = S.BuildId,
+                                        .FileOffsets = FileOffsets,
+                                        .MaxPageSize = MaxPageSize},
+                                .IsMain = Modules.empty()});
     if (S.BuildId.empty())
       Modules[It->second].Key.Shape.push_back({S.Start - Bias, S.End - Bias});
     if (S.Start < S.End)

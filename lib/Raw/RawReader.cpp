@@ -52,7 +52,13 @@ public:
 private:
   void readHeader() {
     In.seek(Start);
-    In.bytes(raw::Magic.size(), "the magic number");
+    if (StringRef Magic = In.bytes(raw::Magic.size(), "the magic number");
+        Magic != raw::Magic)
+      In.reject(
+          Start,
+          formatStr(
+              "expected the magic number {0} before a dump's header, found {1}",
+              llvm::toHex(raw::Magic), llvm::toHex(Magic)));
     uint64_t Version = In.read("the version");
     if (Version < 1 || Version > raw::NewestVersion)
       In.reject(
@@ -197,6 +203,13 @@ private:
 } // namespace
 
 size_t findRawMagic(StringRef Bytes, size_t From) {
+  // No program prints the rest of a header: that is a dump with a damaged
+  // magic.
+  if (StringRef Head = Bytes.substr(From, raw::HeaderSize);
+      Head.size() == raw::HeaderSize &&
+      endian::read64le(Head.data() + 8) - 1 < raw::NewestVersion &&
+      endian::read64le(Head.data() + 24) == raw::HeaderSize)
+    return From;
   size_t Found = std::string_view(Bytes).find(raw::Magic, From);
   if (Found != StringRef::npos)
     return Found;

@@ -38,7 +38,7 @@ struct RawDump {
 Expected<uint64_t> readRawDumps(StringRef Bytes,
                                 llvm::function_ref<void(RawDump)> Visit);
 
-/// The offset of the next dump's magic number, or npos.
+/// The offset of the next dump, whole or not, or npos.
 size_t findRawMagic(StringRef Bytes, size_t From = 0);
 
 } // namespace memprof

@@ -1,5 +1,6 @@
 #include "Remap/Selection.h"
 
+#include "Profile/Records.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -40,22 +41,29 @@ Table<FunctionId, bool> selectFunctions(const Profile &P,
                                         RenameRules &Rules, Diagnostics &Diag,
                                         std::vector<size_t> &Missing) {
   std::multimap<uint64_t, uint64_t> Renamed = oldGuidsByNew(Rules);
+  Table<FunctionId, bool> HasRecord = findRecordOwners(P);
   std::map<RenameRules::Key, std::vector<FunctionId>> Equivalents;
   for (FunctionId Id : P.Functions.ids())
-    if (RenameRules::Key Key = Rules.keyOf(P.Functions[Id].Name))
+    if (RenameRules::Key Key = Rules.keyOf(P.Functions[Id].Name);
+        Key && HasRecord[Id])
       Equivalents[Key].push_back(Id);
 
   Table<FunctionId, bool> Wanted(P.Functions.size());
   auto Want = [&](uint64_t Guid) {
     FunctionId Id = P.findFunction(Guid);
-    if (Id != None<FunctionId>)
-      Wanted[Id] = true;
-    return Id != None<FunctionId>;
+    if (Id == None<FunctionId> || !HasRecord[Id])
+      return false;
+    Wanted[Id] = true;
+    return true;
   };
   for (const auto &[Index, Request] : llvm::enumerate(Requests)) {
     bool Found = Want(Request.Guid);
     for (auto [New, Old] : llvm::make_range(Renamed.equal_range(Request.Guid)))
       Found = Found || Want(Old);
+    // The record may have been renamed already.
+    if (auto Rule = Rules.exact().find(Request.Guid);
+        Rule != Rules.exact().end())
+      Found = Found || Want(Rule->second.Guid);
     if (Found)
       continue;
     auto It = Equivalents.find(Rules.keyOf(Request.Name));

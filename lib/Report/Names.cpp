@@ -114,8 +114,8 @@ static std::string shortSignature(StringRef Linkage) {
          (Parameters.size() > LongestParameterList ? "(...)" : Parameters);
 }
 
-FunctionName nameFunction(const Function &F) {
-  FunctionName Name;
+DisplayName nameFunction(const Function &F) {
+  DisplayName Name;
   Name.Linkage = F.Name.empty() ? formatStr("{0:x}", F.Guid) : F.Name;
   std::optional<std::string> Demangled = demangle(Name.Linkage);
   Name.Demangled = Demangled.value_or(Name.Linkage);

@@ -8,7 +8,7 @@ namespace memprof {
 /// What a report calls a context that has no frames.
 inline constexpr llvm::StringLiteral UnknownName = "[unknown]";
 
-struct FunctionName {
+struct DisplayName {
   std::string Linkage; ///< The 0x GUID if the name is unknown.
   std::string Demangled;
   /// Printable, with no return type and no long argument lists.
@@ -16,7 +16,7 @@ struct FunctionName {
   bool IsStandard = false; ///< Of the C++ library or of a runtime.
 };
 
-FunctionName nameFunction(const Function &F);
+DisplayName nameFunction(const Function &F);
 
 /// \p Name with each long list of template arguments written as <>.
 std::string shortenTemplates(StringRef Name);

@@ -15,7 +15,7 @@ void Report::nameFunctions() {
   std::map<std::string, std::vector<FunctionId>> ByText;
   ByText.try_emplace(UnknownName.str());
   for (FunctionId Id : P.Functions.ids()) {
-    const FunctionName &Name = Names[Names.add(nameFunction(P.Functions[Id]))];
+    const DisplayName &Name = Names[Names.add(nameFunction(P.Functions[Id]))];
     ByText[Options.FullNames ? printable(Name.Demangled) : Name.Short]
         .push_back(Id);
   }
@@ -38,7 +38,7 @@ Expected<std::vector<bool>> Report::match(ArrayRef<std::string> Patterns,
       return fail("{0}: '{1}' is not a regular expression: {2}", Option,
                   Pattern, Why);
     Table<FunctionId, bool> ByName;
-    for (const FunctionName &Name : Names)
+    for (const DisplayName &Name : Names)
       ByName.add(Expression.match(Name.Short) ||
                  Expression.match(Name.Demangled) ||
                  Expression.match(Name.Linkage));

@@ -72,7 +72,7 @@ public:
   /// The locations of the kept contexts, in order of first use.
   std::vector<LocationId> usedLocations() const;
 
-  const FunctionName &nameOf(FunctionId Id) const { return Names[Id]; }
+  const DisplayName &nameOf(FunctionId Id) const { return Names[Id]; }
   LabelId labelOf(FunctionId Id) const { return Labels[Id]; }
   LabelId labelOf(FrameRef At) const {
     return At ? Labels[frameAt(At).Function] : Unknown;
@@ -114,7 +114,7 @@ private:
   Figures FilteredOut;
   Table<ContextId, AllocClass> Classes;
 
-  Table<FunctionId, FunctionName> Names;
+  Table<FunctionId, DisplayName> Names;
   Table<FunctionId, LabelId> Labels;
   Table<LabelId, std::string> Texts;
   LabelId Unknown{};

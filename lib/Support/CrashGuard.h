@@ -7,10 +7,9 @@
 
 namespace memprof {
 
-/// Runs \p Read, and turns a fault in it into an error. LLVM's GSYM code
-/// divides by, and indexes with, values from files, in more places than could
-/// be checked beforehand. Has effect only if the program has enabled crash
-/// recovery.
+/// Runs \p Read, and turns a fault in it into an error. LLVM's GSYM and bitcode
+/// code trusts values from files in more places than could be checked
+/// beforehand. Has effect only if the program has enabled crash recovery.
 inline Error guardAgainstFaults(llvm::function_ref<Error()> Read) {
   std::optional<Error> Result;
   if (llvm::CrashRecoveryContext().RunSafely([&] { Result.emplace(Read()); }))

@@ -1,12 +1,15 @@
 #include "Symbolize/BinaryFinder.h"
 
 #include "Support/Text.h"
+#include "Symbolize/CallEvidence.h"
 #include "Symbolize/DirectoryScan.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CRC.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+
+#include <numeric>
 
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
@@ -90,6 +93,24 @@ ElfPtr BinaryFinder::findByBuildId(const std::string &BuildId) {
   return Found ? better(Best, openOnce(Found->Path)) : Best;
 }
 
+/// The file that gives a module its name and its neighbours: the one named,
+/// else the executable itself rather than its debug file.
+ElfPtr BinaryFinder::findImage(const std::string &BuildId) {
+  for (const ElfPtr &File : Named)
+    if (File->BuildId == BuildId)
+      return File;
+  ElfPtr Best = findByBuildId(BuildId);
+  auto HasCode = [](const ElfHeaders &File) {
+    return !File.Code.empty() && File.Code.front().FileOffset;
+  };
+  if (Best && !HasCode(*Best))
+    for (const ElfHeaders &File : scanned())
+      if (File.BuildId == BuildId && HasCode(File))
+        if (ElfPtr Image = openOnce(File.Path))
+          return Image;
+  return Best;
+}
+
 /// Asks the places that are addressed by build id.
 ElfPtr BinaryFinder::searchByBuildId(const std::string &BuildId) {
   auto Checked = [&](const std::string &Path) {
@@ -161,55 +182,59 @@ ElfPtr BinaryFinder::debugFileOf(const ElfPtr &Binary) {
   return Best;
 }
 
-/// Whether the shape fits and every address lies in the code proper, not in the
-/// rest of its pages.
-static bool couldBe(const ElfHeaders &File, const ModuleKey &Key,
-                    ArrayRef<uint64_t> Addresses) {
-  std::optional<uint64_t> Shift = matchModule(Key, File);
-  return Shift && (!Key.Twin || llvm::all_of(Addresses, [&](uint64_t Address) {
-           return llvm::any_of(File.Code, [&](const CodeSegment &Code) {
-             return Address + *Shift - Code.Address < Code.Size;
-           });
-         }));
+/// The paths of the different builds among \p Files. Copies of one build are no
+/// rivals, stripped or not.
+static std::vector<std::string> rivalsOf(const ElfPtr &Best,
+                                         ArrayRef<ElfPtr> Files) {
+  std::vector<std::string> Rivals = {Best->Path};
+  for (const ElfPtr &File : Files)
+    if (File->BuildId != Best->BuildId ||
+        (File->BuildId.empty() && File->quality() == Best->quality() &&
+         File->bytes() != Best->bytes()))
+      Rivals.push_back(File->Path);
+  return Rivals;
 }
 
 ElfPtr BinaryFinder::findByShape(const Module &Wanted,
                                  ArrayRef<uint64_t> Addresses) {
   std::vector<ElfPtr> Fits;
   for (const ElfPtr &File : Named)
-    if (couldBe(*File, Wanted.Key, Addresses))
+    if (matchModule(Wanted.Key, *File))
       Fits.push_back(File);
   if (Fits.empty())
     for (const ElfHeaders &File : scanned())
-      if (couldBe(File, Wanted.Key, Addresses))
+      if (matchModule(Wanted.Key, File))
         if (ElfPtr Open = openOnce(File.Path))
           Fits.push_back(Open);
   if (Fits.empty())
     return nullptr;
-
-  ElfPtr Best;
-  for (const ElfPtr &File : Fits) {
-    Used.insert(File.get());
-    Best = better(Best, File);
-  }
-  // Copies of one build are no rivals, stripped or not.
-  std::vector<std::string> Rivals = {Best->Path};
   for (const ElfPtr &File : Fits)
-    if (File->BuildId != Best->BuildId ||
-        (File->BuildId.empty() && File->quality() == Best->quality() &&
-         File->bytes() != Best->bytes()))
-      Rivals.push_back(File->Path);
+    Used.insert(File.get());
+
+  auto BestOf = [](ArrayRef<ElfPtr> Files) {
+    return std::accumulate(Files.begin(), Files.end(), ElfPtr(), better);
+  };
+  std::vector<std::string> Rivals = rivalsOf(BestOf(Fits), Fits);
   if (Rivals.size() == 1 && (!Wanted.Key.Twin || Wanted.IsMain))
-    return Best;
+    return BestOf(Fits);
+  std::erase_if(Fits, [&](const ElfPtr &File) {
+    return !endInCalls(*File, Addresses,
+                       matchModule(Wanted.Key, *File).value_or(0));
+  });
+  if (!Fits.empty() && rivalsOf(BestOf(Fits), Fits).size() == 1)
+    return BestOf(Fits);
   if (!Addresses.empty())
-    Diag.warning(formatStr(
-        "cannot tell whether a module without a build id is {0}: {1}; link "
-        "with -Wl,--build-id and profile with clang 17 or later",
-        llvm::join(Rivals, " or "),
-        Rivals.size() > 1
-            ? "their code has the same shape. Name just one with -b"
-            : "the process had several modules of that shape"));
+    warnOfAmbiguity(llvm::join(Rivals, " or "), Wanted.Key.Twin);
   return nullptr;
+}
+
+void BinaryFinder::warnOfAmbiguity(StringRef Paths, bool AmongTwins) {
+  Diag.warning(formatStr(
+      "cannot tell whether a module without a build id is {0}: {1}; link with "
+      "-Wl,--build-id and profile with clang 17 or later",
+      Paths,
+      AmongTwins ? "the process had several modules of that shape"
+                 : "their code has the same shape. Name just one with -b"));
 }
 
 ModuleFiles BinaryFinder::find(const Module &Wanted,
@@ -219,9 +244,7 @@ ModuleFiles BinaryFinder::find(const Module &Wanted,
   if (BuildId.empty()) {
     Files.Binary = findByShape(Wanted, Addresses);
   } else {
-    auto It = llvm::find_if(
-        Named, [&](const ElfPtr &File) { return File->BuildId == BuildId; });
-    Files.Binary = It != Named.end() ? *It : findByBuildId(BuildId);
+    Files.Binary = findImage(BuildId);
   }
 
   if (Files.Binary) {

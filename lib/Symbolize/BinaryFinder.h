@@ -33,7 +33,7 @@ public:
   static Expected<std::unique_ptr<BinaryFinder>>
   create(const SearchOptions &Options, unsigned Threads, Diagnostics &Diag);
 
-  /// \p Addresses help to rule out a binary that only has the right shape.
+  /// \p Addresses help to choose among binaries of one shape.
   /// Debug directories and servers are asked only if the module is \p Needed.
   ModuleFiles find(const Module &Wanted, ArrayRef<uint64_t> Addresses,
                    bool Needed);
@@ -48,6 +48,7 @@ public:
   std::vector<std::string> splitDirectories() const;
   /// What was looked at, for a message about a failed search.
   std::string describeSearch();
+  void warnOfAmbiguity(StringRef Paths, bool AmongTwins);
 
 private:
   BinaryFinder(SearchOptions Options, unsigned Threads, Diagnostics &Diag)
@@ -56,6 +57,7 @@ private:
   const std::vector<ElfHeaders> &scanned();
   std::shared_ptr<ElfFile> openOnce(const std::string &Path);
   std::shared_ptr<ElfFile> findByBuildId(const std::string &BuildId);
+  std::shared_ptr<ElfFile> findImage(const std::string &BuildId);
   std::shared_ptr<ElfFile> findByShape(const Module &Wanted,
                                        ArrayRef<uint64_t> Addresses);
   std::shared_ptr<ElfFile> searchByBuildId(const std::string &BuildId);

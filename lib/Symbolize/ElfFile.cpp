@@ -4,6 +4,7 @@
 #include "llvm/Object/BuildID.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/LEB128.h"
 
 namespace elf = llvm::ELF;
 namespace object = llvm::object;
@@ -60,6 +61,13 @@ static Error checkTable(const object::ELFFile<ELFT> &File,
     return File.rels(Section).takeError();
   if (Section.sh_type == elf::SHT_RELA)
     return File.relas(Section).takeError();
+  // LLVM allocates for as many compact relocations as their header claims.
+  auto Packed = File.getSectionContents(Section);
+  if (!Packed)
+    return Packed.takeError();
+  if (llvm::decodeULEB128(Packed->begin(), nullptr, Packed->end()) / 8 >
+      Packed->size())
+    return fail("a section counts more relocations than it has bytes");
   return File.crels(Section).takeError();
 }
 
@@ -70,7 +78,10 @@ static Error readHeaders(const object::ELFFile<ELFT> &File, ElfHeaders &Out) {
     return Segments.takeError();
   for (const auto &S : *Segments)
     if (S.p_type == elf::PT_LOAD && (S.p_flags & elf::PF_X))
-      Out.Code.push_back({S.p_vaddr, S.p_memsz, S.p_offset});
+      Out.Code.push_back({S.p_vaddr, S.p_memsz,
+                          S.p_filesz >= S.p_memsz
+                              ? std::optional<uint64_t>(S.p_offset)
+                              : std::nullopt});
 
   auto Sections = File.sections();
   if (!Sections)
@@ -148,13 +159,21 @@ std::string buildIdPath(StringRef Directory, StringRef BuildId,
                                  BuildId.substr(2) + Suffix);
 }
 
-/// Whether mapping \p Code with some page size gives these file offsets.
-static bool mapsTo(const CodeSegment &Code, ModuleKey::Extent Mapped) {
-  for (uint64_t Page = 4096; Page <= 256 * 1024; Page *= 2)
-    if (Mapped.Begin == llvm::alignDown(Code.FileOffset, Page) &&
-        Mapped.End == llvm::alignTo(Code.FileOffset + Code.Size, Page))
-      return true;
-  return false;
+/// If mapping \p Code could give the module's file offsets: what turns them
+/// into addresses.
+static std::optional<uint64_t> matchMapping(const CodeSegment &Code,
+                                            const ModuleKey &Key) {
+  ModuleKey::Extent Mapped = Key.Shape.front();
+  for (uint64_t Page = 4096; Page <= Key.MaxPageSize; Page *= 2) {
+    uint64_t Start = llvm::alignDown(Code.Address, Page);
+    uint64_t End = llvm::alignTo(Code.Address + Code.Size, Page);
+    if (End - Start == Mapped.End - Mapped.Begin &&
+        (Code.FileOffset
+             ? Mapped.Begin == llvm::alignDown(*Code.FileOffset, Page)
+             : Mapped.Begin <= Start))
+      return Start - Mapped.Begin;
+  }
+  return std::nullopt;
 }
 
 std::optional<uint64_t> matchModule(const ModuleKey &Key,
@@ -163,8 +182,8 @@ std::optional<uint64_t> matchModule(const ModuleKey &Key,
     return Key.BuildId == File.BuildId ? std::optional(0) : std::nullopt;
   if (Key.FileOffsets) {
     for (const CodeSegment &Code : File.Code)
-      if (mapsTo(Code, Key.Shape.front()))
-        return Code.Address - Code.FileOffset;
+      if (std::optional<uint64_t> Shift = matchMapping(Code, Key))
+        return Shift;
     return std::nullopt;
   }
   bool Same = std::ranges::equal(

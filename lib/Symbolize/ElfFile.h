@@ -14,7 +14,8 @@ namespace memprof {
 struct CodeSegment {
   uint64_t Address = 0;
   uint64_t Size = 0;
-  uint64_t FileOffset = 0;
+  /// Unknown in a separate debug file, which has no code.
+  std::optional<uint64_t> FileOffset;
 };
 
 struct ElfHeaders {

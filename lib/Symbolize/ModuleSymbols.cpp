@@ -98,7 +98,7 @@ Error ModuleSymbols::noMatch(const Profile &Input) {
 
 Error ModuleSymbols::locate(const Profile &Input) {
   Table<ModuleId, std::vector<LocationId>> ByModule = locationsByModule(Input);
-  bool Matched = false;
+  std::map<ElfFile *, std::vector<Sources *>> Twins;
   for (ModuleId Id : Input.Modules.ids()) {
     const Module &M = Input.Modules[Id];
     auto [It, IsNew] = Known.try_emplace(M.Key);
@@ -106,7 +106,23 @@ Error ModuleSymbols::locate(const Profile &Input) {
     if (IsNew || (!Found.Searched && !ByModule[Id].empty()))
       if (Error Failure = search(M, addressesOf(Input, ByModule[Id]), Found))
         return Failure;
-    Matched |= Found.any();
+    if (M.Key.Twin && !M.IsMain && Found.Files.Binary)
+      Twins[Found.Files.Binary.get()].push_back(&Found);
+  }
+  // One file is not two libraries of a process.
+  for (const auto &[File, Claims] : Twins)
+    if (Claims.size() > 1) {
+      Finder->warnOfAmbiguity(File->Path, /*AmongTwins=*/true);
+      for (Sources *Claim : Claims)
+        *Claim = {.Searched = true};
+    }
+
+  bool Matched = false;
+  for (ModuleId Id : Input.Modules.ids()) {
+    const Module &M = Input.Modules[Id];
+    // Any small library has the shape of some mapping that no stack enters.
+    Matched |= hasSources(M) &&
+               (!M.Key.BuildId.empty() || M.IsMain || !ByModule[Id].empty());
   }
   return Matched ? Error::success() : noMatch(Input);
 }

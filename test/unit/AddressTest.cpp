@@ -87,4 +87,18 @@ TEST(MatchModule, TurnsFileOffsetsIntoAddressesForAnyPageSize) {
   EXPECT_EQ(Mapped(0x3c000, 0x9c000), 0x10000U);
   EXPECT_EQ(Mapped(0x30000, 0xa0000), 0x10000U);
   EXPECT_EQ(Mapped(0x3f000, 0x9a000), std::nullopt);
+  EXPECT_EQ(Mapped(0x3e000, 0x98000), std::nullopt);
+
+  // A separate debug file keeps only the address and the size.
+  File.Code[0].FileOffset.reset();
+  EXPECT_EQ(Mapped(0x3f000, 0x99000), 0x10000U);
+  EXPECT_EQ(Mapped(0x3f000, 0x9a000), std::nullopt);
+}
+
+TEST(MatchModule, TriesNoPageSizeThatTheProcessRulesOut) {
+  ElfHeaders Small{.Code = {{0x1000, 0x200, 0x1000}}};
+  Segment Vdso{0x70000, 0x72000, 0};
+  EXPECT_EQ(matchModule(keyAt(AddressMap(2, Vdso), 0x70000), Small), 0U);
+  AddressMap Map(2, {{0x11000, 0x15000, 0x1000}, Vdso});
+  EXPECT_EQ(matchModule(keyAt(Map, 0x70000), Small), std::nullopt);
 }

@@ -54,6 +54,12 @@ TEST(RawReader, NamesTheOffsetOfDamage) {
   EXPECT_THAT(Refusal(312, 0), HasSubstr("offset 312: expected a PC"));
 }
 
+TEST(RawReader, DoesNotTakeADumpWithADamagedMagicForOutput) {
+  EXPECT_THAT(refusalOf(patched<uint8_t>(rawBytes({smallDump(), smallDump()}),
+                                         320, 0x80)),
+              HasSubstr("offset 320: expected the magic number"));
+}
+
 TEST(RawReader, KeepsCollidingIdsOfTwoProcessesApart) {
   DumpDraft Moved = smallDump();
   Moved.Segments = {{0x15000, 0x16000, 0x14000, "aabb"}};

@@ -38,6 +38,11 @@ public:
     return R;
   }
 
+  bool hasRecords() const {
+    return std::ranges::count(Loaded.Locations, Origin::Record,
+                              &Location::From);
+  }
+
   Profile Loaded;
   /// Warnings held back, for a binary of the other build is not a mistake.
   std::vector<std::string> UnusedFiles;
@@ -94,6 +99,12 @@ Expected<int> runDiff(Arguments Args, Console &Diag) {
   for (const std::string &Message : Before.UnusedFiles)
     if (llvm::is_contained(After.UnusedFiles, Message))
       Diag.warning(Message);
+  if (Before.hasRecords() != After.hasRecords())
+    Diag.warning(
+        formatStr("{0} is an indexed or YAML profile, which lacks the contexts "
+                  "and frames that clang cannot match; for like figures, "
+                  "compare it with what 'merge' makes of the other",
+                  displayName(Paths[After.hasRecords()])));
   shareNames(Before.Loaded, After.Loaded);
   Expected<Report> Old = Before.takeReport(Options);
   if (!Old)

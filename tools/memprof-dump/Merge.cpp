@@ -3,9 +3,25 @@
 #include "Indexed/IndexedWriter.h"
 #include "Profile/RandomHotness.h"
 
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 
 namespace memprof {
+
+/// Running such a command twice counts every other input twice.
+static void warnIfOutputIsGathered(StringRef Output, ArrayRef<Input> Inputs,
+                                   Diagnostics &Diag) {
+  namespace fs = llvm::sys::fs;
+  StringRef Home = llvm::sys::path::parent_path(Output);
+  if (fs::is_regular_file(Output) &&
+      llvm::any_of(Inputs, [&](const Input &Each) {
+        return fs::equivalent(Each.Path, Home.empty() ? "." : Home);
+      }))
+    Diag.warning(formatStr(
+        "{0}: the old output lies in an input directory, so it is summed too",
+        Output));
+}
 
 Expected<int> runMerge(Arguments Args, Console &Diag) {
   InputFlags Profiles;
@@ -53,6 +69,7 @@ Expected<int> runMerge(Arguments Args, Console &Diag) {
   if (!Inputs)
     return Inputs.takeError();
 
+  warnIfOutputIsGathered(Output.Path, *Inputs, Diag);
   LoadOptions Options =
       Load.options(Verbatim ? Purpose::Verbatim : Purpose::Merge, *Inputs);
   Options.Target = Target;
