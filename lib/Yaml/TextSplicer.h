@@ -22,6 +22,10 @@ public:
 
   /// \p Text must stay where it is until the next flush().
   void paste(llvm::StringRef Text) {
+    if (Text.size() < WorthAPiece) {
+      *this << Text;
+      return;
+    }
     seal();
     Pieces.push_back(Text);
     if (Pieces.size() >= 1024)
@@ -29,12 +33,11 @@ public:
   }
 
   TextSplicer &operator<<(llvm::StringRef Text) {
-    if (Text.size() > Capacity - Used) {
-      paste(Text);
-      flush();
-    } else if (!Text.empty()) {
-      std::memcpy(&Buffer[Used], Text.data(), Text.size());
-      Used += Text.size();
+    while (!Text.empty()) {
+      llvm::StringRef Part = Text.take_front(Capacity);
+      emplace(Part.size(),
+              [&](char *At) { return std::ranges::copy(Part, At).out; });
+      Text = Text.drop_front(Part.size());
     }
     return *this;
   }
@@ -64,7 +67,9 @@ public:
   bool wanted() const { return Wanted; }
 
 private:
-  static constexpr size_t Capacity = 1 << 17;
+  static constexpr size_t Capacity = 1 << 18;
+  /// The kernel takes longer over a short piece than copying it here does.
+  static constexpr size_t WorthAPiece = 1024;
 
   void seal() {
     if (Used > Sealed)
