@@ -7,7 +7,7 @@ namespace memprof {
 
 static bool endsInCall(ArrayRef<uint8_t> Code) {
   auto Back = [&](size_t Count) {
-    return Count <= Code.size() ? Code.end()[-Count] : 0;
+    return Count <= Code.size() ? Code[Code.size() - Count] : 0;
   };
   // A direct call, or an indirect one (FF /2) with 0 to 5 bytes of operand.
   return Back(5) == 0xe8 ||
