@@ -1,6 +1,6 @@
-// Compiles and runs seeded random scripts in the Duktape engine. Each seed takes
-// its own paths through one program, as the members of a fleet do.
-// usage: app SEED SCRIPTS
+// Compiles and runs seeded random scripts in the Duktape engine. Each seed
+// takes its own paths through one program, as the members of a fleet do. usage:
+// app SEED SCRIPTS
 #include "duktape.h"
 
 #include <stdio.h>
