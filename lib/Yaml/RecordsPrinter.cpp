@@ -78,6 +78,7 @@ static void printDataAccess(DataAccess Data, TextSplicer &Out) {
   for (const std::string &Symbol : Data.ColdSymbols)
     Out << "    - " << textScalar(Symbol) << "\n";
   std::vector<std::string> Hashes;
+  Hashes.reserve(Data.ColdHashes.size());
   for (uint64_t Hash : Data.ColdHashes)
     Hashes.push_back(std::to_string(Hash));
   if (!Hashes.empty())
@@ -123,6 +124,7 @@ void printRecords(const Profile &P, const RecordView &View,
       Out << "      - Frames:\n";
       Frames.paste(Call.Stack, Out);
       std::vector<std::string> Callees;
+      Callees.reserve(Call.Callees.size());
       for (FunctionId Callee : Call.Callees)
         Callees.push_back(formatStr("{0:x}", P.Functions[Callee].Guid));
       if (!Callees.empty())

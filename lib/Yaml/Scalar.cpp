@@ -30,11 +30,12 @@ static std::string doubleQuoted(StringRef Text) {
                                                    : llvm::json::fixUTF8(Text),
                           Characters);
   std::string Quoted = "\"";
-  for (uint32_t Code : Characters)
+  for (wchar_t Code : Characters)
     if (Code >= ' ' && Code <= '~' && Code != '"' && Code != '\\')
       Quoted += static_cast<char>(Code);
     else
-      Quoted += formatStr(Code <= 0xff ? "\\x{0:X-2}" : "\\U{0:X-8}", Code);
+      Quoted += formatStr(Code <= 0xff ? "\\x{0:X-2}" : "\\U{0:X-8}",
+                          static_cast<int>(Code));
   return Quoted + '"';
 }
 

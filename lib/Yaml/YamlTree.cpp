@@ -186,6 +186,9 @@ static StringRef likelyCause(StringRef Text) {
     return " (its lines end in a bare CR; save it with LF or CRLF)";
   if (Text.contains("\n\t"))
     return " (lines are indented with tabs, where YAML needs spaces)";
+  if (Text.contains("\u00a0"))
+    return " (the text has no-break spaces, which YAML does not take for "
+           "blanks)";
   return "";
 }
 
