@@ -1,6 +1,7 @@
 #include "Indexed/StackReader.h"
 
 #include "Indexed/IndexedFormat.h"
+#include "Profile/StackDepth.h"
 
 namespace endian = llvm::support::endian;
 
@@ -28,11 +29,8 @@ StackReader::StackReader(StringRef File, const StackLayout &Layout, Profile &P)
 }
 
 bool StackReader::checkDepth(ByteReader &From, uint64_t Depth, uint64_t At) {
-  if (Depth == 0 || Depth > MaxStackDepth)
-    From.reject(At,
-                formatStr("expected a stack depth from 1 to the limit of {0}, "
-                          "found {1}",
-                          MaxStackDepth, Depth));
+  if (auto Cause = refusalOfDepth(Depth))
+    From.reject(At, *Cause);
   return From.ok();
 }
 

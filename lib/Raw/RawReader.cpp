@@ -1,6 +1,7 @@
 #include "Raw/RawReader.h"
 
 #include "Profile/MibCodec.h"
+#include "Profile/StackDepth.h"
 #include "Raw/RawFormat.h"
 #include "Support/ByteReader.h"
 
@@ -155,11 +156,8 @@ private:
       uint64_t At = In.offset();
       uint64_t Id = In.read("a stack id");
       uint64_t Depth = In.count(8, "a PC count");
-      if (Depth == 0 || Depth > MaxStackDepth)
-        In.reject(At + 8,
-                  formatStr("expected a stack depth from 1 to the limit "
-                            "of {0}, found {1}",
-                            MaxStackDepth, Depth));
+      if (auto Cause = refusalOfDepth(Depth))
+        In.reject(At + 8, *Cause);
       RawDump::Stack S{Id, In.bytes(8 * Depth, "a stack")};
       for (size_t J = 0; J < S.depth(); ++J)
         if (!S.pc(J))

@@ -1,6 +1,7 @@
 #include "Yaml/ProfileParser.h"
 
 #include "Profile/Guid.h"
+#include "Profile/StackDepth.h"
 #include "Yaml/Parsing.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -35,10 +36,8 @@ Frame ProfileParser::parseFrame(const YamlNode &Node) {
 }
 
 StackId ProfileParser::parseStack(const YamlNode &Node) {
-  if (Node.items().empty() || Node.items().size() > MaxStackDepth)
-    Node.reject(formatStr("expected a stack depth from 1 to the limit of {0}, "
-                          "found {1}",
-                          MaxStackDepth, Node.items().size()));
+  if (auto Cause = refusalOfDepth(Node.items().size()))
+    Node.reject(*Cause);
   std::vector<Frame> Frames;
   for (const YamlNode &Item : Node.items())
     Frames.push_back(parseFrame(Item));

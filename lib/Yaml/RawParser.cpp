@@ -1,5 +1,6 @@
 #include "Yaml/RawParser.h"
 
+#include "Profile/StackDepth.h"
 #include "Yaml/Parsing.h"
 
 namespace memprof {
@@ -25,10 +26,8 @@ void RawParser::addStack(const YamlNode &Node) {
     if (!S.PCs.back())
       PC.reject("expected a PC, found 0");
   }
-  if (S.PCs.empty() || S.PCs.size() > MaxStackDepth)
-    PCs.reject(formatStr("expected a stack depth from 1 to the limit of {0}, "
-                         "found {1}",
-                         MaxStackDepth, S.PCs.size()));
+  if (auto Cause = refusalOfDepth(S.PCs.size()))
+    PCs.reject(*Cause);
   if (StackIds.intern(S.Id) < Dump.Stacks.size())
     Node.reject(
         formatStr("this dump has a stack with StackId {0} already", S.Id));
