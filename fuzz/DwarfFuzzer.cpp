@@ -1,11 +1,12 @@
 // ELF headers, symbol tables, and our sweep over DWARF units.
 #include "Exercise.h"
 
+#include "Code/ElfNames.h"
+#include "Dwarf/DwarfFile.h"
 #include "Symbolize/DwarfSymbolizer.h"
-#include "Symbolize/FunctionNames.h"
 #include "Symbolize/SymbolTable.h"
 
-using namespace memprof;
+using namespace memprof::detail;
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   auto Opened =
@@ -20,11 +21,12 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
       Work.Addresses.push_back(Code.Address + At);
   std::ranges::sort(Work.Addresses);
   Work.Answers.resize(Work.Addresses.size());
-  resolveWithDwarf(File, {}, {}, 1, Work);
+  DwarfFile Dwarf(File, {}, {});
+  resolveWithDwarf(Dwarf, 1, Work);
   resolveWithSymbolTable(File, Work);
   for (const Answer &A : Work.Answers)
     require(!A.named() || !A.Frames.front().Function.empty(),
             "a named answer has a name");
-  llvm::consumeError(functionNames(File, {}, 1).takeError());
+  llvm::consumeError(functionNames(File, Dwarf, 1).takeError());
   return 0;
 }

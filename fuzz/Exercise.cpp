@@ -1,12 +1,12 @@
 #include "Exercise.h"
 
-#include "Indexed/IndexedReader.h"
-#include "Indexed/IndexedWriter.h"
-#include "Load/ProfileFile.h"
-#include "Profile/Sum.h"
-#include "Yaml/YamlPrinter.h"
+#include "Formats/Indexed/IndexedReader.h"
+#include "Formats/Indexed/IndexedWriter.h"
+#include "Formats/ProfileFile.h"
+#include "Formats/Yaml/YamlPrinter.h"
+#include "Model/Sum.h"
 
-namespace memprof {
+namespace memprof::detail {
 
 FileBytes fileOf(const uint8_t *Data, size_t Size) {
   return llvm::MemoryBuffer::getMemBufferCopy(
@@ -60,4 +60,4 @@ void exerciseProfile(FileBytes File) {
           "merging again changes nothing");
 }
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -1,10 +1,10 @@
 // What the fuzz targets do with whatever a parser accepts.
 #pragma once
 
-#include "Profile/Profile.h"
+#include "Model/Profile.h"
 #include "Support/InputFile.h"
 
-namespace memprof {
+namespace memprof::detail {
 
 /// An aligned copy, as a file's content would be, with ASan's guard behind it.
 FileBytes fileOf(const uint8_t *Data, size_t Size);
@@ -16,4 +16,4 @@ void exerciseProfile(FileBytes File);
 /// Aborts with \p Claim unless it \p Holds.
 void require(bool Holds, const char *Claim);
 
-} // namespace memprof
+} // namespace memprof::detail

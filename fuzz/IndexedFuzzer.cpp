@@ -1,10 +1,10 @@
 // Indexed profiles, read whole and on demand.
 #include "Exercise.h"
 
-#include "Indexed/IndexedReader.h"
-#include "Profile/Guid.h"
+#include "Formats/Indexed/IndexedReader.h"
+#include "Model/Guid.h"
 
-using namespace memprof;
+using namespace memprof::detail;
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   StringRef Bytes(reinterpret_cast<const char *>(Data), Size);

@@ -2,9 +2,9 @@
 #include "Exercise.h"
 
 #include "Load/Inputs.h"
-#include "Remap/Selection.h"
+#include "Transform/Selection.h"
 
-using namespace memprof;
+using namespace memprof::detail;
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   FileBytes File = fileOf(Data, Size);

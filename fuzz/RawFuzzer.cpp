@@ -1,10 +1,10 @@
 // Raw profiles, plain or gzip.
 #include "Exercise.h"
 
-#include "Raw/RawReader.h"
-#include "Yaml/YamlPrinter.h"
+#include "Formats/Raw/RawReader.h"
+#include "Formats/Yaml/YamlPrinter.h"
 
-using namespace memprof;
+using namespace memprof::detail;
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   StringRef Bytes(reinterpret_cast<const char *>(Data), Size);

@@ -1,12 +1,12 @@
 // The three YAML dialects, and the quoting of scalars.
 #include "Exercise.h"
 
-#include "Yaml/Scalar.h"
-#include "Yaml/YamlTree.h"
+#include "Formats/Yaml/Scalar.h"
+#include "Formats/Yaml/YamlTree.h"
 
 #include "llvm/Support/JSON.h"
 
-using namespace memprof;
+using namespace memprof::detail;
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   StringRef Name =

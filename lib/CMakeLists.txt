@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(memprof STATIC ${sources})
 add_library(memprof::memprof ALIAS memprof)
 set_target_properties(memprof PROPERTIES POSITION_INDEPENDENT_CODE ON
@@ -28,4 +28,4 @@ target_link_libraries(
           LLVMObject LLVMBitReader LLVMCore LLVMProfileData LLVMDemangle LLVMSupport yaml-cpp::yaml-cpp
           ZLIB::ZLIB)
 
-include(Report/Assets.cmake)
+include(Render/Html/Assets.cmake)

@@ -5,6 +5,7 @@
 #include "memprof/Symbolizer.h"
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -47,34 +48,73 @@ struct HeapFrame {
   /// The source file and line; empty and 0 if unknown.
   std::string_view File{};
   uint32_t Line = 0;
-  /// The line, counted from the function's first, and the column.
+  /// The line, counted from the function's first, and the column. Unless the
+  /// profile is a FullView, the offset is masked to the 16 bits that clang
+  /// compares, so the line before the function is 65535; `show` does not mask.
   uint32_t LineOffset = 0;
   uint32_t Column = 0;
   /// Whether the function was inlined into the next frame's.
   bool Inline = false;
 };
 
-class Profile;
+/// A frame, with what is known of its place in a binary.
+struct DetailedFrame : HeapFrame {
+  /// The ELF virtual address of the call's last byte, or the PC itself if no
+  /// module holds it. Empty for the frames of an indexed or YAML profile.
+  std::optional<uint64_t> Address{};
+  /// The path of the executable or library; empty if none was found.
+  std::string_view Module{};
+  /// The module's, in lower-case hex; empty if it has none.
+  std::string_view BuildId{};
+  /// Function, demangled if it is a mangled name.
+  std::string Demangled{};
+};
+
+/// What the program called. clang gives hints only to operator new.
+enum class HeapAllocator : uint8_t { Unknown, OperatorNew, Malloc };
+
+enum class HeapClass : uint8_t { NotCold, Cold, Hot };
+
+/// Where clang draws its lines; the defaults are clang's. Later releases may
+/// add members at the end.
+struct HeapThresholds {
+  /// Cold needs fewer accesses for each byte and second than this, and a mean
+  /// lifetime of at least this many seconds.
+  float ColdDensity = 0.05F;
+  unsigned ColdLifetime = 200;
+  /// With UseHotHints, hot needs more accesses for each byte and second.
+  unsigned HotDensity = 1000;
+  bool UseHotHints = false;
+};
 
 /// The allocations made through one call stack. Lasts as long as its profile.
 class HeapContext {
 public:
   /// The stack, innermost frame first.
   std::vector<HeapFrame> frames() const;
+  /// The same frames, with more about each.
+  std::vector<DetailedFrame> detailedFrames() const;
   /// A MemInfoBlock field by the name that `show` prints, such as "AllocCount"
   /// or "TotalSize". Empty if some input lacked it, or if there is no such
   /// field.
   std::optional<uint64_t> field(std::string_view Name) const;
   /// Accesses to each 8 bytes of the blocks; empty if none were recorded.
   std::span<const uint64_t> histogram() const;
-  /// Whether clang, with its default thresholds, finds the context cold.
+  /// Whether clang, with its default thresholds, finds the context cold. That
+  /// takes a run of 200 seconds; for a shorter one, see classify().
   bool isCold() const;
+  HeapClass classify(const HeapThresholds &Thresholds) const;
+  /// Unknown for the contexts of an indexed or YAML profile.
+  HeapAllocator allocator() const;
+  /// Whether the stack seems to end at the runtime's depth limit.
+  bool isCut() const;
 
 private:
   friend class HeapProfile;
-  HeapContext(const Profile &Owner, uint32_t Index)
+  struct Model;
+  HeapContext(const Model &Owner, uint32_t Index)
       : Owner(&Owner), Index(Index) {}
-  const Profile *Owner;
+  const Model *Owner;
   uint32_t Index;
 };
 
@@ -91,6 +131,10 @@ public:
   /// What loading left out or found amiss, as the command would print it.
   std::span<const std::string> messages() const;
 
+  /// A copy without the contexts that \p Keep rejects, to read or to write.
+  HeapProfile
+  filtered(const std::function<bool(const HeapContext &)> &Keep) const;
+
   /// Writes a profile for clang -fmemory-profile-use, in MemProf \p Version 0,
   /// 2, 3 or 4, and with every field if \p FullSchema. Returns messages about
   /// what the file cannot hold. Fails for a FullView.
@@ -101,8 +145,9 @@ public:
                                                 unsigned Version = 3,
                                                 bool FullSchema = false) const;
 
-  /// Writes the text of `memprof-dump show`, under the same conditions. "-" is
-  /// standard output.
+  /// Writes YAML in the dialect of `memprof-dump show`, under the same
+  /// conditions. Unlike that text, it has equal contexts summed and line
+  /// offsets masked, as writeIndexed does. "-" is standard output.
   Result<std::vector<std::string>> writeYaml(const std::string &Path) const;
 
 private:

@@ -1,71 +1,91 @@
-// The public API, as a thin layer over the loader and the writers.
+// The public API, as a thin layer over the recipes and the writers.
 #include "memprof/HeapProfile.h"
 
-#include "Indexed/IndexedWriter.h"
-#include "Load/Load.h"
+#include "Api/MessageList.h"
+#include "Formats/Indexed/IndexedWriter.h"
+#include "Formats/Yaml/YamlPrinter.h"
+#include "Load/Recipes.h"
+#include "Model/Demangle.h"
 #include "Support/OutputFile.h"
 #include "Support/Parallel.h"
-#include "Yaml/YamlPrinter.h"
+
+#include <variant>
 
 namespace memprof {
 
-namespace {
-struct MessageList : Diagnostics {
-  void note(const std::string &Text) override {
-    Texts.push_back("note: " + Text);
+using namespace detail;
+
+struct HeapContext::Model {
+  std::variant<CompilerProfile, SourceProfile> View;
+
+  const Profile &profile() const {
+    return std::visit([](const auto &P) -> const Profile & { return *P; },
+                      View);
   }
-  void warning(const std::string &Text) override {
-    Texts.push_back("warning: " + Text);
+  const Context &operator[](uint32_t Index) const {
+    return profile().Contexts[static_cast<ContextId>(Index)];
   }
-  std::vector<std::string> Texts;
 };
-} // namespace
 
 struct HeapProfile::State {
-  Profile Model;
-  std::vector<HeapContext> Contexts;
-  std::vector<std::string> Messages;
-  bool FullView = false;
-  unsigned Threads = 1;
+  using Writer = llvm::function_ref<Error(const CompilerProfile &, OutputFile &,
+                                          Diagnostics &)>;
 
-  Result<std::vector<std::string>>
-  write(StringRef Path,
-        llvm::function_ref<Error(OutputFile &, Diagnostics &)> Write) const {
-    if (FullView)
+  template <typename View>
+  State(View P, std::vector<std::string> Messages, unsigned Threads)
+      : Model{std::move(P)}, Messages(std::move(Messages)), Threads(Threads) {
+    for (ContextId Id : Model.profile().Contexts.ids())
+      Contexts.push_back({Model, indexOf(Id)});
+  }
+
+  Result<std::vector<std::string>> write(StringRef Path, Writer Write) const {
+    const auto *P = std::get_if<CompilerProfile>(&Model.View);
+    if (!P)
       return {std::nullopt, "a full view has frames that clang cannot match, "
                             "so it cannot be written as a profile"};
     MessageList Diag;
-    if (Error Failure =
-            writeFile(Path, [&](OutputFile &Out) { return Write(Out, Diag); }))
-      return {std::nullopt, llvm::toString(std::move(Failure))};
+    if (Error Failure = writeFile(
+            Path, [&](OutputFile &Out) { return Write(*P, Out, Diag); }))
+      return failure<std::vector<std::string>>(std::move(Failure));
     return std::move(Diag.Texts);
   }
+
+  HeapContext::Model Model;
+  std::vector<HeapContext> Contexts;
+  std::vector<std::string> Messages;
+  unsigned Threads;
 };
 
 Result<HeapProfile> HeapProfile::load(const HeapProfileOptions &Options) {
-  LoadOptions Load{.For = Options.FullView ? Purpose::Report : Purpose::Merge,
-                   .Threads = threadCount(Options.Threads),
-                   .Search = {.Binaries = Options.Binaries,
-                              .BinaryPaths = Options.BinaryPaths},
-                   .SearchNearby = Options.Binaries.empty() &&
+  LoadOptions Load{.SearchNearby = Options.Binaries.empty() &&
                                    Options.BinaryPaths.empty() &&
                                    !Options.CustomSymbolizer,
-                   .CustomSymbolizer = Options.CustomSymbolizer,
-                   .Functions = Options.Functions,
-                   .RemappingFile = Options.RemappingFile};
+                   .Symbols = {.Custom = Options.CustomSymbolizer},
+                   .Edit = {.RemappingFile = Options.RemappingFile}};
   for (const std::string &Path : Options.Paths)
     Load.Inputs.push_back({Path});
+  for (const std::string &Name : Options.Functions)
+    if (Error Failure = FunctionName::parse(Name).moveInto(
+            Load.Edit.Functions.emplace_back()))
+      return failure<HeapProfile>(std::move(Failure));
 
   MessageList Diag;
-  auto Loaded = std::make_shared<State>();
-  if (Error Failure = loadProfile(Load, Diag).moveInto(Loaded->Model))
-    return {std::nullopt, llvm::toString(std::move(Failure))};
-  for (ContextId Id : Loaded->Model.Contexts.ids())
-    Loaded->Contexts.push_back({Loaded->Model, indexOf(Id)});
-  Loaded->Messages = std::move(Diag.Texts);
-  Loaded->FullView = Options.FullView;
-  Loaded->Threads = Load.Threads;
-  return HeapProfile(std::move(Loaded));
+  unsigned Threads = threadCount(Options.Threads);
+  auto Bins = Binaries::create(
+      {.Binaries = Options.Binaries,
+       .BinaryPaths = Options.BinaryPaths,
+       .UpTo = Options.FullView ? Reach::SystemLibraries : Reach::OwnLibraries},
+      Threads, Diag);
+  if (!Bins)
+    return failure<HeapProfile>(Bins.takeError());
+  auto Wrap = [&](auto Loaded) -> Result<HeapProfile> {
+    if (!Loaded)
+      return failure<HeapProfile>(Loaded.takeError());
+    return HeapProfile(std::make_shared<State>(std::move(*Loaded),
+                                               std::move(Diag.Texts), Threads));
+  };
+  return Options.FullView ? Wrap(loadFullView(Load, **Bins, Diag))
+                          : Wrap(loadCompilerView(Load, **Bins, Diag));
 }
 
 std::span<const HeapContext> HeapProfile::contexts() const {
@@ -76,60 +96,113 @@ std::span<const std::string> HeapProfile::messages() const {
   return Shared->Messages;
 }
 
+HeapProfile HeapProfile::filtered(
+    const std::function<bool(const HeapContext &)> &Keep) const {
+  return std::visit(
+      [&]<typename View>(const View &Whole) {
+        View Part(*Whole);
+        Part->foldContexts([&](ContextId Id) {
+          return Keep(Shared->Contexts[indexOf(Id)]) ? Id : None<ContextId>;
+        });
+        return HeapProfile(std::make_shared<State>(
+            std::move(Part), Shared->Messages, Shared->Threads));
+      },
+      Shared->Model.View);
+}
+
 Result<std::vector<std::string>>
 HeapProfile::writeIndexed(const std::string &Path, unsigned Version,
                           bool FullSchema) const {
-  return Shared->write(Path, [&](OutputFile &Out, Diagnostics &Diag) {
-    return memprof::writeIndexed(
-        Shared->Model, {Version, FullSchema, {}, Shared->Threads}, Out, Diag);
+  return Shared->write(Path, [&](const CompilerProfile &P, OutputFile &Out,
+                                 Diagnostics &Diag) {
+    return detail::writeIndexed(P, {Version, FullSchema, {}, Shared->Threads},
+                                Out, Diag);
   });
 }
 
 Result<std::vector<std::string>>
 HeapProfile::writeYaml(const std::string &Path) const {
-  return Shared->write(Path, [&](OutputFile &Out, Diagnostics &Diag) {
+  return Shared->write(Path, [&](const CompilerProfile &P, OutputFile &Out,
+                                 Diagnostics &Diag) {
     printYaml(
-        Shared->Model, {.Threads = Shared->Threads},
+        P,
+        {.In = dialectFor(P->Source),
+         .Order = RecordOrder::ByGuid,
+         .Threads = Shared->Threads},
         [&](ArrayRef<StringRef> Text) { return Out.writePieces(Text); }, Diag);
     return Error::success();
   });
 }
 
-static const Context &contextAt(const Profile &P, uint32_t Index) {
-  return P.Contexts[static_cast<ContextId>(Index)];
+static HeapFrame frameAt(const Profile &P, FrameRef At) {
+  const Frame &F = P.frameAt(At);
+  const Function &Source = P.Functions[F.Function];
+  return {Source.Guid,
+          Source.Name,
+          F.File == None<FileId> ? std::string_view() : P.Files[F.File],
+          F.Line,
+          F.LineOffset,
+          F.Column,
+          F.Inline};
 }
 
 std::vector<HeapFrame> HeapContext::frames() const {
+  const Profile &P = Owner->profile();
   std::vector<HeapFrame> Frames;
-  for (LocationId Place : Owner->stackOf(contextAt(*Owner, Index)))
-    for (const Frame &F : Owner->framesOf(Place)) {
-      const Function &Source = Owner->Functions[F.Function];
-      Frames.push_back({Source.Guid,
-                        Source.Name,
-                        {},
-                        F.Line,
-                        F.LineOffset,
-                        F.Column,
-                        F.Inline});
-      if (F.File != None<FileId>)
-        Frames.back().File = Owner->Files[F.File];
+  P.forEachFrame(P.stackOf((*Owner)[Index]),
+                 [&](FrameRef At) { Frames.push_back(frameAt(P, At)); });
+  return Frames;
+}
+
+std::vector<DetailedFrame> HeapContext::detailedFrames() const {
+  const Profile &P = Owner->profile();
+  std::vector<DetailedFrame> Frames;
+  P.forEachFrame(P.stackOf((*Owner)[Index]), [&](FrameRef At) {
+    DetailedFrame F{frameAt(P, At)};
+    const std::string &Name = P.Functions[P.frameAt(At).Function].Name;
+    F.Demangled = demangle(Name).value_or(Name);
+    const Location &Place = P.Locations[At.Place];
+    if (Place.From != Origin::Record)
+      F.Address = Place.Address;
+    if (Place.Module != None<ModuleId>) {
+      F.Module = P.Modules[Place.Module].Path;
+      F.BuildId = P.Modules[Place.Module].Key.BuildId;
     }
+    Frames.push_back(std::move(F));
+  });
   return Frames;
 }
 
 std::optional<uint64_t> HeapContext::field(std::string_view Name) const {
-  const Mib &Stats = contextAt(*Owner, Index).Stats;
+  const Mib &Stats = (*Owner)[Index].Stats;
   if (std::optional<Field> F = findField(Name); F && Stats.has(*F))
     return Stats[*F];
   return std::nullopt;
 }
 
 std::span<const uint64_t> HeapContext::histogram() const {
-  return contextAt(*Owner, Index).Histogram;
+  return (*Owner)[Index].Histogram;
 }
 
-bool HeapContext::isCold() const {
-  return classify(contextAt(*Owner, Index).Stats, {}) == AllocClass::Cold;
+bool HeapContext::isCold() const { return classify({}) == HeapClass::Cold; }
+
+HeapClass HeapContext::classify(const HeapThresholds &Thresholds) const {
+  AllocClass Class = detail::classify(
+      (*Owner)[Index].Stats, {Thresholds.ColdDensity, Thresholds.ColdLifetime,
+                              Thresholds.HotDensity, Thresholds.UseHotHints});
+  if (Class == AllocClass::NotCold)
+    return HeapClass::NotCold;
+  return Class == AllocClass::Cold ? HeapClass::Cold : HeapClass::Hot;
 }
+
+HeapAllocator HeapContext::allocator() const {
+  Allocator Via = (*Owner)[Index].Via;
+  if (Via == Allocator::Unknown)
+    return HeapAllocator::Unknown;
+  return Via == Allocator::Malloc ? HeapAllocator::Malloc
+                                  : HeapAllocator::OperatorNew;
+}
+
+bool HeapContext::isCut() const { return (*Owner)[Index].Truncated; }
 
 } // namespace memprof

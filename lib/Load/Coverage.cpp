@@ -4,7 +4,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 
-namespace memprof {
+namespace memprof::detail {
 
 /// Completes "addresses ..." and "frames ...".
 static StringRef phraseFor(Gap Why) {
@@ -19,8 +19,7 @@ static StringRef phraseFor(Gap Why) {
     return "in no segment (a library unloaded with dlclose, or junk from code "
            "without frame pointers)";
   case Gap::NoBinary:
-    return "in libraries that have no binary here (--verbose lists them, -b "
-           "adds one)";
+    return "in libraries that have no binary here";
   case Gap::NoDebugInfo:
     return "without debug info";
   case Gap::LineTablesOnly:
@@ -33,54 +32,54 @@ static StringRef phraseFor(Gap Why) {
 
 Coverage::Coverage(const Profile &P, const Findings &Found)
     : P(P), Found(Found), Modules(P.Modules.size()) {
-  for (ModuleId Id : P.Modules.ids())
-    BatchOfKey.emplace(P.Modules[Id].Key, Found.BatchOf[Id]);
+
   for (LocationId Id : P.Locations.ids()) {
     const Location &Place = P.Locations[Id];
     if (Place.Module == None<ModuleId>) {
       Unmapped += Place.From != Origin::Record;
       continue;
     }
-    auto [Why, Is] = Found.Locations[Id];
+    auto [Why, Is, Named] = Found.Locations[Id];
+    Origin From = Found.Locations[Id].from();
     bool Own = Is == Role::Program && Why != Gap::Runtime;
     if (!Own && Why != Gap::None)
       Why = Gap::Runtime;
-    else if (Place.From == Origin::Gsym)
+    else if (From == Origin::Gsym)
       Why = Gap::None;
 
-    Counts &C = Modules[Place.Module];
+    Counts &C = Modules[Found.BatchOf[Place.Module]];
     ++C.Addresses;
     ++C.Gaps[static_cast<size_t>(Why)];
-    C.Usable += Own && Place.From == Origin::Dwarf;
-    if (Why == Gap::NoDebugInfo && Place.From == Origin::SymbolTable)
-      C.WithoutDebugInfo.insert(P.Functions[P.framesOf(Id)[0].Function].Name);
+    C.Usable += Own && From == Origin::Dwarf;
+    if (Why == Gap::NoDebugInfo && From == Origin::SymbolTable)
+      C.WithoutDebugInfo.insert(Named->Frames.front().Function);
   }
 }
 
-std::vector<std::string> Coverage::adviceFor(ModuleId Id) const {
+std::vector<Message> Coverage::adviceFor(ModuleId Id) const {
   const Counts &C = Modules[Id];
   const Module &M = P.Modules[Id];
   std::string Name = printable(M.Path.empty() ? M.name() : M.Path);
-  std::vector<std::string> Advice;
+  std::vector<Message> Advice;
   if (M.IsMain && C.of(Gap::NoBinary))
     Advice.push_back(
         formatStr("no binary, and so no debug info, for the program itself "
                   "(build id {0}), "
-                  "only for its libraries; name it with -b",
-                  M.Key.BuildId.empty() ? "<None>" : M.Key.BuildId));
+                  "only for its libraries",
+                  M.Key.BuildId.empty() ? "<None>" : M.Key.BuildId) +
+        Message(Remedy::NameBinary));
   if (uint64_t Count = C.of(Gap::NoDebugInfo)) {
     std::vector<std::string> Functions(C.WithoutDebugInfo.begin(),
                                        C.WithoutDebugInfo.end());
     Advice.push_back(
         formatStr("{0}: no debug info for {1}{2}; compile with -gmlt "
-                  "-fdebug-info-for-profiling or, if it was stripped, name its "
-                  "debug file "
-                  "with -b",
+                  "-fdebug-info-for-profiling ",
                   Name, countOf(Count, "address"),
-                  Functions.empty() ? "" : " (in " + listOf(Functions) + ")"));
+                  Functions.empty() ? "" : " (in " + listOf(Functions) + ")") +
+        Message(Remedy::NameDebugFile));
   }
   if (uint64_t Count = C.of(Gap::LineTablesOnly))
-    Advice.push_back(formatStr(
+    Advice.emplace_back(formatStr(
         "{0}: the debug info for {1} has line tables only, without the linkage "
         "names and start lines that clang matches by; compile with "
         "-fdebug-info-for-profiling",
@@ -88,14 +87,10 @@ std::vector<std::string> Coverage::adviceFor(ModuleId Id) const {
   return Advice;
 }
 
-Error Coverage::requireDebugInfo(ArrayRef<ModuleKey> Keys) const {
-  std::set<ModuleId> Ids;
-  for (const ModuleKey &Key : Keys)
-    Ids.insert(BatchOfKey.at(Key));
-
+Error Coverage::requireDebugInfo() const {
   bool Lacking = false;
-  std::vector<std::string> Causes;
-  for (ModuleId Id : Ids) {
+  std::vector<Message> Causes;
+  for (ModuleId Id : P.Modules.ids()) {
     const Counts &C = Modules[Id];
     if (C.Usable)
       return Error::success();
@@ -107,15 +102,15 @@ Error Coverage::requireDebugInfo(ArrayRef<ModuleKey> Keys) const {
   }
   if (!Lacking)
     return Error::success();
-  return fail("none of the program's frames has usable debug info\n{0}",
-              llvm::join(Causes, "\n"));
+  return failWith("none of the program's frames has usable debug info\n" +
+                  joinLines(Causes));
 }
 
 void Coverage::reportProblems(bool LosesFrames, Diagnostics &Diag) const {
   for (ModuleId Id : P.Modules.ids()) {
-    for (const std::string &Problem : Found.Problems[Id])
+    for (const Message &Problem : Found.Problems[Id])
       Diag.warning(Problem);
-    for (const std::string &Advice : adviceFor(Id))
+    for (const Message &Advice : adviceFor(Id))
       LosesFrames ? Diag.warning(Advice) : Diag.note(Advice);
   }
 }
@@ -143,32 +138,40 @@ std::string Coverage::describe(ModuleSymbols &Symbols) const {
   return Text;
 }
 
+static Message causeOfLoss(size_t Why) {
+  Message Cause = phraseFor(static_cast<Gap>(Why)).str();
+  return static_cast<Gap>(Why) == Gap::NoBinary ? Cause + Remedy::AddLibraries
+                                                : Cause;
+}
+
+static std::string describeTally(const Tally &Part) {
+  return countOf(Part.Contexts, "context") + ", " + countOf(Part.Bytes, "byte");
+}
+
 void reportLosses(const Losses &Lost, Diagnostics &Diag) {
   Tally Sum;
-  std::vector<std::string> Lines;
+  std::vector<Message> Lines;
   for (size_t Why = GapCount; Why--;)
     if (const Tally &Part = Lost.LeftOut[Why]; Part.Contexts) {
       Sum.Contexts += Part.Contexts;
       Sum.Bytes = llvm::SaturatingAdd(Sum.Bytes, Part.Bytes);
-      Lines.push_back(formatStr(
-          "  {0}, {1}: frames {2}", countOf(Part.Contexts, "context"),
-          countOf(Part.Bytes, "byte"), phraseFor(static_cast<Gap>(Why))));
+      Lines.push_back("  " + describeTally(Part) + ": frames " +
+                      causeOfLoss(Why));
     }
   if (Sum.Contexts)
     Lines.insert(
         Lines.begin(),
         formatStr("left out {0} and {1} ({2} of the bytes) that have no "
-                  "frame for clang to match; 'top' shows them",
+                  "frame for clang to match",
                   countOf(Sum.Contexts, "context"), countOf(Sum.Bytes, "byte"),
-                  percentOf(Sum.Bytes, Lost.Input.Bytes)));
+                  percentOf(Sum.Bytes, Lost.Input.Bytes)) +
+            Message(Remedy::SeeFullView));
   for (size_t Why = GapCount; --Why >= static_cast<size_t>(Gap::NoSegment);)
     if (const Tally &Part = Lost.Shortened[Why]; Part.Contexts)
-      Lines.push_back(formatStr("kept {0}, {1}, less the frames {2}",
-                                countOf(Part.Contexts, "context"),
-                                countOf(Part.Bytes, "byte"),
-                                phraseFor(static_cast<Gap>(Why))));
+      Lines.push_back("kept " + describeTally(Part) + ", less the frames " +
+                      causeOfLoss(Why));
   if (!Lines.empty())
-    Diag.note(llvm::join(Lines, "\n"));
+    Diag.note(joinLines(Lines));
 }
 
-} // namespace memprof
+} // namespace memprof::detail

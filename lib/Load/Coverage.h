@@ -2,17 +2,19 @@
 #pragma once
 
 #include "Load/Views.h"
+#include "Symbolize/ModuleSymbols.h"
 
-namespace memprof {
+namespace memprof::detail {
 
 /// How the addresses of each module fared.
 class Coverage {
 public:
   Coverage(const Profile &P, const Findings &Found);
 
-  /// Fails if the program of one input, made of \p Modules, has frames of its
-  /// own but debug info for none of them.
-  Error requireDebugInfo(ArrayRef<ModuleKey> Modules) const;
+  /// Whether some address of the program's own in the module has DWARF.
+  bool hasUsableFrames(ModuleId Id) const { return Modules[Id].Usable; }
+  /// Fails if the program has frames of its own, but debug info for none.
+  Error requireDebugInfo() const;
 
   /// Lacking debug info is a warning if it \p LosesFrames, else a note.
   void reportProblems(bool LosesFrames, Diagnostics &Diag) const;
@@ -30,16 +32,16 @@ private:
 
     uint64_t of(Gap Why) const { return Gaps[static_cast<size_t>(Why)]; }
   };
-  std::vector<std::string> adviceFor(ModuleId Id) const;
+  std::vector<Message> adviceFor(ModuleId Id) const;
 
   const Profile &P;
   const Findings &Found;
   Table<ModuleId, Counts> Modules;
-  std::map<ModuleKey, ModuleId> BatchOfKey;
+
   uint64_t Unmapped = 0;
 };
 
 /// The one note of the compiler view.
 void reportLosses(const Losses &Lost, Diagnostics &Diag);
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -10,7 +10,7 @@
 
 namespace fs = llvm::sys::fs;
 
-namespace memprof {
+namespace memprof::detail {
 
 Expected<Input> parseWeightedInput(StringRef Text) {
   auto [Count, Path] = Text.split(',');
@@ -72,4 +72,4 @@ std::vector<std::string> nearbyDirectories(ArrayRef<Input> Inputs) {
   return Ordered;
 }
 
-} // namespace memprof
+} // namespace memprof::detail

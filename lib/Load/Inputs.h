@@ -5,7 +5,7 @@
 
 #include "llvm/Support/MemoryBufferRef.h"
 
-namespace memprof {
+namespace memprof::detail {
 
 struct Input {
   std::string Path;
@@ -26,4 +26,4 @@ Expected<std::vector<Input>> expandDirectories(ArrayRef<Input> Inputs);
 /// The inputs' directories and the current one, where binaries tend to be.
 std::vector<std::string> nearbyDirectories(ArrayRef<Input> Inputs);
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -1,19 +1,23 @@
 #include "Load/RawFiles.h"
 
-namespace memprof {
+namespace memprof::detail {
 
-static Error addFile(const Input &Source, RawFiles &Raw, Diagnostics &Diag) {
+static Error addFile(const Input &Source, RawFiles &Raw, FailurePolicy &Policy,
+                     Diagnostics &Diag) {
   Expected<ProfileFile> File = ProfileFile::open(Source.Path);
   if (!File)
     return File.takeError();
-  if (Source.Optional && !File->meantAsProfile())
+  if (Source.Optional && !File->meantAsProfile()) {
+    Policy.passOver(Source.Path);
     return Error::success();
+  }
   FileDiagnostics OfFile(Source.Path, Diag);
   Expected<std::vector<RawDump>> Dumps = File->dumps(OfFile);
   if (!Dumps)
     return Dumps.takeError();
   std::ranges::move(*Dumps, std::back_inserter(Raw.Dumps));
   Raw.Files.push_back(std::move(*File));
+  Policy.accept();
   return Error::success();
 }
 
@@ -23,19 +27,17 @@ Expected<RawFiles> loadRawFiles(ArrayRef<Input> Inputs, FailureMode OnFailure,
   if (!Files)
     return Files.takeError();
   RawFiles Raw;
+  FailurePolicy Policy(OnFailure, Diag);
   for (const Input &Source : *Files) {
     if (Source.Weight != 1)
       return fail("{0}: a dump that is printed as it is cannot have a weight",
                   Source.Path);
-    if (Error Failure = addFile(Source, Raw, Diag)) {
-      if (OnFailure == FailureMode::Any)
-        return Failure;
-      Diag.warning("skipped " + llvm::toString(std::move(Failure)));
-    }
+    if (Error Failure = Policy.tolerate(addFile(Source, Raw, Policy, Diag)))
+      return Failure;
   }
-  if (Raw.Dumps.empty() && OnFailure != FailureMode::Warn)
-    return fail("none of the inputs is a raw profile that could be read");
+  if (Error Failure = Policy.finish())
+    return Failure;
   return Raw;
 }
 
-} // namespace memprof
+} // namespace memprof::detail

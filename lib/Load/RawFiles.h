@@ -1,10 +1,11 @@
 // The dumps of raw profiles, with nothing summed or symbolized.
 #pragma once
 
-#include "Load/Load.h"
-#include "Load/ProfileFile.h"
+#include "Formats/ProfileFile.h"
+#include "Load/FailurePolicy.h"
+#include "Load/Inputs.h"
 
-namespace memprof {
+namespace memprof::detail {
 
 struct RawFiles {
   std::vector<ProfileFile> Files;
@@ -14,4 +15,4 @@ struct RawFiles {
 Expected<RawFiles> loadRawFiles(ArrayRef<Input> Inputs, FailureMode OnFailure,
                                 Diagnostics &Diag);
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -1,34 +1,33 @@
 #include "Load/Views.h"
 
-#include "Profile/Guid.h"
+#include "Model/Guid.h"
 #include "Support/Parallel.h"
 
 #include "llvm/Support/MathExtras.h"
 
-namespace memprof {
+namespace memprof::detail {
 
-void markAllocators(const Profile &P, Findings &Found) {
-  std::set<ModuleId> Doubted;
-  for (const Context &C : P.Contexts) {
-    LocationId Leaf = P.stackOf(C).front();
-    Origin From = P.Locations[Leaf].From;
-    if (From == Origin::Record || From == Origin::Dwarf ||
-        P.Locations[Leaf].Module == None<ModuleId> ||
-        (From != Origin::Address && P.framesOf(Leaf).front().Line))
-      continue;
-    Finding &F = Found.Locations[Leaf];
-    ModuleId Home = P.Locations[Leaf].Module;
-    if (P.Modules[Home].Key.BuildId.empty() && From == Origin::SymbolTable &&
-        F.Why != Gap::Runtime && Doubted.insert(Home).second)
-      Found.Problems[Home].push_back(formatStr(
-          "{0}: probably not the binary that was profiled: its code has the "
-          "right "
-          "size, but a stack starts in {1}, which is no allocation function",
-          P.Modules[Home].Path,
-          P.Functions[P.framesOf(Leaf)[0].Function].Name));
-    F.Why = Gap::Runtime;
-    if (F.Is == Role::Program)
-      F.Is = Role::Profiler;
+void judgeStackEnds(Profile &P, const Findings &Found) {
+  // Where a stack that had room for more has ended, any stack ends.
+  Table<LocationId, uint8_t> IsRoot(P.Locations.size());
+  for (const Context &C : P.Contexts)
+    IsRoot[P.stackOf(C).back()] |= !C.Truncated;
+
+  for (Context &C : P.Contexts) {
+    ArrayRef<LocationId> Stack = P.stackOf(C);
+    Role Leaf = Found.Locations[Stack.front()].Is;
+    if (Leaf == Role::OperatorNew)
+      C.Via = Allocator::OperatorNew;
+    else if (Leaf == Role::Profiler && !P.framesOf(Stack.front()).empty())
+      C.Via = Allocator::Malloc;
+
+    // A whole stack ends in main, at an entry point or, more often, in libc
+    // just short of one. Without symbols for the last frame there is no
+    // telling.
+    const Finding &Last = Found.Locations[Stack.back()];
+    C.Truncated = C.Truncated && !IsRoot[Stack.back()] && Last.Named &&
+                  Last.Is == Role::Program &&
+                  Last.Named->Frames.back().Function != "main";
   }
 }
 
@@ -103,19 +102,9 @@ static void nameAddresses(Profile &P) {
 void applyFullView(Profile &P, const Findings &Found) {
   // Contexts may share a stack, so each is judged before any is trimmed.
   Table<StackId, uint32_t> Trimmed(P.Stacks.size());
-  for (Context &C : P.Contexts) {
+  for (const Context &C : P.Contexts) {
     ArrayRef<LocationId> Stack = P.stackOf(C);
     Role Leaf = Found.Locations[Stack.front()].Is;
-    if (Leaf == Role::OperatorNew)
-      C.Via = Allocator::OperatorNew;
-    else if (Leaf == Role::Profiler && !P.framesOf(Stack.front()).empty())
-      C.Via = Allocator::Malloc;
-
-    // A whole stack ends at an entry point or, more often, in libc just short
-    // of one. Without symbols for the last frame there is no telling.
-    C.Truncated = C.Truncated && !P.framesOf(Stack.back()).empty() &&
-                  Found.Locations[Stack.back()].Is == Role::Program;
-
     size_t Skip = P.Locations[Stack.front()].From != Origin::Record &&
                   Leaf == Role::OperatorNew;
     while (Skip < Stack.size() &&
@@ -128,4 +117,4 @@ void applyFullView(Profile &P, const Findings &Found) {
   nameAddresses(P);
 }
 
-} // namespace memprof
+} // namespace memprof::detail

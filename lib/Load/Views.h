@@ -1,13 +1,12 @@
 // The two views of a symbolized profile's stacks.
 #pragma once
 
-#include "Symbolize/ModuleSymbols.h"
+#include "Symbolize/Findings.h"
 
-namespace memprof {
+namespace memprof::detail {
 
-/// A stack's first PC is the profiler's, even where no name or file says so. If
-/// a name says otherwise, a binary that was matched by its shape is in doubt.
-void markAllocators(const Profile &P, Findings &Found);
+/// Says of each context which allocator it called, and whether it was cut off.
+void judgeStackEnds(Profile &P, const Findings &Found);
 
 struct Tally {
   uint64_t Contexts = 0;
@@ -31,4 +30,4 @@ Losses applyCompilerView(Profile &P, const Findings &Found, unsigned Threads);
 /// A stack may end up empty.
 void applyFullView(Profile &P, const Findings &Found);
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -1,6 +1,6 @@
 #include "Support/ByteReader.h"
 
-namespace memprof {
+namespace memprof::detail {
 
 void ByteReader::enter(uint64_t Begin, uint64_t Limit, const char *Name) {
   if (std::max(Begin, Limit) > File.size())
@@ -45,4 +45,4 @@ Error ByteReader::takeError() const {
   return Error::success();
 }
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -7,7 +7,7 @@
 
 #include <optional>
 
-namespace memprof {
+namespace memprof::detail {
 
 /// Reads one region of a file at a time. The first failure sticks: later reads
 /// give zeros, so a parser checks once per loop rather than once per read.
@@ -68,4 +68,4 @@ private:
   std::optional<std::string> Failure;
 };
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -1,10 +1,12 @@
 // Errors that carry a finished sentence for the user.
 #pragma once
 
+#include "Support/Message.h"
+
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FormatVariadic.h"
 
-namespace memprof {
+namespace memprof::detail {
 
 using llvm::ArrayRef;
 using llvm::Error;
@@ -17,17 +19,23 @@ std::string formatStr(const char *Text, Ts &&...Values) {
   return llvm::formatv(Text, std::forward<Ts>(Values)...).str();
 }
 
+/// An error that keeps the remedies of \p Cause.
+Error failWith(Message Cause);
+
 template <typename... Ts> Error fail(const char *Text, Ts &&...Values) {
-  return llvm::createStringError(formatStr(Text, std::forward<Ts>(Values)...));
+  return failWith(formatStr(Text, std::forward<Ts>(Values)...));
 }
+
+template <typename... Ts>
+Error fail(Remedy Cure, const char *Text, Ts &&...Values) {
+  return failWith(Message(formatStr(Text, std::forward<Ts>(Values)...)) + Cure);
+}
+
+/// Consumes \p Cause; empty for a success. llvm::toString would lose remedies.
+Message messageOf(Error Cause);
 
 /// Puts "Path: " before the message of a failure.
-inline Error inFile(StringRef Path, Error Cause) {
-  return fail("{0}: {1}", Path, llvm::toString(std::move(Cause)));
-}
+Error inFile(StringRef Path, Error Cause);
+Error inFile(StringRef Path, std::error_code Cause);
 
-inline Error inFile(StringRef Path, std::error_code Cause) {
-  return fail("{0}: {1}", Path, Cause.message());
-}
-
-} // namespace memprof
+} // namespace memprof::detail

@@ -7,7 +7,7 @@
 
 #include <memory>
 
-namespace memprof {
+namespace memprof::detail {
 
 namespace {
 constexpr int GzipWindow = MAX_WBITS + 16;
@@ -71,4 +71,4 @@ std::string gzip(StringRef Bytes) {
   return Out;
 }
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -3,7 +3,7 @@
 
 #include "Support/Error.h"
 
-namespace memprof {
+namespace memprof::detail {
 
 /// Real profiles shrink less than 200-fold, a run of one byte 1000-fold. Data
 /// may expand to this many times its size, plus the allowance.
@@ -17,4 +17,4 @@ Expected<std::string> gunzip(StringRef Bytes);
 
 std::string gzip(StringRef Bytes);
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace memprof {
+namespace memprof::detail {
 
 inline uint64_t hashWord(uint64_t Word, uint64_t Seed = 0) {
   __uint128_t Product =
@@ -96,4 +96,4 @@ private:
   HashIndex<Id> Index;
 };
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -3,7 +3,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
-namespace memprof {
+namespace memprof::detail {
 
 Expected<FileBytes> readFile(StringRef Path) {
   auto File = llvm::MemoryBuffer::getFileOrSTDIN(
@@ -60,4 +60,4 @@ Expected<std::vector<std::string>> listDirectory(StringRef Path) {
   return Entries;
 }
 
-} // namespace memprof
+} // namespace memprof::detail

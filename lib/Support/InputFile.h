@@ -7,7 +7,7 @@
 
 #include <vector>
 
-namespace memprof {
+namespace memprof::detail {
 
 using FileBytes = std::unique_ptr<llvm::MemoryBuffer>;
 
@@ -30,4 +30,4 @@ std::string joinPath(StringRef Directory, const llvm::Twine &Name);
 /// The paths of a directory's entries, sorted.
 Expected<std::vector<std::string>> listDirectory(StringRef Path);
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -2,7 +2,7 @@
 
 #include <sys/mman.h>
 
-namespace memprof {
+namespace memprof::detail {
 
 void preferHugePages(void *Block, size_t Size) {
   constexpr size_t HugePage = size_t{2} << 20;
@@ -11,4 +11,4 @@ void preferHugePages(void *Block, size_t Size) {
     madvise(Block, Size - Size % HugePage, MADV_HUGEPAGE);
 }
 
-} // namespace memprof
+} // namespace memprof::detail

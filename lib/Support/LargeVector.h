@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-namespace memprof {
+namespace memprof::detail {
 
 /// Asks for huge pages behind a large block. With small ones, page faults and
 /// TLB misses make a context cost more the more contexts there are.
@@ -30,4 +30,4 @@ template <typename T> struct LargeAllocator {
 
 template <typename T> using LargeVector = std::vector<T, LargeAllocator<T>>;
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -15,7 +15,7 @@
 
 namespace fs = llvm::sys::fs;
 
-namespace memprof {
+namespace memprof::detail {
 
 OutputFile::OutputFile(StringRef Path) : Path(Path) { SetBufferSize(1 << 18); }
 
@@ -160,4 +160,4 @@ Error writeFile(StringRef Path, llvm::function_ref<Error(OutputFile &)> Write) {
   return (*File)->commit();
 }
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -7,7 +7,7 @@
 
 #include <memory>
 
-namespace memprof {
+namespace memprof::detail {
 
 /// Writes to a temporary file that commit() renames into place. Standard output
 /// ("-"), devices and pipes are written directly. Unlike raw_fd_ostream, a
@@ -46,4 +46,4 @@ private:
 /// Creates \p Path, and commits what \p Write puts there if it succeeds.
 Error writeFile(StringRef Path, llvm::function_ref<Error(OutputFile &)> Write);
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -5,7 +5,7 @@
 #include <atomic>
 #include <deque>
 
-namespace memprof {
+namespace memprof::detail {
 
 unsigned threadCount(unsigned Requested) {
   // More threads than cores would only hold more inputs in memory at once.
@@ -61,4 +61,4 @@ void pipeline(unsigned Threads, size_t Count,
   }
 }
 
-} // namespace memprof
+} // namespace memprof::detail

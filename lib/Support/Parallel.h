@@ -5,7 +5,7 @@
 
 #include <cstddef>
 
-namespace memprof {
+namespace memprof::detail {
 
 /// The threads to use when \p Requested were asked for; 0 means all cores.
 unsigned threadCount(unsigned Requested);
@@ -28,4 +28,4 @@ void pipeline(unsigned Threads, size_t Count,
               llvm::function_ref<void(size_t)> Produce,
               llvm::function_ref<bool(size_t)> Consume);
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -6,7 +6,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/xxhash.h"
 
-namespace memprof {
+namespace memprof::detail {
 
 /// Sequences are hashed only once somebody interns, so a table that is filled
 /// and then only read pays for no index. Adding invalidates every ArrayRef.
@@ -88,4 +88,4 @@ private:
   size_t Indexed = 0;
 };
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <utility>
 
-namespace memprof {
+namespace memprof::detail {
 
 /// The id that names no row.
 template <typename Id> inline constexpr Id None = static_cast<Id>(UINT32_MAX);
@@ -57,4 +57,4 @@ private:
   LargeVector<T> Rows;
 };
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -5,7 +5,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 
-namespace memprof {
+namespace memprof::detail {
 
 std::string printable(StringRef Text) {
   std::string Out(Text.begin(), llvm::find_if_not(Text, [](char C) {
@@ -49,4 +49,4 @@ std::string percentOf(uint64_t Part, uint64_t Whole) {
                                    : 0.0);
 }
 
-} // namespace memprof
+} // namespace memprof::detail

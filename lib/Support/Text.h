@@ -6,7 +6,7 @@
 
 #include <string>
 
-namespace memprof {
+namespace memprof::detail {
 
 /// \p Text with control characters and invalid UTF-8 written as \xNN, so that a
 /// name from a file cannot steer a terminal or break a line.
@@ -21,4 +21,4 @@ std::string listOf(llvm::ArrayRef<std::string> Items, size_t Most = 3);
 /// "12.5%"; "0.0%" of nothing.
 std::string percentOf(uint64_t Part, uint64_t Whole);
 
-} // namespace memprof
+} // namespace memprof::detail

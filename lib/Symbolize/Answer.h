@@ -1,11 +1,10 @@
 // The batch interface that every source of symbols offers.
 #pragma once
 
-#include "Profile/Profile.h"
+#include "Model/Profile.h"
 #include "Support/Error.h"
-#include "memprof/Symbolizer.h"
 
-namespace memprof {
+namespace memprof::detail {
 
 /// Why an address has no frames that clang could match. Of the gaps in one
 /// stack, the greatest explains best why its context was left out.
@@ -21,10 +20,19 @@ enum class Gap : uint8_t {
 };
 inline constexpr size_t GapCount = static_cast<size_t>(Gap::MissingDwo) + 1;
 
+/// One level of the inline chain at an address.
+struct AnswerFrame {
+  std::string Function; ///< The linkage name, else the plain one.
+  std::string File;
+  uint32_t Line = 0;
+  uint32_t Column = 0;
+  uint32_t FunctionLine = 0; ///< Where the function is declared.
+};
+
 struct Answer {
   /// Innermost first. A source that knows a line but no function leaves one
   /// nameless frame, for the next source to name.
-  std::vector<SourceFrame> Frames;
+  std::vector<AnswerFrame> Frames;
   /// Origin::Address until some source names the function.
   Origin From = Origin::Address;
   Gap Why = Gap::NoDebugInfo;
@@ -38,7 +46,7 @@ struct Batch {
   std::vector<uint64_t> Addresses;
   std::vector<Answer> Answers;
   /// What a source found missing or damaged, as whole sentences.
-  std::vector<std::string> Problems;
+  std::vector<Message> Problems;
 
   /// The indexes of the addresses in [Begin, End).
   std::pair<size_t, size_t> within(uint64_t Begin, uint64_t End) const {
@@ -48,4 +56,4 @@ struct Batch {
   }
 };
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -1,9 +1,9 @@
 #include "Symbolize/DwarfSymbolizer.h"
 
+#include "Dwarf/DwarfLines.h"
+#include "Dwarf/DwarfWalk.h"
 #include "Support/Parallel.h"
 #include "Support/Text.h"
-#include "Symbolize/DwarfLines.h"
-#include "Symbolize/DwarfWalk.h"
 
 #include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
 
@@ -13,7 +13,7 @@
 
 namespace dwarf = llvm::dwarf;
 
-namespace memprof {
+namespace memprof::detail {
 
 namespace {
 /// The addresses that lie in one unit. Its entries and its line table are read
@@ -122,8 +122,8 @@ private:
     Prologue = std::move(Table.Prologue);
   }
 
-  SourceFrame frameAt(const Position &At, const DwarfFunction &Function) {
-    SourceFrame Frame{
+  AnswerFrame frameAt(const Position &At, const DwarfFunction &Function) {
+    AnswerFrame Frame{
         Function.Name.str(), {}, At.Line, At.Column, Function.Line};
     if (!At.File || !Prologue.getVersion())
       return Frame;
@@ -220,10 +220,7 @@ static std::vector<llvm::DWARFUnit *> findUnits(DwarfFile &Dwarf,
   return Units;
 }
 
-void resolveWithDwarf(const ElfFile &File, ArrayRef<std::string> Neighbours,
-                      ArrayRef<std::string> Directories, unsigned Threads,
-                      Batch &Work) {
-  DwarfFile Dwarf(File, Neighbours, Directories);
+void resolveWithDwarf(DwarfFile &Dwarf, unsigned Threads, Batch &Work) {
   std::map<uint64_t, UnitJob> Jobs;
   std::vector<llvm::DWARFUnit *> Units = findUnits(Dwarf, Work);
   for (size_t I = 0; I < Units.size(); ++I)
@@ -251,14 +248,15 @@ void resolveWithDwarf(const ElfFile &File, ArrayRef<std::string> Neighbours,
     if (!Job->missingDwo().empty())
       Missing.insert(Job->missingDwo());
   if (!Missing.empty())
-    Work.Problems.push_back(formatStr(
-        "{0}: split debug info is missing or from another build: {1}; "
-        "put the .dwo files or a .dwp beside the binary, or under a "
-        "--debug-file-directory",
-        File.Path, listOf(std::vector(Missing.begin(), Missing.end()))));
-  if (!Dwarf.damage().empty())
     Work.Problems.push_back(
-        formatStr("{0}: damaged debug info: {1}", File.Path, Dwarf.damage()));
+        formatStr(
+            "{0}: split debug info is missing or from another build: {1}; "
+            "put the .dwo files or a .dwp beside the binary",
+            Dwarf.path(), listOf(std::vector(Missing.begin(), Missing.end()))) +
+        Message(Remedy::AddDebugDirectory));
+  if (!Dwarf.damage().empty())
+    Work.Problems.push_back(formatStr("{0}: damaged debug info: {1}",
+                                      Dwarf.path(), Dwarf.damage()));
 }
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -4,17 +4,12 @@
 #include "Symbolize/DwarfSymbolizer.h"
 #include "Symbolize/SymbolTable.h"
 
-#include "llvm/ADT/StringMap.h"
-
-namespace memprof {
+namespace memprof::detail {
 
 Expected<std::unique_ptr<ModuleSymbols>>
-ModuleSymbols::create(const SearchOptions &Options, Symbolizer *Custom,
-                      unsigned Threads, Diagnostics &Diag) {
-  std::unique_ptr<ModuleSymbols> Self(new ModuleSymbols(Custom, Threads, Diag));
-  if (Error Failure =
-          BinaryFinder::create(Options, Threads, Diag).moveInto(Self->Finder))
-    return Failure;
+ModuleSymbols::create(Binaries &Bins, const SymbolOptions &Options,
+                      Diagnostics &Diag) {
+  std::unique_ptr<ModuleSymbols> Self(new ModuleSymbols(Bins, Options, Diag));
   for (const std::string &Path : Options.GsymFiles) {
     Expected<GsymSet> Set = GsymSet::create(Path);
     if (!Set)
@@ -52,7 +47,7 @@ Error ModuleSymbols::search(const Module &Wanted, ArrayRef<uint64_t> Addresses,
   if (Out.Custom)
     return Error::success();
   // A library that no stack enters is worth no download, but may be named.
-  Out.Files = Finder->find(Wanted, Addresses, Out.Searched || Wanted.IsMain);
+  Out.Files = Finder.find(Wanted, Addresses, Out.Searched || Wanted.IsMain);
 
   // File offsets mean nothing to a GSYM without the binary's segments.
   if (Key.FileOffsets && !Out.Files.Binary)
@@ -82,44 +77,55 @@ Error ModuleSymbols::noMatch(const Profile &Input) {
                            M.Key.Shape[0].End - M.Key.Shape[0].Begin)
                : M.Key.BuildId) +
           (M.IsMain ? " (the program)" : ""));
-  std::string Found = Finder->describeSearch();
+  std::string Found = Finder.describeSearch();
   for (GsymSet &Set : Gsyms)
     Found +=
         formatStr("\nGSYM: UUID {0} ({1})",
                   llvm::expectedToOptional(Set.uuid(0)).value_or("unknown"),
                   printable(Set.path()));
-  return fail("no binary matches this profile; name the one that wrote it with "
-              "--profiled-binary, or its directory with --binary-path\n"
-              "build ids wanted: {0}\n{1}",
-              Wanted.empty() ? "none, as it has no segments"
-                             : listOf(Wanted, 20),
-              Found);
+  return failWith(Message("no binary matches this profile") +
+                  Remedy::NameBinaryOrDirectory +
+                  formatStr("\nbuild ids wanted: {0}\n{1}",
+                            Wanted.empty() ? "none, as it has no segments"
+                                           : listOf(Wanted, 20),
+                            Found));
 }
 
-Error ModuleSymbols::locate(const Profile &Input) {
+Error ModuleSymbols::bind(Profile &Input) {
   Table<ModuleId, std::vector<LocationId>> ByModule = locationsByModule(Input);
-  std::map<ElfFile *, std::vector<Sources *>> Twins;
+  Table<ModuleId, Sources> Found;
+  std::map<ElfFile *, std::vector<ModuleId>> Twins;
   for (ModuleId Id : Input.Modules.ids()) {
     const Module &M = Input.Modules[Id];
-    auto [It, IsNew] = Known.try_emplace(M.Key);
-    Sources &Found = It->second;
-    if (IsNew || (!Found.Searched && !ByModule[Id].empty()))
-      if (Error Failure = search(M, addressesOf(Input, ByModule[Id]), Found))
+    // Only a build id says that this is the module of an earlier input.
+    auto Earlier = M.Key.BuildId.empty() ? Known.end() : Known.find(M.Key);
+    Found.add(Earlier == Known.end() ? Sources() : Earlier->second);
+    if (Earlier == Known.end() ||
+        (!Found[Id].Searched && !ByModule[Id].empty()))
+      if (Error Failure =
+              search(M, addressesOf(Input, ByModule[Id]), Found[Id]))
         return Failure;
-    if (M.Key.Twin && !M.IsMain && Found.Files.Binary)
-      Twins[Found.Files.Binary.get()].push_back(&Found);
+    if (M.Key.Twin && !M.IsMain && Found[Id].Files.Binary)
+      Twins[Found[Id].Files.Binary.get()].push_back(Id);
   }
   // One file is not two libraries of a process.
   for (const auto &[File, Claims] : Twins)
     if (Claims.size() > 1) {
-      Finder->warnOfAmbiguity(File->Path, /*AmongTwins=*/true);
-      for (Sources *Claim : Claims)
-        *Claim = {.Searched = true};
+      Finder.warnOfAmbiguity(File->Path, /*AmongTwins=*/true);
+      for (ModuleId Claim : Claims)
+        Found[Claim] = {.Searched = true};
     }
 
   bool Matched = false;
   for (ModuleId Id : Input.Modules.ids()) {
-    const Module &M = Input.Modules[Id];
+    Module &M = Input.Modules[Id];
+    if (Found[Id].Files.Binary)
+      M.Path = Found[Id].Files.Binary->Path;
+    else if (Found[Id].Gsym)
+      M.Path = Found[Id].Gsym->path();
+    if (M.Key.BuildId.empty())
+      M.Key.Binary = M.Path;
+    Known[M.Key] = Found[Id];
     // Any small library has the shape of some mapping that no stack enters.
     Matched |= hasSources(M) &&
                (!M.Key.BuildId.empty() || M.IsMain || !ByModule[Id].empty());
@@ -136,16 +142,20 @@ Error ModuleSymbols::resolve(const Module &Wanted, const Sources &From,
       return fail(
           "the symbolizer gave {0} answers for the {1} addresses of {2}",
           Chains.size(), Work.Addresses.size(), Wanted.Key.BuildId);
-    for (size_t I = 0; I < Chains.size(); ++I)
-      if (!Chains[I].empty() && !Chains[I].front().Function.empty())
-        Work.Answers[I] = {std::move(Chains[I]), Origin::Dwarf, Gap::None};
+    for (auto [Chain, A] : llvm::zip(Chains, Work.Answers)) {
+      if (Chain.empty() || Chain.front().Function.empty())
+        continue;
+      A = {{}, Origin::Dwarf, Gap::None};
+      for (SourceFrame &F : Chain)
+        A.Frames.push_back({std::move(F.Function), std::move(F.File), F.Line,
+                            F.Column, F.FunctionLine});
+    }
     return Error::success();
   }
 
   const ElfFile *Debug = From.Files.Debug.get();
   if (Debug && Debug->HasDwarf)
-    resolveWithDwarf(*Debug, {From.Files.Binary->Path, Debug->Path},
-                     Finder->splitDirectories(), Threads, Work);
+    resolveWithDwarf(Bins.dwarfOf(From.Files), Bins.threads(), Work);
   if (From.Gsym)
     if (Error Failure = From.Gsym->resolve(Work))
       return Failure;
@@ -155,96 +165,71 @@ Error ModuleSymbols::resolve(const Module &Wanted, const Sources &From,
   return Error::success();
 }
 
-namespace {
-/// Enters answers into the model.
-class FrameMaker {
-public:
-  explicit FrameMaker(Profile &P) : P(P) {}
-
-  Finding apply(LocationId Id, const Answer &A) {
-    if (!A.named())
-      return {A.Why};
-    Chain.clear();
-    for (const SourceFrame &Source : A.Frames)
-      Chain.push_back(
-          {functionOf(Source.Function, P.Locations[Id].Module),
-           A.From == Origin::Dwarf ? Source.Line - Source.FunctionLine : 0,
-           Source.Column, &Source != &A.Frames.back(),
-           P.internFile(Source.File), Source.Line});
-    P.setFrames(Id, Chain);
-    P.Locations[Id].From = A.From;
-
-    Finding Result{A.Why, roleOf(A.Frames.back())};
-    if (A.From == Origin::Dwarf ? isAllocatorFile(A.Frames.front().File)
-                                : Result.Is != Role::Program)
-      Result.Why = Gap::Runtime;
-    return Result;
+Error ModuleSymbols::learn(const Module &Wanted, const Sources &From,
+                           std::vector<uint64_t> Addresses, Memory &Learnt) {
+  std::erase_if(Addresses, [&](uint64_t Address) {
+    return Learnt.Addresses.contains(Address);
+  });
+  if (Addresses.empty())
+    return Error::success();
+  std::ranges::sort(Addresses);
+  Addresses.erase(llvm::unique(Addresses), Addresses.end());
+  Batch Work{std::move(Addresses)};
+  if (Error Failure = resolve(Wanted, From, Work))
+    return Failure;
+  for (auto [Address, A] : llvm::zip(Work.Addresses, Work.Answers)) {
+    Learnt.Addresses.intern(Address);
+    Learnt.Answers.push_back(std::move(A));
   }
+  for (Message &Problem : Work.Problems)
+    if (!llvm::is_contained(Learnt.Problems, Problem))
+      Learnt.Problems.push_back(std::move(Problem));
+  return Error::success();
+}
 
-private:
-  FunctionId functionOf(StringRef Name, ModuleId Home) {
-    // LLVM's name for an outer frame that has none.
-    auto [It, IsNew] = Functions.try_emplace(Name.empty() ? "<invalid>" : Name);
-    if (IsNew) {
-      It->second = P.internFunction(It->first());
-      if (P.Functions[It->second].Home == None<ModuleId>)
-        P.Functions[It->second].Home = Home;
-    }
-    return It->second;
-  }
-
-  Profile &P;
-  llvm::StringMap<FunctionId> Functions; ///< Saves an MD5 for each frame.
-  std::vector<Frame> Chain;
-};
-} // namespace
-
-Expected<Findings> ModuleSymbols::symbolize(Profile &P) {
+Expected<Findings> ModuleSymbols::examine(const Profile &P) {
   Findings Result;
   Result.Problems.resize(P.Modules.size());
-  for (const Location &Place : P.Locations)
-    if (Place.From == Origin::Record)
-      Result.Locations.add({});
-    else
-      Result.Locations.add(
-          {Place.Module == None<ModuleId> ? Gap::NoSegment : Gap::NoBinary});
-
-  // Several modules may be one binary: its segments in raw versions 1 and 2, or
-  // runs of different versions. They make one batch, under the first of them.
-  Table<ModuleId, std::vector<LocationId>> ByModule = locationsByModule(P);
   std::map<const ElfFile *, ModuleId> FirstWith;
   for (ModuleId Id : P.Modules.ids()) {
-    const Sources &From = Known[P.Modules[Id].Key];
-    Result.BatchOf.add(Id);
-    if (From.Gsym)
-      P.Modules[Id].Path = From.Gsym->path();
-    if (!From.Files.Binary)
-      continue;
-    P.Modules[Id].Path = From.Files.Binary->Path;
-    ModuleId First = Result.BatchOf[Id] =
-        FirstWith.try_emplace(From.Files.Debug.get(), Id).first->second;
-    for (LocationId Place : std::exchange(ByModule[Id], {})) {
-      P.Locations[Place].Address += From.Files.Shift;
-      P.Locations[Place].Module = First;
-      ByModule[First].push_back(Place);
-    }
+    const ModuleFiles &Files = Known[P.Modules[Id].Key].Files;
+    Result.Shifts.add(Files.Shift);
+    Result.BatchOf.add(
+        Files.Binary
+            ? FirstWith.try_emplace(Files.Debug.get(), Id).first->second
+            : Id);
   }
 
-  FrameMaker Maker(P);
+  Table<ModuleId, std::vector<LocationId>> Places(P.Modules.size());
+  Table<ModuleId, std::vector<uint64_t>> Addresses(P.Modules.size());
+  for (LocationId Id : P.Locations.ids()) {
+    const Location &Place = P.Locations[Id];
+    if (Place.Module == None<ModuleId>) {
+      Result.Locations.add(
+          {Place.From == Origin::Record ? Gap::None : Gap::NoSegment});
+      continue;
+    }
+    Result.Locations.add({Gap::NoBinary});
+    ModuleId First = Result.BatchOf[Place.Module];
+    Places[First].push_back(Id);
+    Addresses[First].push_back(Place.Address + Result.Shifts[Place.Module]);
+  }
+
   for (ModuleId Id : P.Modules.ids()) {
     const Sources &From = Known[P.Modules[Id].Key];
-    if (!From.any() || ByModule[Id].empty())
+    if (!From.any() || Places[Id].empty())
       continue;
     Diag.progress("symbolizing", indexOf(Id), P.Modules.size());
-    Batch Work{addressesOf(P, ByModule[Id])};
-    if (Error Failure = resolve(P.Modules[Id], From, Work))
+    Memory &Learnt =
+        From.Files.Debug ? Memories[From.Files.Debug.get()] : Memories[&From];
+    if (Error Failure = learn(P.Modules[Id], From, Addresses[Id], Learnt))
       return Failure;
-    for (LocationId Place : ByModule[Id]) {
-      size_t Index = Work.within(P.Locations[Place].Address, 0).first;
-      Result.Locations[Place] = Maker.apply(Place, Work.Answers[Index]);
-    }
-    Result.Problems[Id] = std::move(Work.Problems);
+    for (auto [Place, Address] : llvm::zip(Places[Id], Addresses[Id]))
+      Result.Locations[Place] =
+          findingOf(Learnt.Answers[Learnt.Addresses.find(Address)]);
+    Result.Problems[Id] = Learnt.Problems;
   }
+  markAllocators(P, Result);
   return Result;
 }
 
@@ -274,16 +259,12 @@ std::string ModuleSymbols::describeSources(const Module &M) {
 bool ModuleSymbols::hasSources(const Module &M) { return Known[M.Key].any(); }
 
 void ModuleSymbols::warnOfUnusedFiles() const {
-  std::vector<std::string> Unused = Finder->unused();
+  std::vector<std::string> Unused = Finder.unused();
   for (const GsymSet &Set : Gsyms)
     if (llvm::none_of(Known, [&](auto &It) { return It.second.Gsym == &Set; }))
       Unused.push_back(Set.path());
   for (const std::string &Path : Unused)
-    Diag.unusedFile(
-        formatStr("{0}: not used, as it matches no segment of any input: "
-                  "is it from another build, or a library that was "
-                  "unloaded with dlclose?",
-                  Path));
+    Diag.unusedFile(describeUnused(Path));
 }
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -2,40 +2,33 @@
 // them.
 #pragma once
 
-#include "Symbolize/BinaryFinder.h"
-#include "Symbolize/GsymReader.h"
-#include "Symbolize/Runtime.h"
+#include "Dwarf/Binaries.h"
+#include "Symbolize/Findings.h"
+#include "Symbolize/Gsym/GsymReader.h"
+#include "memprof/Symbolizer.h"
 
-namespace memprof {
+#include <deque>
 
-/// What symbolization learnt about a location, besides its frames.
-struct Finding {
-  Gap Why = Gap::None;
-  Role Is = Role::Program; ///< Of its outermost frame.
-};
+namespace memprof::detail {
 
-struct Findings {
-  Table<LocationId, Finding> Locations;
-  /// For each module: what its sources found missing or damaged.
-  Table<ModuleId, std::vector<std::string>> Problems;
-  /// The module that took over the locations of each: the first of those that
-  /// turned out to be one binary.
-  Table<ModuleId, ModuleId> BatchOf;
+struct SymbolOptions {
+  std::vector<std::string> GsymFiles;
+  Symbolizer *Custom = nullptr;
+  /// Whether an input that matches no binary is bad.
+  bool RequireBinary = true;
 };
 
 class ModuleSymbols {
 public:
-  /// \p Custom may be null.
   static Expected<std::unique_ptr<ModuleSymbols>>
-  create(const SearchOptions &Options, Symbolizer *Custom, unsigned Threads,
-         Diagnostics &Diag);
+  create(Binaries &Bins, const SymbolOptions &Options, Diagnostics &Diag);
 
-  /// Finds sources for the modules of one raw input, and fails if it has none.
-  Error locate(const Profile &Input);
+  /// Finds sources for the modules of one raw input, and enters their paths.
+  Error bind(Profile &Input);
 
-  /// Gives the addresses of \p P their frames: from DWARF, else GSYM, else the
-  /// symbol table. Its modules have all been through locate().
-  Expected<Findings> symbolize(Profile &P);
+  /// Looks up the addresses of \p P, whose modules have all been bound: in
+  /// DWARF, else GSYM, else the symbol table. No address is looked up twice.
+  Expected<Findings> examine(const Profile &P);
 
   /// The distinct ELF virtual addresses that \p P has in \p Binary, ascending.
   std::vector<uint64_t> addressesIn(const Profile &P, const ElfFile &Binary);
@@ -47,8 +40,6 @@ public:
   /// Warns of each named file that served no module.
   void warnOfUnusedFiles() const;
 
-  BinaryFinder &finder() { return *Finder; }
-
 private:
   struct Sources {
     ModuleFiles Files;
@@ -59,19 +50,30 @@ private:
     bool any() const { return Files.Binary || Gsym || Custom; }
   };
 
-  ModuleSymbols(Symbolizer *Custom, unsigned Threads, Diagnostics &Diag)
-      : Custom(Custom), Threads(Threads), Diag(Diag) {}
+  /// What has been learnt of one binary's addresses.
+  struct Memory {
+    KeyTable<> Addresses;
+    std::deque<Answer> Answers;
+    std::vector<Message> Problems;
+  };
+
+  ModuleSymbols(Binaries &Bins, const SymbolOptions &Options, Diagnostics &Diag)
+      : Bins(Bins), Finder(Bins.finder()), Custom(Options.Custom), Diag(Diag) {}
   Error search(const Module &Wanted, ArrayRef<uint64_t> Addresses,
                Sources &Out);
   Error resolve(const Module &Wanted, const Sources &From, Batch &Work);
+  Error learn(const Module &Wanted, const Sources &From,
+              std::vector<uint64_t> Addresses, Memory &Learnt);
   Error noMatch(const Profile &Input);
 
+  Binaries &Bins;
+  BinaryFinder &Finder;
   Symbolizer *Custom;
-  unsigned Threads;
   Diagnostics &Diag;
-  std::unique_ptr<BinaryFinder> Finder;
   std::vector<GsymSet> Gsyms;
   std::map<ModuleKey, Sources> Known;
+  /// By debug file or, without one, by entry in Known.
+  std::map<const void *, Memory> Memories;
 };
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -1,57 +1,9 @@
 #include "Symbolize/SymbolTable.h"
 
-#include "Symbolize/Runtime.h"
+#include "Binary/FunctionSymbols.h"
+#include "Model/Runtime.h"
 
-#include "llvm/Object/ELFObjectFile.h"
-
-namespace memprof {
-
-namespace elf = llvm::ELF;
-using SymbolVisitor = llvm::function_ref<void(const FunctionSymbol &)>;
-
-// SymbolRef checks the section table anew for every property of every symbol,
-// which would be most of a small run.
-template <typename ELFT>
-static void visitSymbols(const llvm::object::ObjectFile &Object, unsigned Type,
-                         SymbolVisitor Visit) {
-  const auto *Typed =
-      llvm::dyn_cast<llvm::object::ELFObjectFile<ELFT>>(&Object);
-  if (!Typed)
-    return;
-  const llvm::object::ELFFile<ELFT> &File = Typed->getELFFile();
-  // There, the lowest bit of a function's address selects an instruction set.
-  uint64_t ModeBit = llvm::is_contained({elf::EM_ARM, elf::EM_MIPS},
-                                        File.getHeader().e_machine);
-  for (const auto &Section : llvm::cantFail(File.sections())) {
-    if (Section.sh_type != Type)
-      continue;
-    auto Symbols = llvm::expectedToOptional(File.symbols(&Section));
-    auto Names =
-        llvm::expectedToOptional(File.getStringTableForSymtab(Section));
-    if (!Symbols || !Names)
-      return;
-    const char *Source = "";
-    for (const auto &Symbol : *Symbols) {
-      if (Symbol.st_name >= Names->size())
-        continue;
-      const char *Name = Names->data() + Symbol.st_name;
-      if (Symbol.getType() == elf::STT_FILE)
-        Source = Name;
-      else if (Symbol.getType() == elf::STT_FUNC && Symbol.isDefined() && *Name)
-        Visit({Name, Symbol.st_value & ~ModeBit, Symbol.st_size,
-               Symbol.getBinding() == elf::STB_LOCAL ? Source : ""});
-    }
-    return;
-  }
-}
-
-void forEachFunctionSymbol(const ElfFile &File, SymbolVisitor Visit) {
-  unsigned Type = File.HasSymbolTable ? elf::SHT_SYMTAB : elf::SHT_DYNSYM;
-  visitSymbols<llvm::object::ELF64LE>(File.object(), Type, Visit);
-  visitSymbols<llvm::object::ELF64BE>(File.object(), Type, Visit);
-  visitSymbols<llvm::object::ELF32LE>(File.object(), Type, Visit);
-  visitSymbols<llvm::object::ELF32BE>(File.object(), Type, Visit);
-}
+namespace memprof::detail {
 
 void resolveWithSymbolTable(const ElfFile &File, Batch &Work) {
   std::vector<StringRef> Names(Work.Addresses.size());
@@ -81,4 +33,4 @@ void resolveWithSymbolTable(const ElfFile &File, Batch &Work) {
   }
 }
 
-} // namespace memprof
+} // namespace memprof::detail

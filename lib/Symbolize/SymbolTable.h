@@ -1,23 +1,11 @@
 // Function names from an ELF symbol table.
 #pragma once
 
+#include "Binary/ElfFile.h"
 #include "Symbolize/Answer.h"
-#include "Symbolize/ElfFile.h"
 
-namespace memprof {
-
-struct FunctionSymbol {
-  const char *Name;
-  uint64_t Address;
-  uint64_t Size;
-  const char *File; ///< Where a local symbol is from; otherwise empty.
-};
-
-/// Visits the functions defined in .symtab or, without one, in .dynsym.
-void forEachFunctionSymbol(
-    const ElfFile &File,
-    llvm::function_ref<void(const FunctionSymbol &)> Visit);
+namespace memprof::detail {
 
 void resolveWithSymbolTable(const ElfFile &File, Batch &Work);
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -1,10 +1,10 @@
 // From PCs to module addresses, and from modules to binaries.
-#include "Raw/AddressMap.h"
-#include "Symbolize/ElfFile.h"
+#include "Binary/ModuleMatch.h"
+#include "Formats/Raw/AddressMap.h"
 
 #include <gtest/gtest.h>
 
-using namespace memprof;
+using namespace memprof::detail;
 
 static const ModuleKey &keyAt(const AddressMap &Map, uint64_t PC) {
   return Map.modules()[Map.locate(PC).Module].Key;

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
-using namespace memprof;
+using namespace memprof::detail;
 using testing::ElementsAre;
 using testing::HasSubstr;
 

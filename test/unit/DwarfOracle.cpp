@@ -2,6 +2,7 @@
 // Compares our sweep with LLVM's own lookup, for every address in the binary's
 // line tables. The sweep skips what holds no address, so sparse subsets are
 // compared too.
+#include "Dwarf/DwarfFile.h"
 #include "Symbolize/DwarfSymbolizer.h"
 
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
@@ -9,9 +10,9 @@
 
 #include <map>
 
-using namespace memprof;
+using namespace memprof::detail;
 
-static std::string describe(const SourceFrame &F) {
+static std::string describe(const AnswerFrame &F) {
   return formatStr("{0} {1}:{2}:{3} from {4}\n", F.Function, F.File, F.Line,
                    F.Column, F.FunctionLine);
 }
@@ -59,12 +60,13 @@ int main(int Count, char **Words) {
       if (I++ % Stride == 0)
         Work.Addresses.push_back(Address);
     Work.Answers.resize(Work.Addresses.size());
-    resolveWithDwarf(*File, File->Path, {}, 2, Work);
+    DwarfFile Swept(*File, File->Path, {});
+    resolveWithDwarf(Swept, 2, Work);
     Wrong += Work.Problems.size();
     for (size_t I = 0; I < Work.Addresses.size(); ++I) {
       std::string Ours;
       if (Work.Answers[I].named())
-        for (const SourceFrame &F : Work.Answers[I].Frames)
+        for (const AnswerFrame &F : Work.Answers[I].Frames)
           Ours += describe(F);
       const std::string &Theirs = Right[Work.Addresses[I]];
       if (Ours != Theirs && ++Wrong <= 3)

@@ -1,11 +1,11 @@
 #include "Helpers.h"
 
-#include "Load/ProfileFile.h"
-#include "Profile/Sum.h"
+#include "Formats/ProfileFile.h"
+#include "Model/Sum.h"
 
 #include <stdexcept>
 
-namespace memprof {
+namespace memprof::detail {
 
 Mib mibOf(std::initializer_list<std::pair<Field, uint64_t>> Values) {
   Mib Stats;
@@ -74,4 +74,4 @@ std::string yamlText(const Profile &P, const YamlOptions &Options) {
   return Text;
 }
 
-} // namespace memprof
+} // namespace memprof::detail

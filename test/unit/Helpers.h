@@ -1,13 +1,13 @@
 // Profiles in and out of memory, for the unit tests.
 #pragma once
 
-#include "Indexed/IndexedWriter.h"
-#include "Raw/RawWriter.h"
-#include "Yaml/YamlPrinter.h"
+#include "Formats/Indexed/IndexedWriter.h"
+#include "Formats/Raw/RawWriter.h"
+#include "Formats/Yaml/YamlPrinter.h"
 
 #include <gmock/gmock.h>
 
-namespace memprof {
+namespace memprof::detail {
 
 struct RecordingDiagnostics : Diagnostics {
   void warning(const std::string &Message) override {
@@ -34,4 +34,4 @@ Profile summed(Profile P);
 std::string indexedBytes(const Profile &P, const IndexedOptions &Options = {});
 std::string yamlText(const Profile &P, const YamlOptions &Options = {});
 
-} // namespace memprof
+} // namespace memprof::detail

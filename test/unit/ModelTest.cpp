@@ -1,12 +1,12 @@
 // MIB arithmetic, classes, GUIDs and the record view.
 #include "Helpers.h"
 
-#include "Profile/Guid.h"
-#include "Profile/MibCodec.h"
-#include "Profile/RecordCollector.h"
-#include "Profile/Records.h"
+#include "Model/Guid.h"
+#include "Model/MibCodec.h"
+#include "Model/RecordCollector.h"
+#include "Model/Records.h"
 
-using namespace memprof;
+using namespace memprof::detail;
 using enum Field;
 using testing::ElementsAre;
 

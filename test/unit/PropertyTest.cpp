@@ -1,16 +1,16 @@
 // Laws that hold for any profile, tried on generated ones.
 #include "Helpers.h"
 
+#include "Formats/Yaml/YamlReader.h"
 #include "Load/Views.h"
-#include "Profile/Accumulator.h"
-#include "Profile/Records.h"
-#include "Yaml/YamlReader.h"
+#include "Model/Accumulator.h"
+#include "Model/Records.h"
 
 #include "llvm/ProfileData/InstrProfReader.h"
 
 #include <rapidcheck.h>
 
-using namespace memprof;
+using namespace memprof::detail;
 
 static uint64_t below(uint64_t Limit) {
   return *rc::gen::resize(100, rc::gen::inRange<uint64_t>(0, Limit));

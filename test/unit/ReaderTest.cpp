@@ -1,12 +1,12 @@
 // The binary readers, on sound and damaged bytes.
 #include "Helpers.h"
 
-#include "Indexed/IndexedReader.h"
-#include "Profile/Sum.h"
-#include "Raw/RawProfile.h"
+#include "Formats/Indexed/IndexedReader.h"
+#include "Formats/Raw/RawProfile.h"
+#include "Model/Sum.h"
 #include "Support/Gzip.h"
 
-using namespace memprof;
+using namespace memprof::detail;
 using enum Field;
 using testing::ElementsAre;
 using testing::HasSubstr;

@@ -1,10 +1,10 @@
 #include "Flags.h"
 
-#include "Load/ProfileFile.h"
+#include "Formats/ProfileFile.h"
 
-namespace memprof {
+namespace memprof::detail {
 
-Expected<int> runAssemble(Arguments Args, Console &Diag) {
+static Expected<int> runAssemble(Arguments Args, Console &Diag) {
   cl::opt<std::string> Path(cl::Positional, cl::Required, cl::desc("RAW.yaml"),
                             commandFlag());
   OutputFlag Output(/*Required=*/true);
@@ -28,4 +28,8 @@ Expected<int> runAssemble(Arguments Args, Console &Diag) {
   }));
 }
 
-} // namespace memprof
+static const Command
+    AssembleCommand(110, "assemble", runAssemble, "assemble RAW.yaml -o OUT",
+                    "Turn 'show --raw' text into a raw profile");
+
+} // namespace memprof::detail

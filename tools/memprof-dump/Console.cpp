@@ -1,5 +1,7 @@
 #include "Console.h"
 
+#include "Advice.h"
+
 #include "Support/Error.h"
 #include "Support/Text.h"
 
@@ -7,7 +9,7 @@
 
 #include <condition_variable>
 
-namespace memprof {
+namespace memprof::detail {
 
 using namespace std::chrono_literals;
 
@@ -52,9 +54,9 @@ void Console::progress(const char *NewStage, uint64_t NewDone,
 
 void Console::stopProgress() { Ticker = {}; }
 
-void Console::print(StringRef Label, StringRef Message) {
+void Console::print(StringRef Label, StringRef Lines) {
   std::string Text;
-  for (StringRef Line : llvm::split(Message, '\n')) {
+  for (StringRef Line : llvm::split(Lines, '\n')) {
     Text += Text.empty() ? Label.str() : std::string(Label.size(), ' ');
     Text += printable(Line) + "\n";
   }
@@ -65,20 +67,23 @@ void Console::print(StringRef Label, StringRef Message) {
   llvm::errs().clear_error();
 }
 
-void Console::note(const std::string &Message) {
-  if (!Quiet && !llvm::is_contained(Notes, Message))
-    Notes.push_back(Message);
+void Console::note(const Message &Text) {
+  if (std::string Note = Text.text(adviseByFlags);
+      !Quiet && !llvm::is_contained(Notes, Note))
+    Notes.push_back(std::move(Note));
 }
 
-void Console::warning(const std::string &Message) {
-  print("warning: ", Message);
+void Console::warning(const Message &Text) {
+  print("warning: ", Text.text(adviseByFlags));
 }
 
-void Console::error(const std::string &Message) { print("error: ", Message); }
+void Console::error(const Message &Text) {
+  print("error: ", Text.text(adviseByFlags));
+}
 
-void Console::detail(const std::string &Message) {
+void Console::detail(const Message &Text) {
   if (Verbose)
-    print("", Message);
+    print("", Text.text(adviseByFlags));
 }
 
 void Console::finish() {
@@ -87,4 +92,4 @@ void Console::finish() {
     print("note: ", llvm::join(std::exchange(Notes, {}), "\n"));
 }
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -10,18 +10,18 @@
 #include <thread>
 #include <vector>
 
-namespace memprof {
+namespace memprof::detail {
 
 class Console : public Diagnostics {
 public:
   /// Starts showing progress, if standard error is a terminal.
   void configure(bool Quiet, bool Verbose);
 
-  void note(const std::string &Message) override;
-  void warning(const std::string &Message) override;
-  void detail(const std::string &Message) override;
+  void note(const Message &Text) override;
+  void warning(const Message &Text) override;
+  void detail(const Message &Text) override;
   void progress(const char *Stage, uint64_t Done, uint64_t Total) override;
-  void error(const std::string &Message);
+  void error(const Message &Text);
 
   /// Ends the progress line for good, before results go to the terminal.
   void stopProgress();
@@ -29,7 +29,7 @@ public:
   void finish();
 
 private:
-  void print(llvm::StringRef Label, llvm::StringRef Message);
+  void print(llvm::StringRef Label, llvm::StringRef Lines);
   void tick(const std::stop_token &Stop);
   void eraseProgress();
 
@@ -45,4 +45,4 @@ private:
   std::jthread Ticker;
 };
 
-} // namespace memprof
+} // namespace memprof::detail

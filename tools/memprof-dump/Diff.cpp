@@ -1,13 +1,11 @@
 #include "ReportFlags.h"
 
-#include "Report/Diff.h"
-#include "Report/GrowthLimit.h"
-#include "Report/Matching.h"
+#include "Analysis/GrowthLimit.h"
+#include "Analysis/Matching.h"
+#include "Render/Text/Diff.h"
 #include "Support/InputFile.h"
 
-namespace memprof {
-
-static constexpr int GateExceeded = 2;
+namespace memprof::detail {
 
 namespace {
 /// One of the two profiles. Its messages say which.
@@ -15,42 +13,38 @@ class Side : public Diagnostics {
 public:
   Side(StringRef Path, Console &Diag) : Path(Path), Diag(Diag) {}
 
-  void note(const std::string &Message) override { Diag.note(about(Message)); }
-  void warning(const std::string &Message) override {
-    Diag.warning(about(Message));
-  }
-  void unusedFile(const std::string &Message) override {
-    UnusedFiles.push_back(Message);
-  }
-  void detail(const std::string &Message) override { Diag.detail(Message); }
+  void note(const Message &Text) override { Diag.note(about(Text)); }
+  void warning(const Message &Text) override { Diag.warning(about(Text)); }
+  void unusedFile(const Message &Text) override { UnusedFiles.push_back(Text); }
+  void detail(const Message &Text) override { Diag.detail(Text); }
   void progress(const char *Stage, uint64_t Done, uint64_t Total) override {
     Diag.progress(Stage, Done, Total);
   }
 
-  Error load(const LoadFlags &Load) {
-    return loadProfile(Load.options(Purpose::Report, {{Path}}), *this)
-        .moveInto(Loaded);
+  Error load(const FullViewFlags &Load, const ReportOptions &For,
+             Binaries &Bins) {
+    return Load.load({{Path}}, For, Bins, *this).moveInto(Loaded);
   }
   Expected<Report> takeReport(const ReportOptions &Options) {
-    Expected<Report> R = Report::create(std::move(Loaded), Options, *this);
+    Expected<Report> R = Report::create(std::move(*Loaded), Options, *this);
     if (!R)
       return inFile(displayName(Path), R.takeError());
     return R;
   }
 
   bool hasRecords() const {
-    return std::ranges::count(Loaded.Locations, Origin::Record,
+    return std::ranges::count((*Loaded)->Locations, Origin::Record,
                               &Location::From);
   }
 
-  Profile Loaded;
+  std::optional<SourceProfile> Loaded;
   /// Warnings held back, for a binary of the other build is not a mistake.
-  std::vector<std::string> UnusedFiles;
+  std::vector<Message> UnusedFiles;
 
 private:
-  std::string about(const std::string &Message) const {
+  Message about(const Message &Text) const {
     std::string Prefix = formatStr("{0}: ", displayName(Path));
-    return Message.starts_with(Prefix) ? Message : Prefix + Message;
+    return Text.text().starts_with(Prefix) ? Text : Prefix + Text;
   }
 
   std::string Path;
@@ -58,10 +52,10 @@ private:
 };
 } // namespace
 
-Expected<int> runDiff(Arguments Args, Console &Diag) {
+static Expected<int> runDiff(Arguments Args, Console &Diag) {
   cl::list<std::string> Paths(cl::Positional, cl::desc("OLD NEW"),
                               commandFlag());
-  LoadFlags Load;
+  FullViewFlags Load;
   ReportFlags Scope;
   TableFlags Layout;
   cl::opt<std::string> FailAbove(
@@ -81,7 +75,9 @@ Expected<int> runDiff(Arguments Args, Console &Diag) {
   if (Paths[0] == "-" && Paths[1] == "-")
     return fail("only one of OLD and NEW can be standard input");
 
-  ReportOptions Options = Scope.options();
+  ReportOptions Options;
+  if (Error Failure = Scope.options().moveInto(Options))
+    return Failure;
   Metric Measure = Options.Measure;
   std::optional<GrowthLimit> Limit;
   if (FailAbove.getNumOccurrences())
@@ -91,21 +87,24 @@ Expected<int> runDiff(Arguments Args, Console &Diag) {
                 .moveInto(Limit))
       return inFile("--fail-above", std::move(Failure));
 
+  auto Bins = Load.openBinaries(Diag);
+  if (!Bins)
+    return Bins.takeError();
   Side Before(Paths[0], Diag);
   Side After(Paths[1], Diag);
   for (Side *Each : {&Before, &After})
-    if (Error Failure = Each->load(Load))
+    if (Error Failure = Each->load(Load, Options, **Bins))
       return Failure;
-  for (const std::string &Message : Before.UnusedFiles)
-    if (llvm::is_contained(After.UnusedFiles, Message))
-      Diag.warning(Message);
+  for (const Message &Text : Before.UnusedFiles)
+    if (llvm::is_contained(After.UnusedFiles, Text))
+      Diag.warning(Text);
   if (Before.hasRecords() != After.hasRecords())
     Diag.warning(
         formatStr("{0} is an indexed or YAML profile, which lacks the contexts "
                   "and frames that clang cannot match; for like figures, "
                   "compare it with what 'merge' makes of the other",
                   displayName(Paths[After.hasRecords()])));
-  shareNames(Before.Loaded, After.Loaded);
+  shareNames(**Before.Loaded, **After.Loaded);
   Expected<Report> Old = Before.takeReport(Options);
   if (!Old)
     return Old.takeError();
@@ -126,7 +125,10 @@ Expected<int> runDiff(Arguments Args, Console &Diag) {
   Diag.error(formatStr("{0} changed by {1}, which is above --fail-above={2}",
                        nameOf(Measure), describeChange(Measure, From, To),
                        FailAbove.getValue()));
-  return GateExceeded;
+  return GateFailed;
 }
 
-} // namespace memprof
+static const Command DiffCommand(70, "diff", runDiff, "diff OLD NEW",
+                                 "Compare two profiles; gate a CI job");
+
+} // namespace memprof::detail

@@ -1,9 +1,10 @@
 #include "ReportFlags.h"
 
-#include "Report/Export.h"
+#include "Render/Export/Export.h"
+#include "Render/Html/HtmlExport.h"
 #include "Support/Text.h"
 
-namespace memprof {
+namespace memprof::detail {
 
 namespace {
 enum class ExportFormat : uint8_t { Json, Pprof, Folded, Html };
@@ -19,12 +20,12 @@ static std::string defaultTitle(const Profile &P) {
                           : "Heap profile of " + listOf(Programs);
 }
 
-Expected<int> runExport(Arguments Args, Console &Diag) {
+static Expected<int> runExport(Arguments Args, Console &Diag) {
   InputFlags Profiles;
-  LoadFlags Load;
+  FullViewFlags Load;
   ReportFlags Scope;
   OutputFlag Output(/*Required=*/false);
-  cl::opt<ExportFormat> Format(
+  Choice<ExportFormat> Format(
       "format", cl::Required, cl::desc("What to write"),
       cl::values(
           clEnumValN(ExportFormat::Json, "json", "Every context and field"),
@@ -43,27 +44,37 @@ Expected<int> runExport(Arguments Args, Console &Diag) {
           Load.Run, Diag))
     return Failure;
 
-  Expected<Report> R = loadReport(Profiles, Load, Scope.options(), Diag);
-  if (!R)
-    return R.takeError();
+  Expected<ReportOptions> Options = Scope.options();
+  if (!Options)
+    return Options.takeError();
+  Expected<LoadedReport> Loaded = loadReport(Profiles, Load, *Options, Diag);
+  if (!Loaded)
+    return Loaded.takeError();
+  const Report &R = Loaded->R;
+  if (Format == ExportFormat::Json)
+    Output.Makes = Product::JsonExport;
   bool IsText = Format != ExportFormat::Pprof;
   return statusOf(Output.write(Diag, IsText, [&](OutputFile &Out) {
     switch (Format.getValue()) {
     case ExportFormat::Json:
-      exportJson(*R, Out);
+      exportJson(R, Out);
       break;
     case ExportFormat::Pprof:
-      exportPprof(*R, Out, Diag);
+      exportPprof(R, Out, Diag);
       break;
     case ExportFormat::Folded:
-      exportFolded(*R, Out);
+      exportFolded(R, Out);
       break;
     case ExportFormat::Html:
-      exportHtml(*R, Title.empty() ? defaultTitle(R->profile()) : Title, Out);
+      exportHtml(R, Title.empty() ? defaultTitle(R.profile()) : Title, Out);
       break;
     }
     return Error::success();
   }));
 }
 
-} // namespace memprof
+static const Command ExportCommand(80, "export", runExport,
+                                   "export --format=F PROFILE...",
+                                   "Write json, pprof, folded or html");
+
+} // namespace memprof::detail

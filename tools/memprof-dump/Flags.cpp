@@ -6,58 +6,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
 
-namespace memprof {
-
-namespace {
-struct Headings {
-  cl::OptionCategory Command{"Command options"};
-  cl::OptionCategory Inputs{"Input options"};
-  cl::OptionCategory Symbols{"Symbol options"};
-  cl::OptionCategory Classes{"Threshold options"};
-};
-
-/// Names a one-letter flag. Named directly, it could be grouped with others,
-/// and an unknown --foo would be answered as a misuse of -f.
-struct Letter {
-  StringRef Name;
-  void apply(cl::Option &Flag) const { Flag.ArgStr = Name; }
-};
-} // namespace
-
-static Headings &headings() {
-  static Headings All;
-  return All;
-}
-
-cl::cat commandFlag() { return {headings().Command}; }
-static cl::cat inputFlag() { return {headings().Inputs}; }
-static cl::cat symbolFlag() { return {headings().Symbols}; }
-static cl::cat thresholdFlag() { return {headings().Classes}; }
-
-static std::vector<std::string> valuesOf(const cl::list<std::string> &Flag) {
-  return {Flag.begin(), Flag.end()};
-}
-
-OutputFlag::OutputFlag(bool Required)
-    : Path("output", cl::value_desc("FILE"), cl::init("-"),
-           Required ? cl::Required : cl::Optional,
-           cl::desc(Required ? "The file to write"
-                             : "Write to FILE, not to standard output"),
-           commandFlag()),
-      Short(Letter{"o"}, cl::aliasopt(Path), cl::desc("Short for --output"),
-            cl::NotHidden) {}
-
-Error OutputFlag::write(Console &Diag, bool IsText,
-                        llvm::function_ref<Error(OutputFile &)> Write) const {
-  return writeFile(Path, [&](OutputFile &Out) {
-    if (Out.is_displayed() && !IsText)
-      return fail("the output is binary, and would go to a terminal; name a "
-                  "file with -o");
-    if (Out.is_displayed())
-      Diag.stopProgress();
-    return Write(Out);
-  });
-}
+namespace memprof::detail {
 
 RunFlags::RunFlags()
     : Threads("num-threads", cl::value_desc("N"),
@@ -100,15 +49,16 @@ SearchOptions DebugFileFlags::options() const {
 }
 
 LoadFlags::LoadFlags()
-    : Binaries("profiled-binary", cl::value_desc("FILE"),
-               cl::desc("An executable, shared library or debug file"),
-               symbolFlag()),
-      BinariesShort(Letter{"b"}, cl::aliasopt(Binaries),
+    : BinaryFiles("profiled-binary", cl::value_desc("FILE"),
+                  cl::desc("An executable, shared library or debug file"),
+                  symbolFlag()),
+      BinariesShort(Letter{"b"}, cl::aliasopt(BinaryFiles),
                     cl::desc("Short for --profiled-binary"), cl::NotHidden),
-      GsymFiles("gsym", cl::value_desc("FILE"),
-                cl::desc("A GSYM file or the prefix of its segments, for top, "
-                         "diff and export"),
-                symbolFlag()),
+      GsymFiles(
+          "gsym", cl::value_desc("FILE"),
+          cl::desc(
+              "A GSYM file or the prefix of its segments, for the reports"),
+          symbolFlag()),
       OnFailure(
           "failure-mode", cl::desc("When bad inputs fail the run"),
           cl::values(
@@ -131,22 +81,30 @@ LoadFlags::LoadFlags()
                          cl::desc("Short for --remapping-file"),
                          cl::NotHidden) {}
 
-LoadOptions LoadFlags::options(Purpose For, std::vector<Input> Inputs) const {
+Expected<LoadOptions> LoadFlags::options(std::vector<Input> Inputs) const {
   LoadOptions Options{.Inputs = std::move(Inputs),
-                      .For = For,
                       .OnFailure = OnFailure,
-                      .Threads = Run.threads(),
-                      .Search = DebugFiles.options(),
-                      .Functions = valuesOf(Functions),
-                      .FunctionsFrom = valuesOf(FunctionsFrom),
-                      .RemappingFile = RemappingFile};
-  Options.Search.Binaries = valuesOf(Binaries);
-  Options.Search.GsymFiles = valuesOf(GsymFiles);
-  // These say where the binaries are. The other flags, and the environment,
-  // only add places to look.
-  Options.SearchNearby =
-      Binaries.empty() && DebugFiles.BinaryPaths.empty() && GsymFiles.empty();
+                      // These say where the binaries are. The other flags, and
+                      // the environment, only add places to look.
+                      .SearchNearby = BinaryFiles.empty() &&
+                                      DebugFiles.BinaryPaths.empty() &&
+                                      GsymFiles.empty(),
+                      .Symbols = {.GsymFiles = valuesOf(GsymFiles)},
+                      .Edit = {.FunctionsFrom = valuesOf(FunctionsFrom),
+                               .RemappingFile = RemappingFile}};
+  for (const std::string &Name : Functions)
+    if (Error Failure = FunctionName::parse(Name).moveInto(
+            Options.Edit.Functions.emplace_back()))
+      return inFile("--function", std::move(Failure));
   return Options;
+}
+
+Expected<std::unique_ptr<Binaries>>
+LoadFlags::openBinaries(Reach UpTo, Diagnostics &Diag) const {
+  SearchOptions Search = DebugFiles.options();
+  Search.Binaries = valuesOf(BinaryFiles);
+  Search.UpTo = UpTo;
+  return Binaries::create(Search, Run.threads(), Diag);
 }
 
 InputFlags::InputFlags()
@@ -179,7 +137,7 @@ Expected<std::vector<Input>> InputFlags::inputs() const {
   if (Inputs.empty() && !Lists.empty())
     return fail("{0}: the list names no input", displayName(Lists.front()));
   if (Inputs.empty())
-    return fail("no input profile was given; see --help");
+    return badUsage("no input profile was given; see --help");
   return Inputs;
 }
 
@@ -210,21 +168,10 @@ IgnoredFlags::IgnoredFlags(std::initializer_list<StringRef> Names) {
 
 Error parseFlags(Arguments Args, StringRef Overview, StringRef Example,
                  const RunFlags &Run, Console &Diag) {
-  Headings &H = headings();
-  cl::HideUnrelatedOptions({&H.Command, &H.Inputs, &H.Symbols, &H.Classes});
-  std::string Footer = formatStr("\nEXAMPLE:\n  {0}\n", Example);
-  cl::extrahelp Help(Footer);
-
-  std::string Messages;
-  llvm::raw_string_ostream OS(Messages);
-  if (!cl::ParseCommandLineOptions(static_cast<int>(Args.size()), Args.data(),
-                                   Overview, &OS))
-    return fail("{0}",
-                Messages.empty()
-                    ? formatStr("bad command line; see '{0} --help'", Args[0])
-                    : StringRef(Messages).rtrim().str());
+  if (Error Failure = parseWords(Args, Overview, Example))
+    return Failure;
   Diag.configure(Run.Quiet, Run.Verbose);
   return Error::success();
 }
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -2,32 +2,14 @@
 // variables, so that only they exist, in its parser and in its --help.
 #pragma once
 
-#include "Commands.h"
+#include "Output.h"
 
-#include "Load/Load.h"
-#include "Profile/Classify.h"
-#include "Support/OutputFile.h"
-
-#include "llvm/Support/CommandLine.h"
+#include "Load/Recipes.h"
+#include "Model/Classify.h"
 
 #include <deque>
 
-namespace memprof {
-
-namespace cl = llvm::cl;
-
-/// The heading in --help of the flags that are one command's own.
-cl::cat commandFlag();
-
-struct OutputFlag {
-  explicit OutputFlag(bool Required);
-  /// Writes the whole output or none of it. \p IsText may go to a terminal.
-  Error write(Console &Diag, bool IsText,
-              llvm::function_ref<Error(OutputFile &)> Write) const;
-
-  cl::opt<std::string> Path;
-  cl::alias Short;
-};
+namespace memprof::detail {
 
 struct RunFlags {
   RunFlags();
@@ -51,14 +33,16 @@ struct DebugFileFlags {
 /// How profiles are loaded, whichever they are.
 struct LoadFlags {
   LoadFlags();
-  LoadOptions options(Purpose For, std::vector<Input> Inputs) const;
+  Expected<LoadOptions> options(std::vector<Input> Inputs) const;
+  Expected<std::unique_ptr<Binaries>> openBinaries(Reach UpTo,
+                                                   Diagnostics &Diag) const;
 
   RunFlags Run;
   DebugFileFlags DebugFiles;
-  cl::list<std::string> Binaries;
+  cl::list<std::string> BinaryFiles;
   cl::alias BinariesShort;
   cl::list<std::string> GsymFiles;
-  cl::opt<FailureMode> OnFailure;
+  Choice<FailureMode> OnFailure;
   cl::list<std::string> Functions;
   cl::list<std::string> FunctionsFrom;
   cl::opt<std::string> RemappingFile;
@@ -93,9 +77,8 @@ struct IgnoredFlags {
   std::deque<cl::opt<bool>> Switches;
 };
 
-/// Parses \p Args into the flags now alive, and sets up \p Diag. Answers --help
-/// and --version itself, and exits.
+/// As parseWords, and sets up \p Diag.
 Error parseFlags(Arguments Args, StringRef Overview, StringRef Example,
                  const RunFlags &Run, Console &Diag);
 
-} // namespace memprof
+} // namespace memprof::detail

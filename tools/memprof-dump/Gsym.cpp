@@ -1,10 +1,10 @@
 #include "Flags.h"
 
-#include "Symbolize/GsymWriter.h"
+#include "Symbolize/Gsym/GsymWriter.h"
 
-namespace memprof {
+namespace memprof::detail {
 
-Expected<int> runGsym(Arguments Args, Console &Diag) {
+static Expected<int> runGsym(Arguments Args, Console &Diag) {
   cl::opt<std::string> Binary(cl::Positional, cl::Required, cl::desc("BINARY"),
                               commandFlag());
   OutputFlag Output(/*Required=*/true);
@@ -19,33 +19,36 @@ Expected<int> runGsym(Arguments Args, Console &Diag) {
   DebugFileFlags DebugFiles;
   RunFlags Run;
   if (Error Failure = parseFlags(
-          Args, "Write a binary's symbols as GSYM, for top, diff and export",
+          Args, "Write a binary's symbols as GSYM, for the reports",
           "memprof-dump gsym ./app --for-profile=memprof.profraw.1234 -o "
           "app.gsym",
           Run, Diag))
     return Failure;
 
-  LoadOptions Load{.Threads = Run.threads(), .Search = DebugFiles.options()};
-  Load.Search.Binaries = {Binary};
-  auto Finder = BinaryFinder::create(Load.Search, Load.Threads, Diag);
-  if (!Finder)
-    return Finder.takeError();
-  ModuleFiles Files{(*Finder)->named().front()};
-  Files.Debug = (*Finder)->debugFileOf(Files.Binary);
+  SearchOptions Search = DebugFiles.options();
+  Search.Binaries = {Binary};
+  auto Bins = Binaries::create(Search, Run.threads(), Diag);
+  if (!Bins)
+    return Bins.takeError();
+  ModuleFiles Files = (*Bins)->filesOf((*Bins)->finder().named().front());
 
-  GsymOptions Options{.Directories = (*Finder)->splitDirectories()};
+  GsymOptions Options;
   if (SegmentSize.getNumOccurrences())
     Options.SegmentSize = SegmentSize;
-  if (!Profiles.empty()) {
-    for (const std::string &Path : Profiles)
-      Load.Inputs.push_back({Path});
-    // A profile of any other binary is a mistake.
-    Load.Search = {.Binaries = {Binary}};
-    if (Error Failure = loadAddresses(Load, Diag).moveInto(Options.Addresses))
+  std::vector<Input> Inputs;
+  for (const std::string &Path : Profiles)
+    Inputs.push_back({Path});
+  if (!Inputs.empty())
+    if (Error Failure = loadAddresses(Inputs, *Files.Binary, **Bins, Diag)
+                            .moveInto(Options.Addresses))
       return Failure;
-  }
+  if (Error Failure = Output.checkNotAnInput())
+    return Failure;
   Diag.progress("converting", 0, 0);
-  return statusOf(writeGsym(Files, Output.Path, Options, Diag));
+  return statusOf(writeGsym(Files, **Bins, Output.Path, Options, Diag));
 }
 
-} // namespace memprof
+static const Command GsymCommand(120, "gsym", runGsym, "gsym BINARY -o OUT",
+                                 "Write compact GSYM symbols");
+
+} // namespace memprof::detail

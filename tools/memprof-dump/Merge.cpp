@@ -1,13 +1,13 @@
 #include "Flags.h"
 
-#include "Indexed/IndexedWriter.h"
-#include "Profile/RandomHotness.h"
+#include "Formats/Indexed/IndexedWriter.h"
+#include "Model/RandomHotness.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 
-namespace memprof {
+namespace memprof::detail {
 
 /// Running such a command twice counts every other input twice.
 static void warnIfOutputIsGathered(StringRef Output, ArrayRef<Input> Inputs,
@@ -23,7 +23,7 @@ static void warnIfOutputIsGathered(StringRef Output, ArrayRef<Input> Inputs,
         Output));
 }
 
-Expected<int> runMerge(Arguments Args, Console &Diag) {
+static Expected<int> runMerge(Arguments Args, Console &Diag) {
   InputFlags Profiles;
   LoadFlags Load;
   ThresholdFlags Classes;
@@ -44,7 +44,7 @@ Expected<int> runMerge(Arguments Args, Console &Diag) {
       cl::desc("Neither sum equal contexts nor mask line offsets, like "
                "llvm-profdata"),
       commandFlag());
-  cl::opt<std::string> Target(
+  cl::list<std::string> Targets(
       "target", cl::value_desc("FILE"),
       cl::desc("Rename functions to those of this binary, object file or list"),
       commandFlag());
@@ -70,24 +70,34 @@ Expected<int> runMerge(Arguments Args, Console &Diag) {
     return Inputs.takeError();
 
   warnIfOutputIsGathered(Output.Path, *Inputs, Diag);
-  LoadOptions Options =
-      Load.options(Verbatim ? Purpose::Verbatim : Purpose::Merge, *Inputs);
-  Options.Target = Target;
-  // Only the report on a target shows any.
-  Options.WantNames = !Target.empty();
-  Expected<Profile> P = loadProfile(Options, Diag);
-  if (!P)
-    return P.takeError();
+  Expected<LoadOptions> Options = Load.options(*Inputs);
+  if (!Options)
+    return Options.takeError();
+  Options->Edit.Targets = valuesOf(Targets);
+  auto Bins =
+      Load.openBinaries(Verbatim ? Reach::Named : Reach::OwnLibraries, Diag);
+  if (!Bins)
+    return Bins.takeError();
+  Expected<Listing> Sum =
+      (Verbatim ? loadVerbatim : loadForMerge)(*Options, **Bins, Diag);
+  if (!Sum)
+    return Sum.takeError();
   if (RandomHotness) {
     unsigned Chosen = Seed ? Seed : llvm::sys::Process::GetRandomNumber();
     Diag.note(formatStr("the random hotness seed is {0}", Chosen));
-    randomizeHotness(*P, Chosen);
+    randomizeHotness(*Sum->Content, Chosen);
   }
+  Output.Makes = Product::Indexed;
   return statusOf(Output.write(Diag, /*IsText=*/false, [&](OutputFile &Out) {
     return writeIndexed(
-        *P, {Version, FullSchema, Classes.limits(), Options.Threads}, Out,
-        Diag);
+        Sum->Content,
+        {Version, FullSchema, Classes.limits(), Load.Run.threads(), Sum->Order},
+        Out, Diag);
   }));
 }
 
-} // namespace memprof
+static const Command
+    MergeCommand(20, "merge", runMerge, "merge PROFILE... -o OUT",
+                 "Write a profile for clang -fmemory-profile-use");
+
+} // namespace memprof::detail

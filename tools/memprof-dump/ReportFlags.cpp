@@ -1,6 +1,8 @@
 #include "ReportFlags.h"
 
-#include "Report/Details.h"
+#include "Advice.h"
+
+#include "Render/Text/Details.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
@@ -8,7 +10,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-namespace memprof {
+namespace memprof::detail {
 
 ReportFlags::ReportFlags()
     : Measure(
@@ -33,13 +35,18 @@ ReportFlags::ReportFlags()
       FullNames("full-names", cl::desc("Do not shorten names and paths"),
                 commandFlag()) {}
 
-ReportOptions ReportFlags::options() const {
-  return {.Measure = Measure,
-          .Limits = Classes.limits(),
-          .Focus = {Focus.begin(), Focus.end()},
-          .Ignore = {Ignore.begin(), Ignore.end()},
-          .Skip = {Skip.begin(), Skip.end()},
-          .FullNames = FullNames};
+Expected<ReportOptions> ReportFlags::options() const {
+  for (const cl::list<std::string> &Flag :
+       {std::cref(Focus), std::cref(Ignore), std::cref(Skip)})
+    for (const std::string &Pattern : Flag)
+      if (Error Failure = checkPattern(Pattern))
+        return inFile("--" + Flag.ArgStr.str(), std::move(Failure));
+  return ReportOptions{.Measure = Measure,
+                       .Limits = Classes.limits(),
+                       .Focus = valuesOf(Focus),
+                       .Ignore = valuesOf(Ignore),
+                       .Skip = valuesOf(Skip),
+                       .FullNames = FullNames};
 }
 
 TableFlags::TableFlags()
@@ -91,22 +98,57 @@ Error TableFlags::write(Console &Diag,
     Terminal Screen(
         Out, {.Width = Width.getNumOccurrences() ? Width : terminalWidth(Out),
               .Colour = Out.is_displayed() && environment("NO_COLOR").empty() &&
-                        environment("TERM") != "dumb"});
+                        environment("TERM") != "dumb",
+              .Advise = adviseByFlags});
     return Print(Screen);
   });
 }
 
-Expected<Report> loadReport(const InputFlags &Profiles, const LoadFlags &Load,
-                            const ReportOptions &Options, Console &Diag) {
+FullViewFlags::FullViewFlags()
+    : NoSystemLibraries(
+          "no-system-libraries",
+          cl::desc("Do not name frames from this machine's libraries"),
+          symbolFlag()) {}
+
+Expected<std::unique_ptr<Binaries>>
+FullViewFlags::openBinaries(Diagnostics &Diag) const {
+  return LoadFlags::openBinaries(
+      NoSystemLibraries ? Reach::OwnLibraries : Reach::SystemLibraries, Diag);
+}
+
+Expected<SourceProfile> FullViewFlags::load(std::vector<Input> Inputs,
+                                            const ReportOptions &For,
+                                            Binaries &Bins,
+                                            Diagnostics &Diag) const {
+  Expected<LoadOptions> Options = options(std::move(Inputs));
+  if (!Options)
+    return Options.takeError();
+  // Addresses can be ranked, but not filtered by name. And who names a binary
+  // expects it to match.
+  Options->Symbols.RequireBinary =
+      !Options->SearchNearby || !Functions.empty() || !FunctionsFrom.empty() ||
+      !For.Focus.empty() || !For.Ignore.empty() || !For.Skip.empty();
+  return loadFullView(*Options, Bins, Diag);
+}
+
+Expected<LoadedReport> loadReport(const InputFlags &Profiles,
+                                  const FullViewFlags &Load,
+                                  const ReportOptions &Options, Console &Diag) {
   Expected<std::vector<Input>> Inputs = Profiles.inputs();
   if (!Inputs)
     return Inputs.takeError();
-  Expected<Profile> P =
-      loadProfile(Load.options(Purpose::Report, *Inputs), Diag);
+  auto Bins = Load.openBinaries(Diag);
+  if (!Bins)
+    return Bins.takeError();
+  Expected<SourceProfile> P =
+      Load.load(std::move(*Inputs), Options, **Bins, Diag);
   if (!P)
     return P.takeError();
   Diag.progress("reporting", 0, 0);
-  return Report::create(std::move(*P), Options, Diag);
+  Expected<Report> R = Report::create(std::move(*P), Options, Diag);
+  if (!R)
+    return R.takeError();
+  return LoadedReport{std::move(*Bins), std::move(*R)};
 }
 
-} // namespace memprof
+} // namespace memprof::detail

@@ -3,17 +3,17 @@
 
 #include "Flags.h"
 
-#include "Report/Rows.h"
-#include "Report/Terminal.h"
+#include "Analysis/Rows.h"
+#include "Render/Text/Terminal.h"
 
-namespace memprof {
+namespace memprof::detail {
 
 /// What is measured, and which contexts count.
 struct ReportFlags {
   ReportFlags();
-  ReportOptions options() const;
+  Expected<ReportOptions> options() const;
 
-  cl::opt<Metric> Measure;
+  Choice<Metric> Measure;
   cl::list<std::string> Focus;
   cl::list<std::string> Ignore;
   cl::list<std::string> Skip;
@@ -27,7 +27,7 @@ struct TableFlags {
   /// Calls \p Print with the output, in the style that suits it.
   Error write(Console &Diag, llvm::function_ref<Error(Terminal &)> Print) const;
 
-  cl::opt<GroupBy> By;
+  Choice<GroupBy> By;
   cl::opt<unsigned> Rows;
   cl::alias RowsShort;
   cl::opt<unsigned> Stacks;
@@ -36,8 +36,26 @@ struct TableFlags {
   OutputFlag Output;
 };
 
-/// The sum of the inputs, in the full view.
-Expected<Report> loadReport(const InputFlags &Profiles, const LoadFlags &Load,
-                            const ReportOptions &Options, Console &Diag);
+/// How profiles are loaded in the full view.
+struct FullViewFlags : LoadFlags {
+  FullViewFlags();
+  Expected<std::unique_ptr<Binaries>> openBinaries(Diagnostics &Diag) const;
+  Expected<SourceProfile> load(std::vector<Input> Inputs,
+                               const ReportOptions &For, Binaries &Bins,
+                               Diagnostics &Diag) const;
 
-} // namespace memprof
+  cl::opt<bool> NoSystemLibraries;
+};
+
+/// A report, and the binaries that can be asked more about it.
+struct LoadedReport {
+  std::unique_ptr<Binaries> Bins;
+  Report R;
+};
+
+/// The sum of the inputs.
+Expected<LoadedReport> loadReport(const InputFlags &Profiles,
+                                  const FullViewFlags &Load,
+                                  const ReportOptions &Options, Console &Diag);
+
+} // namespace memprof::detail

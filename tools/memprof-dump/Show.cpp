@@ -1,9 +1,9 @@
 #include "Flags.h"
 
+#include "Formats/Yaml/YamlPrinter.h"
 #include "Load/RawFiles.h"
-#include "Yaml/YamlPrinter.h"
 
-namespace memprof {
+namespace memprof::detail {
 
 static Error showRaw(ArrayRef<Input> Inputs, FailureMode OnFailure,
                      const OutputFlag &Output, Console &Diag) {
@@ -18,7 +18,7 @@ static Error showRaw(ArrayRef<Input> Inputs, FailureMode OnFailure,
   });
 }
 
-Expected<int> runShow(Arguments Args, Console &Diag) {
+static Expected<int> runShow(Arguments Args, Console &Diag) {
   InputFlags Profiles;
   LoadFlags Load;
   ThresholdFlags Classes;
@@ -50,16 +50,27 @@ Expected<int> runShow(Arguments Args, Console &Diag) {
     return statusOf(showRaw(*Inputs, Load.OnFailure, Output, Diag));
   }
 
-  Expected<Profile> P = loadProfile(
-      Load.options(Stable ? Purpose::Stable : Purpose::Show, *Inputs), Diag);
-  if (!P)
-    return P.takeError();
+  Expected<LoadOptions> Options = Load.options(*Inputs);
+  if (!Options)
+    return Options.takeError();
+  auto Bins = Load.openBinaries(Reach::Named, Diag);
+  if (!Bins)
+    return Bins.takeError();
+  Expected<Listing> Shown =
+      (Stable ? loadStable : loadForShow)(*Options, **Bins, Diag);
+  if (!Shown)
+    return Shown.takeError();
   return statusOf(Output.write(Diag, /*IsText=*/true, [&](OutputFile &Out) {
     printYaml(
-        *P, {Stable, Classes.limits(), Load.Run.threads()},
+        Shown->Content,
+        {dialectFor(Shown->Content->Source), Shown->Order, Stable,
+         Classes.limits(), Load.Run.threads()},
         [&](ArrayRef<StringRef> Text) { return Out.writePieces(Text); }, Diag);
     return Error::success();
   }));
 }
 
-} // namespace memprof
+static const Command ShowCommand(10, "show", runShow, "[show] PROFILE...",
+                                 "Print as YAML");
+
+} // namespace memprof::detail

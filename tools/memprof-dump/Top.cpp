@@ -1,15 +1,15 @@
 #include "ReportFlags.h"
 
-#include "Report/Top.h"
+#include "Render/Text/Top.h"
 
-namespace memprof {
+namespace memprof::detail {
 
-Expected<int> runTop(Arguments Args, Console &Diag) {
+static Expected<int> runTop(Arguments Args, Console &Diag) {
   InputFlags Profiles;
-  LoadFlags Load;
+  FullViewFlags Load;
   ReportFlags Scope;
   TableFlags Layout;
-  cl::opt<Preset> Only(
+  Choice<Preset> Only(
       "preset", cl::desc("Rank only the contexts that are"),
       cl::values(clEnumValN(Preset::Cold, "cold", "Cold by clang's thresholds"),
                  clEnumValN(Preset::NeverAccessed, "never-accessed",
@@ -29,23 +29,29 @@ Expected<int> runTop(Arguments Args, Console &Diag) {
           Load.Run, Diag))
     return Failure;
 
-  ReportOptions Options = Scope.options();
+  Expected<ReportOptions> Options = Scope.options();
+  if (!Options)
+    return Options.takeError();
   if (!Scope.Measure.getNumOccurrences())
-    Options.Measure = metricOf(Only);
-  Expected<Report> R = loadReport(Profiles, Load, Options, Diag);
-  if (!R)
-    return R.takeError();
-  if (Histograms && llvm::all_of(R->profile().Contexts, [](const Context &C) {
+    Options->Measure = metricOf(Only);
+  Expected<LoadedReport> Loaded = loadReport(Profiles, Load, *Options, Diag);
+  if (!Loaded)
+    return Loaded.takeError();
+  const Report &R = Loaded->R;
+  if (Histograms && llvm::all_of(R.profile().Contexts, [](const Context &C) {
         return C.Histogram.empty();
       }))
     Diag.note("there are no histograms; for a raw profile to have them, "
               "compile with -mllvm -memprof-histogram");
   return statusOf(Layout.write(Diag, [&](Terminal &Out) {
     return printTop(
-        *R,
+        R,
         {Layout.By, Only, Layout.Rows, Layout.Stacks, Layout.Depth, Histograms},
         Out);
   }));
 }
 
-} // namespace memprof
+static const Command TopCommand(30, "top", runTop, "top PROFILE...",
+                                "Rank allocation sites");
+
+} // namespace memprof::detail

@@ -1,0 +1,267 @@
+#include "Analysis/Report.h"
+
+#include "Support/Text.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+#include <map>
+
+namespace memprof::detail {
+
+void Report::nameFunctions() {
+  std::map<std::string, std::vector<FunctionId>> ByText;
+  ByText.try_emplace(UnknownName.str());
+  for (FunctionId Id : P.Functions.ids()) {
+    const DisplayName &Name = Names[Names.add(nameFunction(P.Functions[Id]))];
+    ByText[Options.FullNames ? printable(Name.Demangled) : Name.Short]
+        .push_back(Id);
+  }
+  Labels.resize(Names.size());
+  for (const auto &[Text, Functions] : ByText) {
+    LabelId Label = Texts.add(Text);
+    if (Text == UnknownName)
+      Unknown = Label;
+    for (FunctionId Id : Functions)
+      Labels[Id] = Label;
+  }
+}
+
+Error checkPattern(StringRef Pattern) {
+  if (std::string Why; !llvm::Regex(Pattern).isValid(Why))
+    return fail("'{0}' is not a regular expression: {1}", Pattern, Why);
+  return Error::success();
+}
+
+Expected<std::vector<bool>>
+Report::match(ArrayRef<std::string> Patterns) const {
+  std::vector<bool> Matches(P.Frames.size());
+  for (const std::string &Pattern : Patterns) {
+    if (Error Failure = checkPattern(Pattern))
+      return Failure;
+    llvm::Regex Expression(Pattern);
+    Table<FunctionId, bool> ByName;
+    for (const DisplayName &Name : Names)
+      ByName.add(Expression.match(Name.Short) ||
+                 Expression.match(Name.Demangled) ||
+                 Expression.match(Name.Linkage));
+    Table<FileId, bool> ByFile;
+    for (const std::string &Path : P.Files)
+      ByFile.add(!Path.empty() && Expression.match(Path));
+    for (auto [I, F] : llvm::enumerate(P.Frames))
+      if (ByName[F.Function] || (F.File != None<FileId> && ByFile[F.File]))
+        Matches[I] = true;
+  }
+  return Matches;
+}
+
+static Owner ownerOfPath(StringRef Spelled) {
+  llvm::SmallString<256> Path(Spelled);
+  llvm::sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  StringRef Name = llvm::sys::path::filename(Path);
+  if (Path.str().contains("/include/c++/"))
+    return Owner::Standard;
+  for (StringRef Library :
+       {"libc.so", "libstdc++.so", "libc++.so", "libc++abi.so", "ld-linux"})
+    if (Name.starts_with(Library))
+      return Owner::Standard;
+  for (StringRef Root : {"/usr/include/", "/usr/local/include/", "/usr/lib/",
+                         "/usr/lib64/", "/lib/", "/lib64/"})
+    if (Path.starts_with(Root))
+      return Owner::Library;
+  return Owner::User;
+}
+
+Error Report::findOwners() {
+  Expected<std::vector<bool>> Skipped = match(Options.Skip);
+  if (!Skipped)
+    return Skipped.takeError();
+  Table<FileId, Owner> OfFile;
+  for (const std::string &Path : P.Files)
+    OfFile.add(ownerOfPath(Path));
+  Table<ModuleId, Owner> OfModule;
+  for (const Module &M : P.Modules)
+    OfModule.add(M.IsMain ? Owner::User : ownerOfPath(M.Path));
+
+  Owners.resize(P.Frames.size());
+  for (const Location &Place : P.Locations) {
+    Owner Base =
+        Place.Module == None<ModuleId> ? Owner::User : OfModule[Place.Module];
+    if (Place.From == Origin::Address && Place.Module == None<ModuleId>)
+      Base = Owner::Nobody;
+    else if (Place.From == Origin::Address && !P.Modules[Place.Module].IsMain &&
+             P.Modules[Place.Module].Path.empty())
+      Base = Owner::Unnamed;
+
+    uint32_t Best = 0;
+    for (uint32_t Depth = 0; Depth < Place.FrameCount; ++Depth) {
+      size_t I = Place.FirstFrame + Depth;
+      const Frame &F = P.Frames[I];
+      Owners[I] = std::max(
+          {Base, (*Skipped)[I] ? Owner::Library : Owner::User,
+           Names[F.Function].IsStandard ? Owner::Standard : Owner::User,
+           F.File == None<FileId> ? Owner::User : OfFile[F.File]});
+      if (Owners[I] < Owners[Place.FirstFrame + Best])
+        Best = Depth;
+    }
+    BestDepth.add(Best);
+  }
+  return Error::success();
+}
+
+Error Report::filter() {
+  if (Options.Focus.empty() && Options.Ignore.empty())
+    return Error::success();
+  Expected<std::vector<bool>> Focused = match(Options.Focus);
+  if (!Focused)
+    return Focused.takeError();
+  Expected<std::vector<bool>> Ignored = match(Options.Ignore);
+  if (!Ignored)
+    return Ignored.takeError();
+
+  // The strongest verdict on any frame is the stack's.
+  enum class Verdict : uint8_t { Neither, Keep, Drop };
+  Table<LocationId, Verdict> Verdicts;
+  for (const Location &Place : P.Locations) {
+    Verdict Chain = Verdict::Neither;
+    for (size_t I = Place.FirstFrame; I < Place.FirstFrame + Place.FrameCount;
+         ++I)
+      if ((*Ignored)[I] || (*Focused)[I])
+        Chain = std::max(Chain, (*Ignored)[I] ? Verdict::Drop : Verdict::Keep);
+    Verdicts.add(Chain);
+  }
+  P.foldContexts([&](ContextId Id) {
+    Verdict Stack = Options.Focus.empty() ? Verdict::Keep : Verdict::Neither;
+    for (LocationId Place : stackOf(Id))
+      Stack = std::max(Stack, Verdicts[Place]);
+    if (Stack == Verdict::Keep)
+      return Id;
+    const Context &C = P.Contexts[Id];
+    FilteredOut.add(C, classify(C.Stats, Options.Limits));
+    return None<ContextId>;
+  });
+  return Error::success();
+}
+
+Expected<Report> Report::create(SourceProfile P, const ReportOptions &Options,
+                                Diagnostics &Diag) {
+  Report R(std::move(*P), Options);
+  R.Fields = R.P.Contexts.empty() ? AllFields : R.P.commonFields();
+  Metric Measure = Options.Measure;
+  if (Error Failure = R.require(fieldsOf(Measure),
+                                "the metric " + detail::nameOf(Measure).str()))
+    return Failure;
+  R.nameFunctions();
+  if (Error Failure = R.findOwners())
+    return Failure;
+  if (Error Failure = R.filter())
+    return Failure;
+  for (const Context &C : R.P.Contexts)
+    R.Kept.add(C, R.Classes[R.Classes.add(classify(C.Stats, Options.Limits))]);
+
+  if (Message Lacks = R.describeLacks(); !Lacks.empty())
+    Diag.note(Lacks);
+  Figures Total = R.total();
+  if (R.FilteredOut.Contexts)
+    Diag.note(formatStr("filtered out {0} of {1}: {2} ({3} of the {4})",
+                        R.FilteredOut.Contexts,
+                        countOf(Total.Contexts, "context"),
+                        formatValue(Measure, R.FilteredOut[Measure]),
+                        percentOf(R.FilteredOut[Measure], Total[Measure]),
+                        detail::nameOf(Measure)));
+  if (Total[Measure] == UINT64_MAX)
+    Diag.warning(formatStr("the total of {0} outgrows 64 bits, so "
+                           "sums stop at {1}",
+                           detail::nameOf(Measure), UINT64_MAX));
+  return R;
+}
+
+Figures Report::total() const {
+  Figures Total = Kept;
+  Total.add(FilteredOut);
+  return Total;
+}
+
+Error Report::require(FieldSet Wanted, StringRef For) const {
+  if (has(Wanted))
+    return Error::success();
+  return fail(Remedy::WriteFullSchema, "{0} needs {1}, which the input lacks",
+              For, (Wanted - Fields).names());
+}
+
+Message Report::describeLacks() const {
+  const std::pair<StringRef, FieldSet> Columns[] = {
+      {"bytes", fieldsOf(Metric::Bytes)},
+      {"counts", fieldsOf(Metric::Count)},
+      {"accesses", fieldsOf(Metric::Accesses)},
+      {"lifetimes", LifetimeFields},
+      {"densities", DensityFields},
+      {"classes", ClassFields}};
+  std::vector<StringRef> Lacking;
+  for (auto [Column, Wanted] : Columns)
+    if (!has(Wanted))
+      Lacking.push_back(Column);
+  if (std::ranges::count(P.Locations, Origin::Record, &Location::From))
+    llvm::append_range(Lacking, ArrayRef<StringRef>{"files", "lines", "modules",
+                                                    "allocators"});
+  if (P.Source.hasGuidsOnly())
+    Lacking.emplace_back("histograms");
+  bool LacksNames = llvm::any_of(P.Frames, [&](const Frame &F) {
+    return P.Functions[F.Function].Name.empty();
+  });
+  if (LacksNames)
+    Lacking.emplace_back("names");
+  if (Lacking.empty())
+    return {};
+  Message Text = "the input lacks these columns: " + llvm::join(Lacking, ", ");
+  return LacksNames
+             ? Text + ", which the profiled binary has" + Remedy::NameBinary
+             : Text;
+}
+
+std::vector<LocationId> Report::usedLocations() const {
+  std::vector<LocationId> Used;
+  Table<LocationId, uint8_t> Seen(P.Locations.size());
+  for (const Context &C : P.Contexts)
+    for (LocationId Place : P.stackOf(C))
+      if (!std::exchange(Seen[Place], 1))
+        Used.push_back(Place);
+  return Used;
+}
+
+std::string Report::sourceOf(FrameRef At) const {
+  if (!At)
+    return {};
+  const Location &Place = P.Locations[At.Place];
+  const Frame &F = frameAt(At);
+  if (StringRef Path = fileOf(F); !Path.empty())
+    return printable(Options.FullNames ? Path
+                                       : llvm::sys::path::filename(Path)) +
+           (F.Line ? formatStr(":{0}", F.Line) : "");
+  if (Place.From == Origin::Record)
+    return formatStr("line {0}{1}",
+                     signedLineOffset(F.LineOffset) < 0 ? "" : "+",
+                     signedLineOffset(F.LineOffset));
+  if (Place.From == Origin::Address || Place.Module == None<ModuleId>)
+    return {};
+  return printable(P.Modules[Place.Module].name());
+}
+
+FrameRef Report::siteOf(ContextId Id) const {
+  FrameRef Site;
+  Owner Best = Owner::Nobody;
+  for (LocationId Place : stackOf(Id)) {
+    FrameRef Here{Place, BestDepth[Place]};
+    if (ownerOf(Here) < Best) {
+      Site = Here;
+      Best = ownerOf(Here);
+    }
+    if (Best == Owner::User)
+      break;
+  }
+  return Site;
+}
+
+} // namespace memprof::detail

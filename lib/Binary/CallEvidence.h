@@ -1,0 +1,15 @@
+// Telling binaries of one shape apart by what lies at the profile's addresses.
+#pragma once
+
+#include "Binary/ElfFile.h"
+
+namespace memprof::detail {
+
+/// Whether most of \p Addresses, plus \p Shift, are the last bytes of calls in
+/// \p File, as a stack's PCs are. Knows x86-64 only, the one target of the
+/// runtimes that record no build ids; false for any other, and for a debug
+/// file.
+bool endInCalls(const ElfFile &File, ArrayRef<uint64_t> Addresses,
+                uint64_t Shift);
+
+} // namespace memprof::detail

@@ -1,0 +1,162 @@
+#include "Binary/ElfFile.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/BuildID.h"
+#include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/LEB128.h"
+
+namespace elf = llvm::ELF;
+namespace object = llvm::object;
+
+namespace memprof::detail {
+
+/// Debug info shrinks about fivefold. LLVM allocates what a header claims.
+static constexpr uint64_t MaxSectionRatio = 2000;
+
+ElfFile::ElfFile() = default;
+ElfFile::~ElfFile() = default;
+
+template <typename ELFT>
+static Error readSection(const object::ELFFile<ELFT> &File,
+                         const typename ELFT::Shdr &Section, StringRef Name,
+                         ElfHeaders &Out) {
+  Out.HasSymbolTable |= Section.sh_type == elf::SHT_SYMTAB;
+  Out.HasDwarf |= Name == ".debug_info" || Name == ".debug_info.dwo";
+  bool Compressed = Section.sh_flags & elf::SHF_COMPRESSED;
+  if (!Compressed && Name != ".gnu_debuglink")
+    return Error::success();
+
+  auto Contents = File.getSectionContents(Section);
+  if (!Contents)
+    return Contents.takeError();
+  StringRef Data = llvm::toStringRef(*Contents);
+  if (Compressed) {
+    typename ELFT::Chdr Header{};
+    std::memcpy(&Header, Contents->data(),
+                std::min(Data.size(), sizeof Header));
+    if (Header.ch_size / MaxSectionRatio > Data.size())
+      return fail("section {0} claims to expand from {1} to {2} bytes", Name,
+                  Data.size(), uint64_t{Header.ch_size});
+  } else if (Data.size() > 4) {
+    Out.DebugLink = Data.split('\0').first;
+    Out.DebugLinkCrc =
+        llvm::support::endian::read32(Data.end() - 4, ELFT::Endianness);
+  }
+  return Error::success();
+}
+
+/// ELFObjectFile aborts the process where it cannot read these tables.
+template <typename ELFT>
+static Error checkTable(const object::ELFFile<ELFT> &File,
+                        const typename ELFT::Shdr &Section) {
+  if (Section.sh_type == elf::SHT_SYMTAB || Section.sh_type == elf::SHT_DYNSYM)
+    return File.symbols(&Section).takeError();
+  if (Section.sh_type != elf::SHT_REL && Section.sh_type != elf::SHT_RELA &&
+      Section.sh_type != elf::SHT_CREL)
+    return Error::success();
+  if (Error Failure = File.getSection(Section.sh_link).takeError())
+    return Failure;
+  if (Section.sh_type == elf::SHT_REL)
+    return File.rels(Section).takeError();
+  if (Section.sh_type == elf::SHT_RELA)
+    return File.relas(Section).takeError();
+  // LLVM allocates for as many compact relocations as their header claims.
+  auto Packed = File.getSectionContents(Section);
+  if (!Packed)
+    return Packed.takeError();
+  if (llvm::decodeULEB128(Packed->begin(), nullptr, Packed->end()) / 8 >
+      Packed->size())
+    return fail("a section counts more relocations than it has bytes");
+  return File.crels(Section).takeError();
+}
+
+template <typename ELFT>
+static Error readHeaders(const object::ELFFile<ELFT> &File, ElfHeaders &Out) {
+  auto Segments = File.program_headers();
+  if (!Segments)
+    return Segments.takeError();
+  for (const auto &S : *Segments)
+    if (S.p_type == elf::PT_LOAD && (S.p_flags & elf::PF_X))
+      Out.Code.push_back({S.p_vaddr, S.p_memsz,
+                          S.p_filesz >= S.p_memsz
+                              ? std::optional<uint64_t>(S.p_offset)
+                              : std::nullopt});
+
+  auto Sections = File.sections();
+  if (!Sections)
+    return Sections.takeError();
+  auto Names = File.getSectionStringTable(*Sections);
+  if (!Names)
+    return Names.takeError();
+  for (const auto &Section : *Sections) {
+    auto Name = File.getSectionName(Section, *Names);
+    if (!Name)
+      return Name.takeError();
+    if (Error Failure = checkTable(File, Section))
+      return Failure;
+    if (Section.sh_type != elf::SHT_NOBITS)
+      if (Error Failure = readSection(File, Section, *Name, Out))
+        return Failure;
+  }
+  return Error::success();
+}
+
+template <typename ELFT>
+static Expected<std::unique_ptr<object::ELFObjectFileBase>>
+parseAs(llvm::MemoryBufferRef Bytes, ElfHeaders &Out) {
+  auto Object = object::ELFObjectFile<ELFT>::create(Bytes);
+  if (!Object)
+    return Object.takeError();
+  if (Error Failure = readHeaders(Object->getELFFile(), Out))
+    return Failure;
+  return std::make_unique<object::ELFObjectFile<ELFT>>(std::move(*Object));
+}
+
+Expected<std::shared_ptr<ElfFile>> ElfFile::create(StringRef Path,
+                                                   FileBytes Bytes) {
+  if (!isElf(Bytes->getBuffer()))
+    return fail("{0}: expected an ELF executable, library or debug file, but "
+                "it does not start with the ELF magic number",
+                Path);
+  auto [Class, Order] = object::getElfArchType(Bytes->getBuffer());
+  bool Big = Order == elf::ELFDATA2MSB;
+  auto *Parse = Big ? parseAs<object::ELF64BE> : parseAs<object::ELF64LE>;
+  if (Class == elf::ELFCLASS32)
+    Parse = Big ? parseAs<object::ELF32BE> : parseAs<object::ELF32LE>;
+
+  auto File = std::make_shared<ElfFile>();
+  if (Error Failure = Parse(*Bytes, *File).moveInto(File->Object))
+    return fail("{0}: damaged or truncated ELF file: {1}", Path,
+                llvm::toString(std::move(Failure)));
+  File->Path = Path;
+  File->Bytes = std::move(Bytes);
+  File->BuildId =
+      llvm::toHex(object::getBuildID(File->Object.get()), /*LowerCase=*/true);
+  return File;
+}
+
+Expected<std::shared_ptr<ElfFile>> ElfFile::open(StringRef Path) {
+  Expected<FileBytes> Bytes = readFile(Path);
+  if (!Bytes)
+    return Bytes.takeError();
+  return create(Path, std::move(*Bytes));
+}
+
+std::shared_ptr<ElfFile> ElfFile::probe(StringRef Path) {
+  // Opening a FIFO would wait for a writer.
+  if (!llvm::sys::fs::is_regular_file(Path))
+    return nullptr;
+  auto Head = llvm::MemoryBuffer::getFileSlice(Path, elf::EI_NIDENT, 0);
+  if (!Head || !isElf((*Head)->getBuffer()))
+    return nullptr;
+  return llvm::expectedToOptional(open(Path)).value_or(nullptr);
+}
+
+std::string buildIdPath(StringRef Directory, StringRef BuildId,
+                        StringRef Suffix) {
+  return joinPath(Directory, ".build-id/" + BuildId.take_front(2) + "/" +
+                                 BuildId.substr(2) + Suffix);
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,60 @@
+// An ELF file, and what its headers say.
+#pragma once
+
+#include "Model/Profile.h"
+#include "Support/InputFile.h"
+
+namespace llvm::object {
+class ELFObjectFileBase;
+} // namespace llvm::object
+
+namespace memprof::detail {
+
+/// An executable PT_LOAD.
+struct CodeSegment {
+  uint64_t Address = 0;
+  uint64_t Size = 0;
+  /// Unknown in a separate debug file, which has no code.
+  std::optional<uint64_t> FileOffset;
+};
+
+struct ElfHeaders {
+  std::string Path;
+  std::string BuildId;
+  std::vector<CodeSegment> Code;
+  std::string DebugLink;
+  uint32_t DebugLinkCrc = 0;
+  bool HasDwarf = false;
+  bool HasSymbolTable = false;
+
+  /// Of two files for one module, the greater serves better.
+  int quality() const { return HasDwarf ? 2 : HasSymbolTable; }
+};
+
+class ElfFile : public ElfHeaders {
+public:
+  /// Maps the file and reads its headers only.
+  static Expected<std::shared_ptr<ElfFile>> open(StringRef Path);
+  static Expected<std::shared_ptr<ElfFile>> create(StringRef Path,
+                                                   FileBytes Bytes);
+  /// For a search: null unless \p Path is a regular, readable, sound ELF file.
+  static std::shared_ptr<ElfFile> probe(StringRef Path);
+
+  ElfFile();
+  ~ElfFile();
+
+  const llvm::object::ELFObjectFileBase &object() const { return *Object; }
+  StringRef bytes() const { return Bytes->getBuffer(); }
+
+private:
+  FileBytes Bytes;
+  std::unique_ptr<llvm::object::ELFObjectFileBase> Object;
+};
+
+inline bool isElf(StringRef Bytes) { return Bytes.starts_with("\177ELF"); }
+
+/// Directory/.build-id/xx/rest and \p Suffix: where debuggers look.
+std::string buildIdPath(StringRef Directory, StringRef BuildId,
+                        StringRef Suffix);
+
+} // namespace memprof::detail

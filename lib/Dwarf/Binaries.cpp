@@ -1,0 +1,39 @@
+#include "Dwarf/Binaries.h"
+
+#include "Dwarf/DwarfFile.h"
+
+namespace memprof::detail {
+
+Binaries::Binaries(unsigned Threads) : Threads(Threads) {}
+Binaries::~Binaries() = default;
+
+Expected<std::unique_ptr<Binaries>>
+Binaries::create(const SearchOptions &Options, unsigned Threads,
+                 Diagnostics &Diag) {
+  std::unique_ptr<Binaries> Self(new Binaries(Threads));
+  if (Error Failure =
+          BinaryFinder::create(Options, Threads, Diag).moveInto(Self->Finder))
+    return Failure;
+  return Self;
+}
+
+ModuleFiles Binaries::filesOf(const std::shared_ptr<ElfFile> &Binary) {
+  return {Binary, Binary ? Finder->debugFileOf(Binary) : nullptr};
+}
+
+ModuleFiles Binaries::filesOf(const Module &M) {
+  return filesOf(Finder->opened(M.Path));
+}
+
+DwarfFile &Binaries::dwarfOf(const ModuleFiles &Files) {
+  std::unique_ptr<DwarfFile> &Dwarf = Dwarves[Files.Debug];
+  if (!Dwarf)
+    Dwarf = std::make_unique<DwarfFile>(
+        *Files.Debug, std::array{Files.Binary->Path, Files.Debug->Path},
+        Finder->splitDirectories());
+  return *Dwarf;
+}
+
+void Binaries::closeDwarf() { Dwarves.clear(); }
+
+} // namespace memprof::detail

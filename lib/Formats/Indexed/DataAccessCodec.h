@@ -1,0 +1,12 @@
+// The data access section of indexed version 4.
+#pragma once
+
+#include "Model/DataAccess.h"
+#include "Support/ByteReader.h"
+
+namespace memprof::detail {
+
+DataAccess readDataAccess(ByteReader &In);
+std::string encodeDataAccess(const DataAccess &Data);
+
+} // namespace memprof::detail

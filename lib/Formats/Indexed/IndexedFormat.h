@@ -1,0 +1,24 @@
+// The facts of the indexed format that its reader and writer share.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+namespace memprof::detail::indexed {
+
+inline constexpr llvm::StringLiteral Magic = "\xfflprofi\x81";
+inline constexpr uint64_t MemProfFlag = uint64_t{1} << 62;
+
+// The container and its MemProf section have independent versions.
+inline constexpr unsigned FirstContainer = 8;
+inline constexpr unsigned NewestContainer = 14;
+inline constexpr unsigned NewestVersion = 4;
+
+// The first containers whose headers point to these sections.
+inline constexpr unsigned BinaryIdsSince = 9;
+inline constexpr unsigned TracesSince = 10;
+inline constexpr unsigned VTableNamesSince = 12;
+
+/// A GUID, a line offset, a column and an inline flag.
+inline constexpr size_t FrameSize = 17;
+
+} // namespace memprof::detail::indexed

@@ -1,0 +1,185 @@
+#include "Formats/Indexed/IndexedReader.h"
+
+#include "Formats/Indexed/DataAccessCodec.h"
+#include "Formats/Indexed/IndexedFormat.h"
+#include "Formats/Indexed/StackReader.h"
+#include "Model/MibCodec.h"
+#include "Model/RecordCollector.h"
+#include "Support/Text.h"
+
+namespace memprof::detail {
+
+bool isIndexed(StringRef Bytes) { return Bytes.starts_with(indexed::Magic); }
+
+namespace {
+class IndexedParser {
+public:
+  explicit IndexedParser(StringRef File) : File(File), In(File), Records(P) {}
+
+  Expected<Profile> parse(Diagnostics &Diag,
+                          const std::vector<uint64_t> *Wanted) {
+    uint64_t Counters = readContainer();
+    readSectionHeader();
+    readSchema();
+    Layout.FrameArray = In.offset();
+    HashTableReader Table(In, RecordTable);
+    if (!In.ok())
+      return In.takeError();
+
+    StackReader Stacks(File, Layout, P);
+    auto Read = [&](uint64_t Guid) { readRecord(Guid, Stacks); };
+    if (Wanted)
+      for (uint64_t Guid : *Wanted)
+        Table.find(Guid, Read);
+    else
+      Table.forEach(Read);
+    if (DataSection) {
+      In.seek(DataSection);
+      P.Data = readDataAccess(In);
+    }
+    if (Error Failure = Stacks.takeError())
+      return Failure;
+    if (!In.ok())
+      return In.takeError();
+
+    if (Counters)
+      Diag.warning(
+          formatStr("the PGO counters of {0} are not carried over; only "
+                    "the MemProf part is read",
+                    countOf(Counters, "function")));
+    P.Source.Formats = {Format::Indexed};
+    return std::move(P);
+  }
+
+private:
+  /// Goes to the MemProf section. Returns how many functions have counters.
+  uint64_t readContainer() {
+    In.bytes(indexed::Magic.size(), "the magic number");
+    uint64_t Flags = In.read("the container's version");
+    auto Version = static_cast<uint32_t>(Flags);
+    if (Version > indexed::NewestContainer)
+      In.reject(8, formatStr("expected a container version up to {0}, found "
+                             "version {1} (a newer memprof-dump may read it)",
+                             indexed::NewestContainer, Version));
+    if (Version < indexed::FirstContainer || !(Flags & indexed::MemProfFlag))
+      In.reject(8,
+                "expected MemProf data, found a profile with only the "
+                "counters of -fprofile-generate or -fprofile-instr-generate");
+    In.bytes(16, "the header");
+    uint64_t Functions = In.read("the offset of the function table");
+    uint64_t Section = In.read("the offset of the MemProf section");
+
+    // These come last in the file, so reading them shows that it is whole.
+    std::vector<uint64_t> Trailers;
+    if (Version >= indexed::BinaryIdsSince)
+      Trailers.push_back(In.read("the offset of the binary ids"));
+    if (Version >= indexed::TracesSince)
+      In.read("the offset of the temporal traces");
+    if (Version >= indexed::VTableNamesSince)
+      Trailers.push_back(In.read("the offset of the vtable names"));
+    for (uint64_t Offset : Trailers)
+      if (Offset) {
+        In.seek(Offset);
+        In.count(1, "a section's size");
+      }
+
+    uint64_t Counters = HashTableReader(In, Functions).size();
+    In.seek(Section);
+    return Counters;
+  }
+
+  void readSectionHeader() {
+    uint64_t At = In.offset();
+    uint64_t First = In.read("the MemProf version");
+    // Version 0 has no version word, and starts with an offset past itself.
+    Layout.Version = First > At ? 0 : First;
+    if (First <= At && (First == 0 || First > indexed::NewestVersion))
+      In.reject(At,
+                formatStr("expected MemProf version 0 to {0}, found version "
+                          "{1} (a newer memprof-dump may read it)",
+                          indexed::NewestVersion, First));
+
+    constexpr const char *Offset = "an offset in the MemProf header";
+    if (Layout.Version >= 3) {
+      Layout.StackArray = In.read(Offset);
+      Layout.StackArrayEnd = In.read(Offset);
+      RecordTable = In.read(Offset);
+    } else {
+      RecordTable = Layout.Version ? In.read(Offset) : First;
+      In.read(Offset);
+      Layout.FrameTable = In.read(Offset);
+    }
+    if (Layout.Version == 2) {
+      In.read(Offset);
+      Layout.StackTable = In.read(Offset);
+    }
+    if (Layout.Version >= 4) {
+      DataSection = In.read(Offset);
+      In.bytes(uint64_t{8} * In.read<uint32_t>("the summary's size"),
+               "the summary");
+    }
+  }
+
+  void readSchema() {
+    FieldSet Fields;
+    for (uint64_t Left = In.count(8, "a schema's size"); Left--;) {
+      uint64_t Tag = In.read("a field's tag");
+      if (Tag < 1 || Tag > FieldTable.size() ||
+          Fields.contains(FieldTable[Tag - 1].Id))
+        return In.reject(In.offset() - 8,
+                         formatStr("expected a new field tag from 1 to {0}, "
+                                   "found {1}",
+                                   FieldTable.size(), Tag));
+      Fields.insert(FieldTable[Tag - 1].Id);
+      Schema.push_back(&FieldTable[Tag - 1]);
+    }
+    MibSize = packedSize(Fields);
+  }
+
+  void readRecord(uint64_t Guid, StackReader &Stacks) {
+    Records.beginRecord(P.internFunction(Guid));
+    for (uint64_t Left = In.count(4 + MibSize, "an alloc site count");
+         Left--;) {
+      StackId Stack = Stacks.read(In);
+      const char *Data = In.bytes(MibSize, "a MIB").data();
+      if (!In.ok())
+        return;
+      Mib Stats;
+      for (const FieldInfo *Info : Schema)
+        unpackField(Data, *Info, Stats);
+      Records.addAllocSite(Stack, Stats);
+    }
+    for (uint64_t Left = In.count(4, "a call site count"); Left--;) {
+      StackId Stack = Stacks.read(In);
+      std::vector<FunctionId> Callees(
+          Layout.Version >= 4 ? In.count(8, "a callee count") : 0);
+      for (FunctionId &Callee : Callees)
+        Callee = P.internFunction(In.read("a callee"));
+      if (!In.ok())
+        return;
+      Records.addCallSite(Stack, std::move(Callees));
+    }
+    if (In.remaining())
+      In.reject(In.offset(), formatStr("expected the record of {0:x} to end, "
+                                       "found {1} more bytes",
+                                       Guid, In.remaining()));
+  }
+
+  StringRef File;
+  ByteReader In;
+  Profile P;
+  RecordCollector Records;
+  StackLayout Layout;
+  uint64_t RecordTable = 0;
+  uint64_t DataSection = 0;
+  std::vector<const FieldInfo *> Schema;
+  size_t MibSize = 0;
+};
+} // namespace
+
+Expected<Profile> readIndexed(StringRef Bytes, Diagnostics &Diag,
+                              const std::vector<uint64_t> *Wanted) {
+  return IndexedParser(Bytes).parse(Diag, Wanted);
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,17 @@
+// Indexed profiles, versions 0 to 4, to the model.
+#pragma once
+
+#include "Model/Profile.h"
+#include "Support/Diagnostics.h"
+#include "Support/Error.h"
+
+namespace memprof::detail {
+
+bool isIndexed(StringRef Bytes);
+
+/// With \p Wanted, reads only the records of those GUIDs, through the file's
+/// hash table, and touches nothing that they do not refer to.
+Expected<Profile> readIndexed(StringRef Bytes, Diagnostics &Diag,
+                              const std::vector<uint64_t> *Wanted = nullptr);
+
+} // namespace memprof::detail

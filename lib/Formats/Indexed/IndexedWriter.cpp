@@ -1,0 +1,257 @@
+#include "Formats/Indexed/IndexedWriter.h"
+
+#include "Formats/Indexed/DataAccessCodec.h"
+#include "Formats/Indexed/HashTableWriter.h"
+#include "Formats/Indexed/Schema.h"
+#include "Formats/Indexed/StackEncoder.h"
+#include "Model/MibCodec.h"
+#include "Support/Parallel.h"
+#include "Support/Text.h"
+
+#include <atomic>
+
+namespace memprof::detail {
+
+namespace {
+/// The percentiles in a PGO summary, which is empty here but must be present.
+constexpr std::array<uint64_t, 16> Cutoffs = {
+    10000,  100000, 200000, 300000, 400000, 500000, 600000, 700000,
+    800000, 900000, 950000, 990000, 999000, 999900, 999990, 999999};
+
+class IndexedEmitter {
+public:
+  IndexedEmitter(const Profile &P, const IndexedOptions &Options,
+                 FieldSet Schema, llvm::raw_ostream &OS)
+      : P(P), Options(Options), Version(Options.Version), Schema(Schema),
+        MibSize(packedSize(Schema)), OS(OS), W(OS, llvm::endianness::little),
+        View(P, Options.Order, Options.Threads), Frames(P, View) {}
+
+  Error write(Diagnostics &Diag) {
+    if (Version >= 3)
+      if (Error Failure = encodeStacks(View, Frames).moveInto(Stacks))
+        return Failure;
+    packMibs(Diag);
+    for (const Record &R : View.Records)
+      RecordTable.add(P.Functions[R.Owner].Guid, sizeOf(R));
+    for (const FieldInfo &Info : FieldTable)
+      if (Schema.contains(Info.Id))
+        Tags.push_back(static_cast<uint64_t>(Info.Id) + 1);
+    Version >= 3 ? writeWithArrays() : writeWithTables();
+    if (container() >= indexed::VTableNamesSince)
+      W.write<uint64_t>({0, 0});
+    return Error::success();
+  }
+
+private:
+  /// The container that the version came with: a clang that is too old for the
+  /// version then says so, where it would otherwise misread the section.
+  unsigned container() const {
+    return Version ? indexed::VTableNamesSince : indexed::FirstContainer;
+  }
+  uint64_t functionTable() const {
+    return 8 * ((Version ? 9 : 6) + 8 + 3 * Cutoffs.size());
+  }
+  uint64_t section() const { return functionTable() + 24; }
+  uint64_t schemaSize() const { return 8 * (1 + Tags.size()); }
+
+  /// Everything before the MemProf section, which ends at \p End.
+  void writeContainer(uint64_t End) {
+    OS << indexed::Magic;
+    W.write<uint64_t>(
+        {container() | indexed::MemProfFlag, 0, 0, functionTable(), section()});
+    if (container() >= indexed::VTableNamesSince)
+      W.write<uint64_t>({End, 0, End + 8});
+    W.write<uint64_t>({6, Cutoffs.size(), 0, 0, 0, 0, 0, 0});
+    for (uint64_t Cutoff : Cutoffs)
+      W.write<uint64_t>({Cutoff, 0, 0});
+    W.write<uint64_t>({1, 0, 0});
+  }
+
+  void writeSchema() {
+    W.write<uint64_t>(Tags.size());
+    W.write<uint64_t>(Tags);
+  }
+
+  /// Versions 3 and 4.
+  void writeWithArrays() {
+    constexpr uint32_t SummaryFields = 6;
+    uint64_t HeaderSize = Version == 3 ? 32 : 40 + 4 + 8 * SummaryFields;
+    uint64_t StackArrayAt = section() + HeaderSize + schemaSize() +
+                            indexed::FrameSize * Frames.frames().size();
+    auto Records = RecordTable.measure(StackArrayAt + 4 * Stacks.Cells.size());
+    std::string Data;
+    if (Version >= 4 && !P.Data.empty())
+      Data = encodeDataAccess(P.Data);
+
+    writeContainer(Records.End + Data.size());
+    W.write<uint64_t>({Version, StackArrayAt, Records.Payload, Records.Index});
+    if (Version >= 4) {
+      W.write<uint64_t>(Data.empty() ? 0 : Records.End);
+      ContextSummary S = summarize(P, View, Options.Limits);
+      W.write(SummaryFields);
+      W.write<uint64_t>({S.Contexts, S.Cold, S.Hot, S.MaxColdSize,
+                         S.MaxWarmSize, S.MaxHotSize});
+    }
+    writeSchema();
+    writeArray(Frames.frames());
+    writeArray<llvm::support::little32_t>(Stacks.Cells);
+    RecordTable.write(OS, [&](size_t I) { writeRecord(View.Records[I]); });
+    OS << Data;
+  }
+
+  /// Versions 0 and 2. Readers take ids as opaque, so positions serve as ids;
+  /// they also spread evenly over the buckets.
+  void writeWithTables() {
+    HashTableWriter FrameTable;
+    for (size_t I = 0; I < Frames.frames().size(); ++I)
+      FrameTable.add(I, indexed::FrameSize);
+    HashTableWriter StackTable(/*HasKeyLengths=*/false);
+    for (size_t I = 0; Version && I < View.Stacks.size(); ++I)
+      StackTable.add(I, 8 * depthOf(I));
+
+    auto Records =
+        RecordTable.measure(section() + (Version ? 48 : 24) + schemaSize());
+    auto FramesAt = FrameTable.measure(Records.End);
+    auto StacksAt = StackTable.measure(FramesAt.End);
+    writeContainer(StacksAt.End);
+    if (Version)
+      W.write<uint64_t>(Version);
+    W.write<uint64_t>({Records.Index, FramesAt.Payload, FramesAt.Index});
+    if (Version)
+      W.write<uint64_t>({StacksAt.Payload, StacksAt.Index});
+    writeSchema();
+    RecordTable.write(OS, [&](size_t I) { writeRecord(View.Records[I]); });
+    FrameTable.write(
+        OS, [&](size_t I) { writeArray(Frames.frames().slice(I, 1)); });
+    if (Version)
+      StackTable.write(OS, [&](size_t I) { writeFrameIds(I); });
+  }
+
+  template <typename T> void writeArray(ArrayRef<T> Items) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    OS.write(reinterpret_cast<const char *>(Items.data()),
+             Items.size() * sizeof(T));
+  }
+
+  /// Packs each context once, as it is listed in several records.
+  void packMibs(Diagnostics &Diag) {
+    Mibs.resize(MibSize * P.Contexts.size());
+    std::atomic<uint64_t> Outgrown = 0;
+    parallelRanges(
+        Options.Threads, P.Contexts.size(), [&](size_t Begin, size_t End) {
+          for (size_t I = Begin; I < End; ++I) {
+            const Mib &Stats = P.Contexts[static_cast<ContextId>(I)].Stats;
+            char *Out = Mibs.data() + MibSize * I;
+            if (Stats.fits(Schema)) {
+              packFields(Stats, Schema, Out);
+            } else {
+              packFields(Stats.fitted(), Schema, Out);
+              ++Outgrown;
+            }
+          }
+        });
+    if (Outgrown)
+      Diag.warning(
+          formatStr("the sums of {0} overflow the file's fields: counts "
+                    "were scaled down and other totals capped, keeping "
+                    "the averages that decide hot and cold",
+                    countOf(Outgrown, "context")));
+  }
+
+  uint64_t depthOf(size_t Rank) const {
+    uint64_t Depth = 0;
+    for (LocationId Place : View.Stacks[Rank])
+      Depth += Frames.numbersOf(Place).size();
+    return Depth;
+  }
+
+  void writeFrameIds(size_t Rank) {
+    for (LocationId Place : View.Stacks[Rank])
+      for (uint32_t Number : llvm::reverse(Frames.numbersOf(Place)))
+        W.write<uint64_t>(Number);
+  }
+
+  uint64_t referenceSize(uint32_t Rank) const {
+    if (Version >= 3)
+      return 4;
+    return Version ? 8 : 8 + 8 * depthOf(Rank);
+  }
+
+  void writeReference(uint32_t Rank) {
+    if (Version >= 3) {
+      W.write(Stacks.Starts[Rank]);
+    } else if (Version) {
+      W.write<uint64_t>(Rank);
+    } else {
+      W.write(depthOf(Rank));
+      writeFrameIds(Rank);
+    }
+  }
+
+  uint64_t sizeOf(const Record &R) const {
+    uint64_t Size = 16;
+    for (ContextId Id : R.AllocSites)
+      Size += referenceSize(View.Rank[Id]) + MibSize;
+    for (const Record::Call &Call : R.CallSites)
+      Size += referenceSize(Call.Rank) +
+              (Version >= 4 ? 8 + 8 * Call.Callees.size() : 0);
+    return Size;
+  }
+
+  void writeRecord(const Record &R) {
+    W.write<uint64_t>(R.AllocSites.size());
+    for (auto [I, Id] : llvm::enumerate(R.AllocSites)) {
+      if (I + Lookahead < R.AllocSites.size()) {
+        ContextId Ahead = R.AllocSites[I + Lookahead];
+        __builtin_prefetch(&View.Rank[Ahead]);
+        __builtin_prefetch(Mibs.data() + MibSize * indexOf(Ahead));
+      }
+      writeReference(View.Rank[Id]);
+      OS.write(Mibs.data() + MibSize * indexOf(Id), MibSize);
+    }
+    W.write<uint64_t>(R.CallSites.size());
+    for (const Record::Call &Call : R.CallSites) {
+      writeReference(Call.Rank);
+      if (Version < 4)
+        continue;
+      W.write<uint64_t>(Call.Callees.size());
+      for (FunctionId Callee : Call.Callees)
+        W.write(P.Functions[Callee].Guid);
+    }
+  }
+
+  const Profile &P;
+  const IndexedOptions &Options;
+  unsigned Version;
+  FieldSet Schema;
+  size_t MibSize;
+  llvm::raw_ostream &OS;
+  llvm::support::endian::Writer W;
+  RecordView View;
+  FrameArray Frames;
+  StackArray Stacks;
+  std::vector<uint64_t> Tags;
+  LargeVector<char> Mibs;
+  HashTableWriter RecordTable;
+};
+} // namespace
+
+Error checkIndexedVersion(unsigned Version) {
+  if (Version == 1 || Version > indexed::NewestVersion)
+    return fail(
+        "cannot write MemProf version {0}; the choices are 0, 2, 3 and 4",
+        Version);
+  return Error::success();
+}
+
+Error writeIndexed(const CompilerProfile &P, const IndexedOptions &Options,
+                   llvm::raw_ostream &OS, Diagnostics &Diag) {
+  if (Error Failure = checkIndexedVersion(Options.Version))
+    return Failure;
+  Diag.progress("writing", 0, 0);
+  FieldSet Schema = chooseSchema(*P, Options, Diag);
+  reportUnstoredData(*P, Options, Diag);
+  return IndexedEmitter(*P, Options, Schema, OS).write(Diag);
+}
+
+} // namespace memprof::detail

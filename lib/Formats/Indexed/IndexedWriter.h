@@ -1,0 +1,28 @@
+// The model to an indexed profile for clang -fmemory-profile-use.
+#pragma once
+
+#include "Model/Records.h"
+#include "Model/Stage.h"
+#include "Support/Diagnostics.h"
+#include "Support/Error.h"
+
+namespace memprof::detail {
+
+struct IndexedOptions {
+  unsigned Version = 3;
+  bool FullSchema = false;
+  Thresholds Limits;
+  unsigned Threads = 1;
+  /// By GUID, the bytes of a summed profile depend on its content alone. As
+  /// found, the records are llvm-profdata's.
+  RecordOrder Order = RecordOrder::ByGuid;
+};
+
+/// Fails unless \p Version is one that writeIndexed offers.
+Error checkIndexedVersion(unsigned Version);
+
+/// \p OS is at its start.
+Error writeIndexed(const CompilerProfile &P, const IndexedOptions &Options,
+                   llvm::raw_ostream &OS, Diagnostics &Diag);
+
+} // namespace memprof::detail

@@ -1,0 +1,59 @@
+#include "Formats/Indexed/Schema.h"
+
+#include "Support/Text.h"
+
+namespace memprof::detail {
+
+FieldSet chooseSchema(const Profile &P, const IndexedOptions &Options,
+                      Diagnostics &Diag) {
+  // clang 17 crashes on any other schema than the fields of its own runtime.
+  constexpr FieldSet Clang17Fields = fieldsOfRawVersion(3);
+  FieldSet Wanted = Options.FullSchema ? AllFields : HintFields;
+  if (Options.Version == 0)
+    Wanted = Clang17Fields;
+
+  FieldSet Missing = Wanted - P.commonFields();
+  if (Missing.empty())
+    return Wanted;
+  StringRef Risk = (Missing & HintFields).empty()
+                       ? ""
+                       : "; clang's hints depend on them, and may be wrong";
+  if (Options.Version == 0) {
+    Diag.warning(
+        formatStr("version 0 cannot leave a field out, so these, which "
+                  "some input lacks, are written as 0: {0}{1}",
+                  Missing.names(), Risk));
+    return Wanted;
+  }
+  Diag.warning(
+      formatStr("the output lacks these fields, as some input does: {0}{1}",
+                Missing.names(), Risk));
+  return Wanted - Missing;
+}
+
+void reportUnstoredData(const Profile &P, const IndexedOptions &Options,
+                        Diagnostics &Diag) {
+  if (size_t Count = std::ranges::count_if(
+          P.Contexts, [](const Context &C) { return !C.Histogram.empty(); })) {
+    std::string Text = formatStr("an indexed profile cannot hold the access "
+                                 "histograms of {0}",
+                                 countOf(Count, "context"));
+    // Only who asks for everything can be surprised.
+    Options.FullSchema ? Diag.warning(Text) : Diag.note(Text);
+  }
+  if (Options.Version >= 4)
+    return;
+  auto NeedsVersion4 = [&](StringRef What) {
+    Diag.warning(
+        formatStr("version {0} cannot hold the {1}", Options.Version, What) +
+        Message(Remedy::WriteVersion4));
+  };
+  if (std::ranges::any_of(P.CallSites, [](const CallSite &Site) {
+        return !Site.Callees.empty();
+      }))
+    NeedsVersion4("callee GUIDs");
+  if (!P.Data.empty())
+    NeedsVersion4("data access records");
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,69 @@
+// One input file: telling its format from its content, and reading it.
+#pragma once
+
+#include "Formats/Raw/RawProfile.h"
+#include "Support/Diagnostics.h"
+#include "Support/InputFile.h"
+
+namespace memprof::detail {
+
+struct ReadOptions {
+  unsigned Threads = 1;
+  /// If set, an indexed file yields only the records of these GUIDs.
+  const std::vector<uint64_t> *Wanted = nullptr;
+};
+
+/// Errors name the file. Warnings go to the sink without its name.
+class ProfileFile {
+public:
+  /// Reads and, if need be, decompresses the file.
+  static Expected<ProfileFile> open(StringRef Path);
+  static Expected<ProfileFile> create(FileBytes Bytes);
+
+  /// False for what is plainly something else, such as a binary or a source
+  /// file; true also for a profile that cannot be read.
+  bool meantAsProfile() const { return Is != Kind::Other && Is != Kind::Yaml; }
+
+  /// The sum of everything in the file, not yet symbolized.
+  Expected<Profile> read(const ReadOptions &Options, Diagnostics &Diag) const;
+
+  /// The dumps of a raw profile or of its text. They point into this object.
+  Expected<std::vector<RawDump>> dumps(Diagnostics &Diag);
+
+  /// The raw profile that MemprofRaw text describes.
+  Expected<std::string> assemble(Diagnostics &Diag) const;
+
+private:
+  enum class Kind : uint8_t { Raw, Indexed, OurYaml, Yaml, Unreadable, Other };
+
+  void identify();
+  Expected<Profile> readContent(const ReadOptions &Options,
+                                Diagnostics &Diag) const;
+  StringRef bytes() const { return Plain ? *Plain : File->getBuffer(); }
+  Error refusal() const { return failWith(Name + ": " + Cause); }
+  Error inThisFile(Error Failure) const;
+  Error readDumps(StringRef Bytes, llvm::function_ref<void(RawDump)> Visit,
+                  Diagnostics &Diag) const;
+
+  std::string Name;
+  FileBytes File;
+  /// The content after decompression or assembly.
+  std::unique_ptr<std::string> Plain;
+  Kind Is = Kind::Other;
+  Message Cause; ///< Why it cannot be read.
+};
+
+/// Puts a file's name before the warnings that pass through.
+class FileDiagnostics : public Diagnostics {
+public:
+  FileDiagnostics(StringRef Path, Diagnostics &Next) : Path(Path), Next(Next) {}
+  void warning(const Message &Text) override {
+    Next.warning(displayName(Path).str() + ": " + Text);
+  }
+
+private:
+  StringRef Path;
+  Diagnostics &Next;
+};
+
+} // namespace memprof::detail

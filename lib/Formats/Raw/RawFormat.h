@@ -1,0 +1,40 @@
+// The facts of the raw format that its reader and writer share.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+#include <algorithm>
+
+namespace memprof::detail::raw {
+
+inline constexpr llvm::StringLiteral Magic = "\x81rforpm\xff";
+inline constexpr unsigned NewestVersion = 5;
+inline constexpr size_t HeaderSize = 48;
+inline constexpr size_t BuildIdSpace = 32;
+
+/// From version 3 a segment has a build id, its exact bounds and its load bias.
+/// Before, it has page-rounded bounds and a file offset.
+constexpr bool hasBuildIds(unsigned Version) { return Version >= 3; }
+
+constexpr size_t segmentSize(unsigned Version) {
+  return (hasBuildIds(Version) ? 32 : 24) + BuildIdSpace;
+}
+
+constexpr size_t histogramCellSize(unsigned Version) {
+  return Version >= 5 ? 2 : 8;
+}
+
+// A version 5 cell is a 12-bit count and a 4-bit shift.
+constexpr uint64_t decodeCell(uint16_t Cell) {
+  return uint64_t{Cell & 0xfffU} << (Cell >> 12);
+}
+
+constexpr uint16_t encodeCell(uint64_t Count) {
+  Count = std::min(Count, decodeCell(UINT16_MAX));
+  unsigned Shift = 0;
+  for (; Count > 0xfff; ++Shift)
+    Count = (Count + 1) / 2;
+  return static_cast<uint16_t>((Shift << 12) | Count);
+}
+
+} // namespace memprof::detail::raw

@@ -1,0 +1,93 @@
+#include "Formats/Raw/RawProfile.h"
+
+#include "Formats/Raw/AddressMap.h"
+#include "Support/Parallel.h"
+
+namespace memprof::detail {
+
+static void decodeBlock(const RawDump &Dump, const RawDump::Block &B,
+                        Context &Out) {
+  Dump.decode(B, Out);
+  if (!Out.Stats.has(Field::TotalAccessDensity))
+    estimateDensities(Out.Stats);
+  // llvm-profdata shows the versions without histograms as having empty ones.
+  Out.Stats.set(Field::AccessHistogramSize, Out.Histogram.size());
+  Out.Stats.set(Field::AccessHistogram, 0);
+  Out.ImpliesRecords = true;
+}
+
+Profile profileOf(const RawDump &Dump, unsigned Threads) {
+  AddressMap Addresses(Dump.Version, Dump.Segments);
+  Profile P;
+  P.Modules = Addresses.modules();
+  P.Source.Formats = {Format::Raw};
+  P.Source.Segments = Dump.Segments;
+  P.Source.RawVersion = Dump.Version;
+  P.Source.HasEstimatedDensities =
+      Dump.Version < infoOf(Field::TotalAccessDensity).FirstVersion;
+
+  // Context I has stack I, and its first block is Blocks[I].
+  std::vector<const RawDump::Block *> Blocks;
+  std::vector<const RawDump::Block *> Repeats;
+  std::vector<ContextId> ContextOf(Dump.Stacks.size(), None<ContextId>);
+  size_t Deepest = 0;
+  size_t PCCount = 0;
+  for (const RawDump::Stack &S : Dump.Stacks) {
+    Deepest = std::max(Deepest, S.depth());
+    PCCount += S.depth();
+  }
+  P.Stacks.reserve(Dump.Stacks.size(), PCCount);
+  for (const RawDump::Block &B : Dump.Blocks) {
+    if (ContextOf[B.Stack] != None<ContextId>) {
+      Repeats.push_back(&B);
+      continue;
+    }
+    ContextOf[B.Stack] = static_cast<ContextId>(Blocks.size());
+    Blocks.push_back(&B);
+    P.Stacks.allocate(Dump.Stacks[B.Stack].depth());
+  }
+  P.Contexts.resize(Blocks.size());
+
+  // Each range numbers the PCs that it meets on its own; the few distinct ones
+  // are then located, and the stacks renumbered.
+  std::vector<KeyTable<LocationId>> Met(Blocks.size() / RangeSize + 1);
+  parallelRanges(Threads, Blocks.size(), [&](size_t Begin, size_t End) {
+    KeyTable<LocationId> PCs;
+    for (size_t I = Begin; I < End; ++I) {
+      Context &C = P.Contexts[static_cast<ContextId>(I)];
+      decodeBlock(Dump, *Blocks[I], C);
+      const RawDump::Stack &From = Dump.Stacks[Blocks[I]->Stack];
+      C.Stack = static_cast<StackId>(I);
+      C.Truncated = From.depth() == Deepest;
+      llvm::MutableArrayRef<LocationId> Stack = P.Stacks.edit(C.Stack);
+      for (size_t J = 0; J < Stack.size(); ++J)
+        Stack[J] = PCs.intern(From.pc(J));
+    }
+    Met[Begin / RangeSize] = std::move(PCs);
+  });
+
+  KeyTable<LocationId> Located;
+  std::vector<Table<LocationId, LocationId>> Renumbered(Met.size());
+  for (size_t Range = 0; Range < Met.size(); ++Range)
+    for (uint64_t PC : Met[Range]) {
+      LocationId Id = Located.intern(PC);
+      if (indexOf(Id) == P.Locations.size())
+        P.Locations.add(Addresses.locate(PC));
+      Renumbered[Range].add(Id);
+    }
+  parallelRanges(Threads, Blocks.size(), [&](size_t Begin, size_t End) {
+    const Table<LocationId, LocationId> &Map = Renumbered[Begin / RangeSize];
+    for (size_t I = Begin; I < End; ++I)
+      for (LocationId &Place : P.Stacks.edit(static_cast<StackId>(I)))
+        Place = Map[Place];
+  });
+
+  for (const RawDump::Block *B : Repeats) {
+    Context More;
+    decodeBlock(Dump, *B, More);
+    P.Contexts[ContextOf[B->Stack]].add(More);
+  }
+  return P;
+}
+
+} // namespace memprof::detail

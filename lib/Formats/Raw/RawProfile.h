@@ -1,0 +1,11 @@
+// Dumps to the model: stacks of (module, address), not yet symbolized.
+#pragma once
+
+#include "Formats/Raw/RawReader.h"
+
+namespace memprof::detail {
+
+/// One context for each stack id that has a MIB, in order of first appearance.
+Profile profileOf(const RawDump &Dump, unsigned Threads);
+
+} // namespace memprof::detail

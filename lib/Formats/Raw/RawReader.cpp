@@ -1,0 +1,245 @@
+#include "Formats/Raw/RawReader.h"
+
+#include "Formats/Raw/RawFormat.h"
+#include "Model/MibCodec.h"
+#include "Model/StackDepth.h"
+#include "Support/ByteReader.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace endian = llvm::support::endian;
+
+namespace memprof::detail {
+
+static constexpr size_t HistogramSizeAt = packedSize(fieldsOfRawVersion(3));
+
+void RawDump::decode(const Block &B, Context &Out) const {
+  const char *Data = B.Fields;
+#pragma GCC unroll 32
+  for (const FieldInfo &Info : FieldTable)
+    if (Info.FirstVersion <= Version)
+      unpackField(Data, Info, Out.Stats);
+  if (!Out.Stats.has(Field::AccessHistogram))
+    return;
+  Out.Stats.set(Field::AccessHistogram, 0);
+  Out.Histogram.resize(Out.Stats[Field::AccessHistogramSize]);
+  size_t CellSize = raw::histogramCellSize(Version);
+  for (uint64_t &Cell : Out.Histogram) {
+    Cell = CellSize == 2 ? raw::decodeCell(endian::read16le(Data))
+                         : endian::read64le(Data);
+    Data += CellSize;
+  }
+}
+
+namespace {
+class DumpParser {
+public:
+  DumpParser(StringRef File, uint64_t Start)
+      : File(File), In(File), Start(Start) {}
+
+  Expected<RawDump> parse() {
+    readHeader();
+    readSection(0, "the segment section", &DumpParser::readSegments);
+    readSection(1, "the MIB section", &DumpParser::readBlocks);
+    readSection(2, "the stack section", &DumpParser::readStacks);
+    linkBlocks();
+    if (!In.ok())
+      return In.takeError();
+    return std::move(Dump);
+  }
+
+  uint64_t end() const { return Start + Bounds.back(); }
+
+private:
+  void readHeader() {
+    In.seek(Start);
+    if (StringRef Magic = In.bytes(raw::Magic.size(), "the magic number");
+        Magic != raw::Magic)
+      In.reject(
+          Start,
+          formatStr(
+              "expected the magic number {0} before a dump's header, found {1}",
+              llvm::toHex(raw::Magic), llvm::toHex(Magic)));
+    uint64_t Version = In.read("the version");
+    if (Version < 1 || Version > raw::NewestVersion)
+      In.reject(
+          Start + 8,
+          formatStr("expected raw version 1 to {0}, found version {1}{2}",
+                    raw::NewestVersion, Version,
+                    Version ? " (a newer memprof-dump may read it)" : ""));
+    Dump.Version = Version;
+    uint64_t Size = Bounds[3] = In.read("the size of the dump");
+    for (size_t I = 0; I < 3; ++I)
+      Bounds[I] = In.read("a section offset");
+
+    constexpr uint64_t Smallest = raw::HeaderSize + 24;
+    if (Size > File.size() - Start)
+      In.reject(File.size(),
+                formatStr("truncated: expected the {0} bytes of the dump that "
+                          "starts at offset {1}, found {2}",
+                          Size, Start, File.size() - Start));
+    if (Size < Smallest)
+      In.reject(Start + 16,
+                formatStr("expected a dump size of at least {0}, found {1}",
+                          Smallest, Size));
+    if (Bounds[0] != raw::HeaderSize)
+      In.reject(
+          Start + 24,
+          formatStr("expected the segment section at offset {0}, found {1}",
+                    raw::HeaderSize, Bounds[0]));
+    for (size_t I = 1; I < 3; ++I)
+      if (Bounds[I] < Bounds[I - 1] + 8 || Bounds[I] > Size - 8)
+        In.reject(Start + 24 + 8 * I,
+                  formatStr("expected a {0} section offset from {1} to {2}, "
+                            "found {3}",
+                            I == 1 ? "MIB" : "stack", Bounds[I - 1] + 8,
+                            Size - 8, Bounds[I]));
+  }
+
+  void readSection(size_t I, const char *Name, void (DumpParser::*Read)()) {
+    if (!In.ok())
+      return;
+    In.enter(Start + Bounds[I], Start + Bounds[I + 1], Name);
+    (this->*Read)();
+    if (In.remaining() >= 8)
+      In.reject(
+          In.offset(),
+          formatStr("expected {0} to end after the entries that it counts, "
+                    "found {1} more bytes",
+                    Name, In.remaining()));
+  }
+
+  void readSegments() {
+    Dump.Segments.resize(
+        In.count(raw::segmentSize(Dump.Version), "a segment count"));
+    for (Segment &S : Dump.Segments) {
+      uint64_t At = In.offset();
+      S.Start = In.read("a segment's start");
+      S.End = In.read("a segment's end");
+      S.Offset = In.read("a segment's offset");
+      uint64_t IdSize =
+          raw::hasBuildIds(Dump.Version) ? In.read("a build id size") : 0;
+      StringRef Id = In.bytes(raw::BuildIdSpace, "a build id");
+      if (S.End < S.Start)
+        In.reject(At, formatStr("expected a segment that ends after its start, "
+                                "found {0:x} to {1:x}",
+                                S.Start, S.End));
+      if (IdSize > raw::BuildIdSpace)
+        In.reject(
+            At + 24,
+            formatStr("expected a build id size of at most {0}, found {1}",
+                      raw::BuildIdSpace, IdSize));
+      S.BuildId = llvm::toHex(Id.take_front(IdSize), /*LowerCase=*/true);
+    }
+  }
+
+  void readBlocks() {
+    size_t Size = packedSize(fieldsOfRawVersion(Dump.Version));
+    size_t CellSize = raw::histogramCellSize(Dump.Version);
+    Dump.Blocks.resize(In.count(8 + Size, "a MIB count"));
+    for (RawDump::Block &B : Dump.Blocks) {
+      In.read("a MIB's stack id");
+      B.Fields = In.bytes(Size, "a MIB").data();
+      if (!In.ok())
+        return;
+      if (Size > HistogramSizeAt)
+        In.bytes(endian::read32le(B.Fields + HistogramSizeAt) * CellSize,
+                 "the histogram that AccessHistogramSize announces");
+    }
+  }
+
+  void readStacks() {
+    uint64_t Count = In.count(24, "a stack count");
+    Dump.Stacks.reserve(Count);
+    StackIds.reserve(Count);
+    for (uint64_t I = 0; I < Count && In.ok(); ++I) {
+      uint64_t At = In.offset();
+      uint64_t Id = In.read("a stack id");
+      uint64_t Depth = In.count(8, "a PC count");
+      if (auto Cause = refusalOfDepth(Depth))
+        In.reject(At + 8, *Cause);
+      RawDump::Stack S{Id, In.bytes(8 * Depth, "a stack")};
+      for (size_t J = 0; J < S.depth(); ++J)
+        if (!S.pc(J))
+          In.reject(At + 16 + 8 * J,
+                    formatStr("expected a PC of stack {0}, found 0", Id));
+
+      uint32_t Index = StackIds.intern(Id);
+      if (Index == Dump.Stacks.size())
+        Dump.Stacks.push_back(S);
+      else if (Dump.Stacks[Index].Bytes != S.Bytes)
+        In.reject(At,
+                  formatStr("expected a new stack id, found {0}, which names "
+                            "another stack of this dump",
+                            Id));
+    }
+  }
+
+  void linkBlocks() {
+    for (RawDump::Block &B : Dump.Blocks) {
+      if (!In.ok())
+        return;
+      uint64_t Id = endian::read64le(B.Fields - 8);
+      B.Stack = StackIds.find(Id);
+      if (B.Stack == None<uint32_t>)
+        In.reject(
+            B.Fields - 8 - File.data(),
+            formatStr("expected the id of a stack in this dump, found a MIB "
+                      "with stack id {0}",
+                      Id));
+    }
+  }
+
+  StringRef File;
+  ByteReader In;
+  uint64_t Start;
+  /// Where the three sections begin and the dump ends, counted from Start.
+  std::array<uint64_t, 4> Bounds{};
+  KeyTable<> StackIds;
+  RawDump Dump;
+};
+} // namespace
+
+size_t findRawMagic(StringRef Bytes, size_t From) {
+  // No program prints the rest of a header: that is a dump with a damaged
+  // magic.
+  if (StringRef Head = Bytes.substr(From, raw::HeaderSize);
+      Head.size() == raw::HeaderSize &&
+      endian::read64le(Head.data() + 8) - 1 < raw::NewestVersion &&
+      endian::read64le(Head.data() + 24) == raw::HeaderSize)
+    return From;
+  size_t Found = std::string_view(Bytes).find(raw::Magic, From);
+  if (Found != StringRef::npos)
+    return Found;
+  // A file may be cut inside a magic number. One byte of it proves little after
+  // other output, since 0x81 also ends letters in UTF-8.
+  StringRef Rest = Bytes.substr(From);
+  for (size_t Size = raw::Magic.size() - 1; Size > 0; --Size)
+    if (Rest.ends_with(raw::Magic.take_front(Size)) &&
+        (Size > 1 || Rest.size() == 1))
+      return Bytes.size() - Size;
+  return StringRef::npos;
+}
+
+Expected<uint64_t> readRawDumps(StringRef Bytes,
+                                llvm::function_ref<void(RawDump)> Visit) {
+  uint64_t Skipped = Bytes.size();
+  for (size_t At = findRawMagic(Bytes); At != StringRef::npos;) {
+    size_t End = 0;
+    // The parser's index of stack ids is gone before the visitor allocates.
+    Expected<RawDump> Dump = [&] {
+      DumpParser Parser(Bytes, At);
+      Expected<RawDump> Parsed = Parser.parse();
+      End = Parser.end();
+      return Parsed;
+    }();
+    if (!Dump)
+      return Dump.takeError();
+    Visit(std::move(*Dump));
+    Skipped -= End - At;
+    At = findRawMagic(Bytes, End);
+  }
+  return Skipped;
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,44 @@
+// Raw profile bytes to dumps.
+#pragma once
+
+#include "Model/Profile.h"
+#include "Support/Error.h"
+
+#include "llvm/Support/Endian.h"
+
+namespace memprof::detail {
+
+/// One call of __memprof_profile_dump: a checked view of the file's bytes.
+struct RawDump {
+  struct Stack {
+    uint64_t Id;
+    StringRef Bytes;
+    size_t depth() const { return Bytes.size() / 8; }
+    /// Innermost first.
+    uint64_t pc(size_t I) const {
+      return llvm::support::endian::read64le(Bytes.data() + 8 * I);
+    }
+  };
+  struct Block {
+    const char *Fields; ///< The histogram follows them.
+    uint32_t Stack;     ///< An index in Stacks.
+  };
+
+  unsigned Version = 0;
+  std::vector<Segment> Segments;
+  std::vector<Block> Blocks;
+  std::vector<Stack> Stacks;
+
+  /// Sets the statistics and the histogram of \p Out.
+  void decode(const Block &B, Context &Out) const;
+};
+
+/// Checks and visits each dump in \p Bytes. Returns the number of bytes around
+/// them, which are the program's own output under log_path=stdout.
+Expected<uint64_t> readRawDumps(StringRef Bytes,
+                                llvm::function_ref<void(RawDump)> Visit);
+
+/// The offset of the next dump, whole or not, or npos.
+size_t findRawMagic(StringRef Bytes, size_t From = 0);
+
+} // namespace memprof::detail

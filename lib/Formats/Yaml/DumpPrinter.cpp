@@ -1,0 +1,96 @@
+// The MemprofProfile dialect: what llvm-profdata prints for a raw profile.
+#include "Formats/Yaml/Printing.h"
+#include "Formats/Yaml/Scalar.h"
+
+namespace memprof::detail {
+
+namespace {
+/// Names are long and recur in many frames, so each is examined once.
+class FrameTexts {
+public:
+  explicit FrameTexts(const Profile &P) : P(P), Heads(P.Functions.size()) {}
+
+  void append(const Frame &F, std::string &Text) {
+    std::string &Head = Heads[F.Function];
+    if (const Function &Owner = P.Functions[F.Function]; Head.empty())
+      Head = "      -\n        Function: " + std::to_string(Owner.Guid) +
+             "\n        SymbolName: " +
+             (Owner.Name.empty() ? "<None>" : yamlScalar(Owner.Name)) +
+             "\n        LineOffset: ";
+    Text.append(Head).append(std::to_string(F.LineOffset));
+    Text.append("\n        Column: ").append(std::to_string(F.Column));
+    Text.append(F.Inline ? "\n        Inline: 1\n" : "\n        Inline: 0\n");
+  }
+
+private:
+  const Profile &P;
+  Table<FunctionId, std::string> Heads;
+};
+} // namespace
+
+static uint64_t printHead(const Profile &P, const RecordView &View, bool Stable,
+                          TextSplicer &Out) {
+  uint64_t AllocSites = 0;
+  uint64_t AllocFunctions = 0;
+  for (const Record &R : View.Records) {
+    AllocSites += R.AllocSites.size();
+    AllocFunctions += !R.AllocSites.empty();
+  }
+  Out << "MemprofProfile:\n  Summary:\n";
+  if (!Stable)
+    Out << "    Version: " << P.Source.RawVersion
+        << "\n    NumSegments: " << P.Source.Segments.size() << "\n";
+  Out << "    NumMibInfo: " << AllocSites
+      << "\n    NumAllocFunctions: " << AllocFunctions
+      << "\n    NumStackOffsets: " << P.Contexts.size() << "\n";
+  if (!Stable) {
+    Out << "  Segments:\n";
+    for (const Segment &S : P.Source.Segments)
+      printSegment(S, 2, Out);
+  }
+  return AllocSites;
+}
+
+void printDump(const Profile &P, const RecordView &View,
+               const YamlOptions &Options, TextSplicer &Out,
+               Diagnostics &Diag) {
+  uint64_t Total = printHead(P, View, Options.Stable, Out);
+  FrameTexts Frames(P);
+  LocationTexts InStack(
+      P, [&](const Frame &F, std::string &Text) { Frames.append(F, Text); });
+  LocationTexts AsCall(P, [&](const Frame &F, std::string &Text) {
+    Frames.append(F, Text.append("    -\n"));
+  });
+  MibPrinter Mibs(8, 0, fieldsShown(Options));
+
+  Out << "  Records:\n";
+  uint64_t Done = 0;
+  for (const Record &R : View.Records) {
+    Out << "  -\n    FunctionGUID: " << P.Functions[R.Owner].Guid << "\n";
+    if (!R.AllocSites.empty())
+      Out << "    AllocSites:\n";
+    for (ContextId Id : R.AllocSites) {
+      if (!Out.wanted())
+        return;
+      Diag.progress("printing", Done++, Total);
+      const Context &C = P.Contexts[Id];
+      Out << "    -\n      Callstack:\n";
+      InStack.paste(P.stackOf(C), Out);
+      Out << "      MemInfoBlock:\n";
+      Mibs.print(C.Stats, Out);
+      if (C.Histogram.empty())
+        continue;
+      Out << "        AccessHistogramValues:";
+      for (uint64_t Cell : C.Histogram)
+        Out << " " << Cell;
+      Out << "\n";
+    }
+    if (!R.CallSites.empty())
+      Out << "    CallSites:\n";
+    for (const Record::Call &Call : R.CallSites)
+      AsCall.paste(Call.Stack, Out);
+  }
+  Out.flush();
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,37 @@
+// One document in the MemprofProfile or HeapProfileRecords dialect.
+#pragma once
+
+#include "Formats/Yaml/YamlTree.h"
+#include "Model/RecordCollector.h"
+#include "Support/Diagnostics.h"
+
+namespace memprof::detail {
+
+class ProfileParser {
+public:
+  ProfileParser() : Records(P) {}
+
+  /// A YamlVisitor for the items of either dialect.
+  bool take(StringRef Path, const YamlNode &Node);
+  Profile finish(const YamlNode &Document, Diagnostics &Diag);
+
+private:
+  FunctionId parseFunction(const YamlNode &Node, StringRef Name = {});
+  Frame parseFrame(const YamlNode &Node);
+  StackId parseStack(const YamlNode &Node);
+  void addAllocSite(const YamlNode &Node);
+  void addDumpedCall(const YamlNode &Node);
+  void endDumpedCall();
+  void addCallSite(const YamlNode &Node);
+  void finishRecord(const YamlNode &Node, StringRef GuidKey);
+  void readDumpHead(const YamlNode &Node, Diagnostics &Diag);
+
+  Profile P;
+  RecordCollector Records;
+  // The sites of the record being read; its GUID may come after them.
+  std::vector<Context> AllocSites;
+  std::vector<CallSite> CallSites;
+  std::vector<Frame> OpenCall;
+};
+
+} // namespace memprof::detail

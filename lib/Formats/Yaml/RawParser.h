@@ -1,0 +1,30 @@
+// The MemprofRaw dialect to the bytes of a raw profile.
+#pragma once
+
+#include "Formats/Raw/RawWriter.h"
+#include "Formats/Yaml/YamlTree.h"
+
+namespace memprof::detail {
+
+class RawParser {
+public:
+  /// A YamlVisitor for everything under MemprofRaw.
+  bool take(StringRef Path, const YamlNode &Node);
+
+  /// The dumps that have ended since the last call.
+  std::string takeBytes() { return std::exchange(Bytes, {}); }
+
+private:
+  void addBlock(const YamlNode &Node);
+  void addStack(const YamlNode &Node);
+  void finishDump(const YamlNode &Node);
+  void checkBlock(size_t Index) const;
+
+  DumpDraft Dump;
+  KeyTable<> StackIds;
+  /// The version may come last, so some checks wait for the end of the dump.
+  std::vector<unsigned> BlockLines;
+  std::string Bytes;
+};
+
+} // namespace memprof::detail

@@ -1,0 +1,140 @@
+// The HeapProfileRecords dialect: what llvm-profdata prints for an indexed
+// profile, down to where its YAML library breaks lines.
+#include "Formats/Yaml/Printing.h"
+#include "Formats/Yaml/Scalar.h"
+#include "Support/Text.h"
+
+#include "llvm/Support/YAMLTraits.h"
+
+namespace memprof::detail {
+
+static constexpr size_t WrapColumn = 80;
+
+static std::string nameComment(const Function &F) {
+  return F.Name.empty() ? "" : " # " + printable(F.Name);
+}
+
+static std::string frameText(const Profile &P, const Frame &F) {
+  const Function &Owner = P.Functions[F.Function];
+  std::string Text = formatStr(
+      "          - {{ Function: {0:x}, LineOffset: {1}, Column: {2}, ",
+      Owner.Guid, F.LineOffset, F.Column);
+  if (Text.size() > WrapColumn)
+    Text += "\n              ";
+  Text += F.Inline ? "IsInlineFrame: true }" : "IsInlineFrame: false }";
+  return Text + nameComment(Owner) + "\n";
+}
+
+/// \p Key includes its indentation and padding.
+static void printFlowList(StringRef Key, ArrayRef<std::string> Items,
+                          TextSplicer &Out) {
+  std::string Line = Key.str() + "[ ";
+  for (const std::string &Item : Items) {
+    if (&Item != Items.begin())
+      Line += ", ";
+    if (Line.size() > WrapColumn) {
+      Out << Line << "\n";
+      Line.assign(Key.size() + 2, ' ');
+    }
+    Line += Item;
+  }
+  Out << Line << " ]\n";
+}
+
+static std::string textScalar(StringRef Text) {
+  std::string Scalar = yamlScalar(Text);
+  bool LlvmQuotes =
+      llvm::yaml::needsQuotes(Text) != llvm::yaml::QuotingType::None;
+  return Scalar == Text && LlvmQuotes && !Text.contains('\'')
+             ? "'" + Scalar + "'"
+             : Scalar;
+}
+
+static void printDataAccess(DataAccess Data, TextSplicer &Out) {
+  // LLVM's order: the most accessed first.
+  std::ranges::sort(Data.Records, {}, [](const DataAccess::Record &R) {
+    return std::tuple(~R.AccessCount, R.Hash, StringRef(R.Symbol));
+  });
+  std::ranges::sort(Data.ColdSymbols);
+  std::ranges::sort(Data.ColdHashes);
+
+  Out << "DataAccessProfiles:\n";
+  if (!Data.Records.empty())
+    Out << "  SampledRecords:\n";
+  for (const DataAccess::Record &R : Data.Records) {
+    if (R.Hash)
+      Out << "    - Hash:            " << *R.Hash;
+    else
+      Out << "    - Symbol:          " << textScalar(R.Symbol);
+    Out << "\n      AccessCount:     " << R.AccessCount << "\n";
+    if (!R.Sites.empty())
+      Out << "      Locations:\n";
+    for (const DataAccess::Site &Site : R.Sites)
+      Out << "        - FileName:        " << textScalar(Site.File)
+          << "\n          Line:            " << Site.Line << "\n";
+  }
+  if (!Data.ColdSymbols.empty())
+    Out << "  KnownColdSymbols:\n";
+  for (const std::string &Symbol : Data.ColdSymbols)
+    Out << "    - " << textScalar(Symbol) << "\n";
+  std::vector<std::string> Hashes;
+  Hashes.reserve(Data.ColdHashes.size());
+  for (uint64_t Hash : Data.ColdHashes)
+    Hashes.push_back(std::to_string(Hash));
+  if (!Hashes.empty())
+    printFlowList("  KnownColdStrHashes: ", Hashes, Out);
+}
+
+void printRecords(const Profile &P, const RecordView &View,
+                  const YamlOptions &Options, TextSplicer &Out,
+                  Diagnostics &Diag) {
+  if (std::ranges::any_of(
+          P.Contexts, [](const Context &C) { return !C.Histogram.empty(); }))
+    Diag.warning("the HeapProfileRecords dialect, which an indexed input calls "
+                 "for, cannot show the other inputs' access histograms");
+  if (!P.Data.empty())
+    Out << "#   Num hot symbols and string literals: " << P.Data.Records.size()
+        << "\n#   Num known cold symbols: " << P.Data.ColdSymbols.size()
+        << "\n#   Num known cold string literals: " << P.Data.ColdHashes.size()
+        << "\n";
+  Out << "---\nHeapProfileRecords:" << (View.Records.empty() ? " []\n" : "\n");
+
+  LocationTexts Frames(
+      P, [&](const Frame &F, std::string &Text) { Text += frameText(P, F); });
+  MibPrinter Mibs(10, 17, fieldsShown(Options));
+  uint64_t Done = 0;
+  for (const Record &R : View.Records) {
+    Diag.progress("printing", Done++, View.Records.size());
+    const Function &Owner = P.Functions[R.Owner];
+    Out << formatStr("  - GUID:            {0:x}{1}\n", Owner.Guid,
+                     nameComment(Owner));
+    if (!R.AllocSites.empty())
+      Out << "    AllocSites:\n";
+    for (ContextId Id : R.AllocSites) {
+      if (!Out.wanted())
+        return;
+      Out << "      - Callstack:\n";
+      Frames.paste(P.stackOf(P.Contexts[Id]), Out);
+      Out << "        MemInfoBlock:\n";
+      Mibs.print(P.Contexts[Id].Stats, Out);
+    }
+    if (!R.CallSites.empty())
+      Out << "    CallSites:\n";
+    for (const Record::Call &Call : R.CallSites) {
+      Out << "      - Frames:\n";
+      Frames.paste(Call.Stack, Out);
+      std::vector<std::string> Callees;
+      Callees.reserve(Call.Callees.size());
+      for (FunctionId Callee : Call.Callees)
+        Callees.push_back(formatStr("{0:x}", P.Functions[Callee].Guid));
+      if (!Callees.empty())
+        printFlowList("        CalleeGuids:     ", Callees, Out);
+    }
+  }
+  if (!P.Data.empty())
+    printDataAccess(P.Data, Out);
+  Out << "...\n";
+  Out.flush();
+}
+
+} // namespace memprof::detail

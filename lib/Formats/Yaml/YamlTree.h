@@ -1,0 +1,55 @@
+// YAML as small trees, handed over piece by piece while yaml-cpp parses.
+#pragma once
+
+#include "Support/Error.h"
+
+namespace memprof::detail {
+
+/// Our dialects nest 8 deep.
+inline constexpr size_t MaxYamlDepth = 32;
+/// Aliases may repeat this many bytes for each byte of a file, plus the
+/// allowance; a node counts as 16 bytes besides its text.
+inline constexpr uint64_t MaxAliasRatio = 32;
+inline constexpr uint64_t AliasAllowance = uint64_t{16} << 20;
+
+/// The accessors throw on a mismatch; parseYaml turns that into an Error.
+struct YamlNode {
+  enum Kind : uint8_t { Null, Scalar, List, Map };
+  Kind Is = Null;
+  unsigned Line = 0;
+  std::string Key; ///< Its key or, in a list, the list's.
+  std::string Text;
+  std::vector<YamlNode> Children;
+
+  [[noreturn]] void reject(const std::string &Cause) const;
+
+  /// Rejects a node that is neither \p Wanted nor absent.
+  void expect(Kind Wanted) const;
+
+  StringRef text() const;
+  /// Decimal, or hex after 0x. An absent value is 0.
+  uint64_t number(uint64_t Max = UINT64_MAX) const;
+  /// As number(), for one word of this node's text.
+  uint64_t parseNumber(StringRef Word, uint64_t Max = UINT64_MAX) const;
+  bool boolean() const;
+  /// An absent list or map is empty.
+  ArrayRef<YamlNode> items() const;
+  ArrayRef<YamlNode> entries() const;
+
+  /// Rejects any key of this map that is not among \p Known.
+  void allowOnly(std::initializer_list<StringRef> Known) const;
+  /// The value of a key, or a Null node.
+  const YamlNode &operator[](StringRef Name) const;
+  const YamlNode &require(StringRef Name) const;
+  explicit operator bool() const { return Is != Null; }
+};
+
+/// Is offered each finished list item, with a path such as "Top/-/Inner/-", and
+/// each document, with an empty path. An item that it takes is not kept in its
+/// list, so memory does not grow with the file.
+using YamlVisitor = llvm::function_ref<bool(StringRef Path, const YamlNode &)>;
+
+/// Messages start with "Name:LINE: ".
+Error parseYaml(StringRef Name, StringRef Text, YamlVisitor Visit);
+
+} // namespace memprof::detail

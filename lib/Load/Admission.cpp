@@ -1,0 +1,81 @@
+#include "Load/Admission.h"
+
+#include "Load/Coverage.h"
+
+namespace memprof::detail {
+
+bool Admission::isProven(const Program &Modules) const {
+  return !Judge || llvm::any_of(Modules, [&](const ModuleKey &Key) {
+    return Proven.contains(Key);
+  });
+}
+
+Error Admission::offer(StringRef Name, Profile Part) {
+  Program Modules;
+  for (const Module &M : Part.Modules)
+    Modules.push_back(M.Key);
+  if (Modules != Current)
+    if (Error Failure = settleWaiting())
+      return Failure;
+  Current = std::move(Modules);
+  if (Current.empty() || isProven(Current)) {
+    Whole.add(std::move(Part));
+    Policy.accept();
+  } else {
+    Waiting.Sum.add(std::move(Part));
+    Waiting.Names.push_back(Name.str());
+  }
+  return Error::success();
+}
+
+Expected<Message> Admission::objectionTo(const Profile &P) {
+  Expected<Findings> Found = Judge->examine(P);
+  if (!Found)
+    return Found.takeError();
+  Coverage Covered(P, *Found);
+  for (ModuleId Id : P.Modules.ids())
+    if (Covered.hasUsableFrames(Found->BatchOf[Id]))
+      Proven.insert(P.Modules[Id].Key);
+  return messageOf(Covered.requireDebugInfo());
+}
+
+Error Admission::settleWaiting() {
+  if (Waiting.Names.empty())
+    return Error::success();
+  Runs Batch = std::exchange(Waiting, Runs(Sums));
+  Profile P = Batch.Sum.take();
+  Expected<Message> Objection = objectionTo(P);
+  if (!Objection)
+    return Objection.takeError();
+  if (Objection->empty()) {
+    Whole.add(std::move(P));
+    Policy.accept(Batch.Names.size());
+    return Error::success();
+  }
+  Runs &Held = Doubted.try_emplace(Current, Sums).first->second;
+  Held.Sum.add(std::move(P));
+  llvm::append_range(Held.Names, Batch.Names);
+  return Error::success();
+}
+
+Expected<Profile> Admission::finish() {
+  if (Error Failure = settleWaiting())
+    return Failure;
+  for (auto &[Modules, Held] : Doubted) {
+    Profile P = Held.Sum.take();
+    if (isProven(Modules)) {
+      Whole.add(std::move(P));
+      Policy.accept(Held.Names.size());
+      continue;
+    }
+    Expected<Message> Objection = objectionTo(P);
+    if (!Objection)
+      return Objection.takeError();
+    for (const std::string &Name : Held.Names)
+      if (Error Failure = Policy.tolerate(inFile(Name, failWith(*Objection))))
+        return Failure;
+  }
+  return Whole.take();
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,118 @@
+#include "Load/Edits.h"
+
+#include "Code/FunctionList.h"
+#include "Model/Records.h"
+#include "Support/Text.h"
+#include "Transform/Retarget.h"
+#include "Transform/Selection.h"
+
+namespace memprof::detail {
+
+Expected<Edits> Edits::read(const EditOptions &Options, Binaries &Bins,
+                            Diagnostics &Diag) {
+  Edits Self(Options, Bins, Diag);
+  if (Error Failure = Self.prepare())
+    return Failure;
+  return Self;
+}
+
+Error Edits::readOldNames() {
+  return Old ? Error::success() : OldNames::read(Bins, Diag).moveInto(Old);
+}
+
+Error Edits::prepare() {
+  if (!Options.RemappingFile.empty()) {
+    Expected<FileBytes> Bytes = readFile(Options.RemappingFile);
+    if (!Bytes)
+      return Bytes.takeError();
+    if (Error Failure = RenameRules::parse(**Bytes).moveInto(Rules))
+      return Failure;
+  }
+  Requests = Options.Functions;
+  for (auto [Paths, Into] : {std::pair(&Options.FunctionsFrom, &Requests),
+                             std::pair(&Options.Targets, &Target)})
+    for (const std::string &Path : *Paths) {
+      Expected<std::vector<FunctionName>> Names =
+          readFunctions(Path, Bins, Diag);
+      if (!Names)
+        return Names.takeError();
+      std::ranges::move(*Names, std::back_inserter(*Into));
+    }
+
+  if (selects() && Rules.hasEquivalences())
+    if (Error Failure = readOldNames())
+      return Failure;
+  if (selects())
+    Wanted = candidateGuids(Requests, Rules,
+                            Old ? Old->functions() : ArrayRef<Function>());
+  else if (Rules.hasEquivalences() && !hasTarget())
+    Diag.warning(
+        Message(Options.RemappingFile) +
+        ": its name, type and encoding rules do nothing by themselves" +
+        Remedy::GiveTargetOrRequests);
+  return Error::success();
+}
+
+bool Edits::rulesNeedNames(const Profile &P) const {
+  return Rules.hasEquivalences() &&
+         (hasTarget() ||
+          llvm::any_of(Requests, [&](const FunctionName &Request) {
+            return P.findFunction(Request.Guid) == None<FunctionId>;
+          }));
+}
+
+Error Edits::name(Profile &P) {
+  // An indexed input that yielded nothing may hold the record under a name that
+  // we could not know.
+  if (!std::ranges::count(P.Functions, "", &Function::Name) &&
+      !(P.Source.hasGuidsOnly() && P.Functions.empty()))
+    return Error::success();
+  if (rulesNeedNames(P) && Bins.finder().named().empty())
+    return fail(Remedy::NameBinary,
+                "an indexed profile holds no names, so the rules of {0} need "
+                "the old binary, which was profiled",
+                Options.RemappingFile);
+  if (Error Failure = readOldNames())
+    return Failure;
+  for (const std::string &Path : Old->apply(P))
+    if (!selects())
+      Diag.unusedFile(formatStr(
+          "{0}: not used, as it has none of the profile's functions", Path));
+  return Error::success();
+}
+
+Error Edits::nameIfNeeded(Profile &P) {
+  if (hasTarget() || rulesNeedNames(P))
+    return name(P);
+  // The binaries can then be there only for the raw inputs.
+  if (P.Source.hasGuidsOnly() && P.Source.has(Format::Raw))
+    for (const std::string &Path : Bins.finder().unused())
+      Diag.unusedFile(describeUnused(Path));
+  return Error::success();
+}
+
+void Edits::rename(Profile &P) {
+  if (hasTarget())
+    retarget(P, Rules, Target, listOf(Options.Targets), Diag);
+  else
+    renameExactly(P, Rules);
+}
+
+void Edits::select(Profile &P) {
+  if (!selects())
+    return;
+  std::vector<size_t> Missing;
+  keepRecords(P, selectFunctions(P, Requests, Rules, Diag, Missing));
+  for (size_t Index : Missing)
+    if (const FunctionName &Name = Requests[Index];
+        Index < Options.Functions.size())
+      Diag.warning("there is no record of " +
+                   Message(Name.Name.empty() ? formatStr("{0:x}", Name.Guid)
+                                             : printable(Name.Name)) +
+                   Remedy::GiveWholeName);
+  // The slice for a file must still place its data.
+  if (Options.FunctionsFrom.empty())
+    P.Data = {};
+}
+
+} // namespace memprof::detail

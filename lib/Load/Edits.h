@@ -1,0 +1,59 @@
+// The options that name functions, read once and then applied step by step.
+#pragma once
+
+#include "Transform/Naming.h"
+#include "Transform/RenameRules.h"
+
+namespace memprof::detail {
+
+struct EditOptions {
+  /// Keep only the records of these, and of the functions in these files.
+  std::vector<FunctionName> Functions;
+  std::vector<std::string> FunctionsFrom;
+  std::string RemappingFile;
+  /// The build whose names the functions are to get.
+  std::vector<std::string> Targets;
+};
+
+class Edits {
+public:
+  /// Reads the rules, the lists and the targets.
+  static Expected<Edits> read(const EditOptions &Options, Binaries &Bins,
+                              Diagnostics &Diag);
+
+  bool selects() const {
+    return !Options.Functions.empty() || !Options.FunctionsFrom.empty();
+  }
+  bool hasTarget() const { return !Options.Targets.empty(); }
+  /// The only GUIDs that an indexed input need yield, or null for all.
+  const std::vector<uint64_t> *wanted() const {
+    return selects() ? &Wanted : nullptr;
+  }
+
+  /// Names the functions that \p P knows only by GUID, from the named binaries.
+  Error name(Profile &P);
+  /// Does so only if the rules or the target call for names.
+  Error nameIfNeeded(Profile &P);
+  void rename(Profile &P);
+  void select(Profile &P);
+
+private:
+  Edits(const EditOptions &Options, Binaries &Bins, Diagnostics &Diag)
+      : Options(Options), Bins(Bins), Diag(Diag) {}
+
+  Error prepare();
+  Error readOldNames();
+  bool rulesNeedNames(const Profile &P) const;
+
+  const EditOptions &Options;
+  Binaries &Bins;
+  Diagnostics &Diag;
+  RenameRules Rules;
+  /// EditOptions::Functions come first.
+  std::vector<FunctionName> Requests;
+  std::vector<uint64_t> Wanted;
+  std::vector<FunctionName> Target;
+  std::optional<OldNames> Old;
+};
+
+} // namespace memprof::detail

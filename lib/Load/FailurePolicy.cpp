@@ -1,0 +1,29 @@
+#include "Load/FailurePolicy.h"
+
+#include "Support/Text.h"
+
+namespace memprof::detail {
+
+Error FailurePolicy::tolerate(Error Failure) {
+  if (Mode == FailureMode::Any)
+    return Failure;
+  if (Failure) {
+    ++Skipped;
+    Diag.warning("skipped " + messageOf(std::move(Failure)));
+  }
+  return Error::success();
+}
+
+Error FailurePolicy::finish() {
+  if (!Accepted && !Skipped)
+    return fail("found no profile among {0}", listOf(Others));
+  if (!Accepted && Mode == FailureMode::All)
+    return fail("none of the inputs could be read");
+  if (!Others.empty())
+    Diag.note(formatStr(
+        "passed over {0} that a directory holds besides profiles: {1}",
+        countOf(Others.size(), "file"), listOf(Others)));
+  return Error::success();
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,35 @@
+// The first stage: many inputs to one sum of addresses.
+#pragma once
+
+#include "Load/FailurePolicy.h"
+#include "Load/Inputs.h"
+#include "Model/Accumulator.h"
+#include "Symbolize/ModuleSymbols.h"
+
+namespace memprof::detail {
+
+struct FoldOptions {
+  FailureMode OnFailure = FailureMode::Any;
+  /// Also look for binaries beside the inputs and in the current directory.
+  bool SearchNearby = false;
+  SymbolOptions Symbols;
+  Summing Sums = Summing::EqualStacks;
+  /// Whether an input is bad if its program has frames of its own, but debug
+  /// info for none of them.
+  bool RequireDebugInfo = false;
+  /// If set, an indexed input yields only the records of these GUIDs.
+  const std::vector<uint64_t> *Wanted = nullptr;
+};
+
+/// The sum of the good inputs, with its modules bound and no address named yet.
+struct Folded {
+  Profile Sum;
+  std::unique_ptr<ModuleSymbols> Symbols;
+};
+
+/// Reads, checks and binds each input, and only then adds it. So one that is
+/// skipped leaves no trace.
+Expected<Folded> fold(ArrayRef<Input> Inputs, Binaries &Bins,
+                      const FoldOptions &Options, Diagnostics &Diag);
+
+} // namespace memprof::detail

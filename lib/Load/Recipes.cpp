@@ -1,0 +1,173 @@
+#include "Load/Recipes.h"
+
+#include "Model/Sum.h"
+
+namespace memprof::detail {
+
+namespace {
+/// A view of the inputs, and the edits that are still to be made to it.
+template <typename View> struct Draft {
+  View P;
+  Edits Edit;
+};
+} // namespace
+
+static Expected<Symbolized> foldAndSymbolize(const LoadOptions &Options,
+                                             FoldOptions How, Binaries &Bins,
+                                             Diagnostics &Diag) {
+  How.OnFailure = Options.OnFailure;
+  How.SearchNearby = Options.SearchNearby;
+  How.Symbols = Options.Symbols;
+  Expected<Folded> Sum = fold(Options.Inputs, Bins, How, Diag);
+  if (!Sum)
+    return Sum.takeError();
+  // Beside an input without names, a binary may be there to supply them.
+  if (!Sum->Sum.Source.hasGuidsOnly())
+    Sum->Symbols->warnOfUnusedFiles();
+  return symbolize(std::move(*Sum), Diag);
+}
+
+static Expected<Draft<CompilerProfile>>
+draftForCompiler(const LoadOptions &Options, Summing Sums, Binaries &Bins,
+                 Diagnostics &Diag) {
+  if (!Options.Symbols.GsymFiles.empty())
+    return fail(Remedy::NameBinary, "GSYM has no columns and no function start "
+                                    "lines, which clang matches frames by, "
+                                    "so it serves only the reports; this needs "
+                                    "the binary or its debug file");
+  Expected<Edits> Edit = Edits::read(Options.Edit, Bins, Diag);
+  if (!Edit)
+    return Edit.takeError();
+  Expected<Symbolized> Named = foldAndSymbolize(
+      Options,
+      {.Sums = Sums, .RequireDebugInfo = true, .Wanted = Edit->wanted()}, Bins,
+      Diag);
+  if (!Named)
+    return Named.takeError();
+  return Draft<CompilerProfile>{
+      compilerView(std::move(*Named), Bins.threads(), Diag), std::move(*Edit)};
+}
+
+/// For a reader: every name, and what was asked for under the name that it has.
+static Error editForReading(Profile &P, Edits &Edit) {
+  if (Error Failure = Edit.name(P))
+    return Failure;
+  if (Edit.selects())
+    Edit.select(P);
+  else
+    Edit.rename(P);
+  return Error::success();
+}
+
+/// For the compiler, which knows only the new names.
+static Error editForCompiling(Profile &P, Edits &Edit) {
+  if (Error Failure = Edit.nameIfNeeded(P))
+    return Failure;
+  Edit.rename(P);
+  Edit.select(P);
+  return Error::success();
+}
+
+static Expected<CompilerProfile>
+loadEdited(const LoadOptions &Options, Summing Sums,
+           llvm::function_ref<Error(Profile &, Edits &)> Apply, Binaries &Bins,
+           Diagnostics &Diag) {
+  auto Made = draftForCompiler(Options, Sums, Bins, Diag);
+  if (!Made)
+    return Made.takeError();
+  if (Error Failure = Apply(*Made->P, Made->Edit))
+    return Failure;
+  Bins.closeDwarf();
+  return std::move(Made->P);
+}
+
+Expected<Listing> loadForShow(const LoadOptions &Options, Binaries &Bins,
+                              Diagnostics &Diag) {
+  auto P = loadEdited(Options, Summing::EqualMappedStacks, editForReading, Bins,
+                      Diag);
+  if (!P)
+    return P.takeError();
+  if ((*P)->Source.Inputs <= 1)
+    return Listing{std::move(*P), RecordOrder::AsFound};
+  sum(*P, Bins.threads(), Diag);
+  return Listing{std::move(*P), RecordOrder::ByGuid};
+}
+
+Expected<Listing> loadStable(const LoadOptions &Options, Binaries &Bins,
+                             Diagnostics &Diag) {
+  auto P = loadEdited(Options, Summing::EqualMappedStacks, editForReading, Bins,
+                      Diag);
+  if (!P)
+    return P.takeError();
+  sum(*P, Bins.threads(), Diag);
+  return Listing{std::move(*P), RecordOrder::ByName};
+}
+
+Expected<Listing> loadForMerge(const LoadOptions &Options, Binaries &Bins,
+                               Diagnostics &Diag) {
+  auto P = loadEdited(Options, Summing::EqualMappedStacks, editForCompiling,
+                      Bins, Diag);
+  if (!P)
+    return P.takeError();
+  maskLineOffsets(**P);
+  sum(*P, Bins.threads(), Diag);
+  return Listing{std::move(*P), RecordOrder::ByGuid};
+}
+
+Expected<Listing> loadVerbatim(const LoadOptions &Options, Binaries &Bins,
+                               Diagnostics &Diag) {
+  auto P = loadEdited(Options, Summing::Never, editForCompiling, Bins, Diag);
+  if (!P)
+    return P.takeError();
+  return Listing{std::move(*P), RecordOrder::AsFound};
+}
+
+Expected<CompilerProfile> loadCompilerView(const LoadOptions &Options,
+                                           Binaries &Bins, Diagnostics &Diag) {
+  auto NameAndEdit = [](Profile &P, Edits &Edit) {
+    Error Failure = Edit.name(P);
+    return Failure ? std::move(Failure) : editForCompiling(P, Edit);
+  };
+  auto P =
+      loadEdited(Options, Summing::EqualMappedStacks, NameAndEdit, Bins, Diag);
+  if (!P)
+    return P;
+  maskLineOffsets(**P);
+  sum(*P, Bins.threads(), Diag);
+  return P;
+}
+
+Expected<SourceProfile> loadFullView(const LoadOptions &Options, Binaries &Bins,
+                                     Diagnostics &Diag) {
+  Expected<Edits> Edit = Edits::read(Options.Edit, Bins, Diag);
+  if (!Edit)
+    return Edit.takeError();
+  Expected<Symbolized> Named =
+      foldAndSymbolize(Options, {.Wanted = Edit->wanted()}, Bins, Diag);
+  if (!Named)
+    return Named.takeError();
+  SourceProfile P = fullView(std::move(*Named), Diag);
+  if (Error Failure = editForReading(*P, *Edit))
+    return Failure;
+  sum(P, Bins.threads(), Diag);
+  return P;
+}
+
+Expected<std::vector<uint64_t>> loadAddresses(ArrayRef<Input> Inputs,
+                                              const ElfFile &Binary,
+                                              Binaries &Bins,
+                                              Diagnostics &Diag) {
+  Expected<Folded> Sum = fold(Inputs, Bins, {}, Diag);
+  if (!Sum)
+    return Sum.takeError();
+  if (Sum->Sum.Modules.empty())
+    return fail("{0}: expected a raw profile, as only that has addresses",
+                displayName(Inputs.front().Path));
+  std::vector<uint64_t> Addresses = Sum->Symbols->addressesIn(Sum->Sum, Binary);
+  if (Addresses.empty())
+    return fail("{0}: no stack of this profile enters {1}",
+                displayName(Inputs.front().Path), Binary.Path);
+  return Addresses;
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,164 @@
+#include "Model/Accumulator.h"
+
+#include "Model/Sum.h"
+
+#include "llvm/Support/MathExtras.h"
+
+namespace memprof::detail {
+
+// The first part is taken as it is, and indexed only if a second one comes.
+void Accumulator::indexFirstPart() {
+  for (ModuleId Id : Whole.Modules.ids())
+    Modules.emplace(Whole.Modules[Id].Key, Id);
+  Table<LocationId, LocationId> First;
+  bool HasRepeats = false;
+  for (LocationId Id : Whole.Locations.ids()) {
+    First.add(Whole.framesOf(Id).empty()
+                  ? internAddress(Whole.Locations[Id], Id)
+                  : Id);
+    HasRepeats |= First[Id] != Id;
+  }
+  if (HasRepeats)
+    for (StackId Id : Whole.Stacks.ids())
+      for (LocationId &Place : Whole.Stacks.edit(Id))
+        Place = First[Place];
+
+  Table<StackId, StackId> Stacks = Whole.Stacks.reindex();
+  ContextOfStack.resize(Whole.Stacks.size(), None<ContextId>);
+  Whole.foldContexts([&](ContextId Id) {
+    ContextId &Known = ContextOfStack[Stacks[Whole.Contexts[Id].Stack]];
+    if (Known == None<ContextId> || Sums == Summing::Never)
+      Known = Id;
+    return Known;
+  });
+  for (ContextId Id : Whole.Contexts.ids())
+    ContextOfStack[Stacks[Whole.Contexts[Id].Stack]] = Id;
+}
+
+ModuleId Accumulator::internModule(const Module &Next) {
+  auto [It, IsNew] = Modules.try_emplace(Next.Key);
+  if (IsNew)
+    It->second = Whole.Modules.add(Next);
+  Module &Known = Whole.Modules[It->second];
+  Known.IsMain |= Next.IsMain;
+  Known.IsSystem |= Next.IsSystem;
+  if (Known.Path.empty())
+    Known.Path = Next.Path;
+  if (Known.Name.empty())
+    Known.Name = Next.Name;
+  return It->second;
+}
+
+LocationId Accumulator::internAddress(Location &Place, LocationId New) {
+  if (Sums == Summing::EqualMappedStacks && Place.Module == None<ModuleId>)
+    Place.Address = 0;
+  uint64_t Hash = hashWord(Place.Address, hashWord(indexOf(Place.Module)));
+  return Addresses.findOrInsert(Hash, New, [&](LocationId Id) {
+    const Location &Known = Whole.Locations[Id];
+    return Known.Address == Place.Address && Known.Module == Place.Module;
+  });
+}
+
+Table<LocationId, LocationId>
+Accumulator::addLocations(const Profile &Part,
+                          const Table<FunctionId, FunctionId> &Functions) {
+  Table<ModuleId, ModuleId> ModuleMap;
+  for (const Module &Next : Part.Modules)
+    ModuleMap.add(internModule(Next));
+
+  Table<LocationId, LocationId> Map(Part.Locations.size());
+  std::vector<Frame> Chain;
+  for (LocationId Id : Part.Locations.ids()) {
+    Location Place = Part.Locations[Id];
+    if (Place.From == Origin::Record) {
+      Chain = Part.framesOf(Id);
+      for (Frame &F : Chain)
+        F.Function = Functions[F.Function];
+      Map[Id] = Whole.internChain(Chain);
+      continue;
+    }
+    if (Place.Module != None<ModuleId>)
+      Place.Module = ModuleMap[Place.Module];
+    auto Next = static_cast<LocationId>(Whole.Locations.size());
+    Map[Id] = internAddress(Place, Next);
+    if (Map[Id] == Next)
+      Whole.Locations.add(Place);
+  }
+  return Map;
+}
+
+ContextId Accumulator::addContext(Context &Next) {
+  ContextId &Known = ContextOfStack[Next.Stack];
+  if (Sums != Summing::Never && Known != None<ContextId>)
+    Whole.Contexts[Known].add(Next);
+  else
+    Known = Whole.Contexts.add(std::move(Next));
+  return Known;
+}
+
+void Accumulator::add(Profile Part) {
+  if (++Parts == 1) {
+    Whole = std::move(Part);
+    return;
+  }
+  if (Parts == 2)
+    indexFirstPart();
+
+  Table<FunctionId, FunctionId> Functions;
+  for (const Function &F : Part.Functions)
+    Functions.add(Whole.internFunction(F.Guid, F.Name));
+  Table<LocationId, LocationId> Locations = addLocations(Part, Functions);
+
+  Table<StackId, StackId> Stacks(Part.Stacks.size());
+  for (StackId Id : Part.Stacks.ids()) {
+    for (LocationId &Place : Part.Stacks.edit(Id))
+      Place = Locations[Place];
+    Stacks[Id] = Whole.Stacks.intern(Part.Stacks[Id]);
+  }
+
+  ContextOfStack.resize(Whole.Stacks.size(), None<ContextId>);
+  Table<ContextId, ContextId> Contexts;
+  for (Context &Next : Part.Contexts) {
+    Next.Stack = Stacks[Next.Stack];
+    Contexts.add(addContext(Next));
+  }
+
+  for (FunctionId Owner : Part.RecordOwners)
+    Whole.RecordOwners.push_back(Functions[Owner]);
+  for (AllocSite Site : Part.AllocSites)
+    Whole.AllocSites.push_back({Functions[Site.Owner], Contexts[Site.Context]});
+  for (CallSite &Site : Part.CallSites) {
+    for (FunctionId &Callee : Site.Callees)
+      Callee = Functions[Callee];
+    Whole.CallSites.push_back(
+        {Functions[Site.Owner], Stacks[Site.Stack], std::move(Site.Callees)});
+  }
+  Whole.Data.append(std::move(Part.Data));
+  // Waiting until the lists have doubled keeps the total cost near linear.
+  auto SiteCount = [&] {
+    return Whole.AllocSites.size() + Whole.CallSites.size() +
+           Whole.RecordOwners.size() + Whole.Data.Records.size();
+  };
+  if (Sums != Summing::Never && SiteCount() > 2 * DistinctSites) {
+    dropRepeatedSites(Whole);
+    DistinctSites = SiteCount();
+  }
+
+  Whole.Source.add(std::move(Part.Source));
+}
+
+void applyWeight(Profile &P, uint64_t Weight) {
+  if (Weight == 1)
+    return;
+  P.Source.Runs = llvm::SaturatingMultiply(P.Source.Runs, Weight);
+  for (Context &C : P.Contexts) {
+    C.Stats.scale(Weight);
+    C.Live *= static_cast<double>(Weight);
+    for (uint64_t &Cell : C.Histogram)
+      Cell = llvm::SaturatingMultiply(Cell, Weight);
+  }
+  for (DataAccess::Record &Record : P.Data.Records)
+    Record.AccessCount = llvm::SaturatingMultiply(Record.AccessCount, Weight);
+}
+
+} // namespace memprof::detail

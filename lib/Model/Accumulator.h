@@ -1,0 +1,51 @@
+// Folding many profiles into one, so that each can be released in turn.
+#pragma once
+
+#include "Model/Profile.h"
+
+#include <map>
+
+namespace memprof::detail {
+
+/// Which contexts of a later part are added to those of an earlier one.
+enum class Summing : uint8_t {
+  Never,
+  EqualStacks,
+  /// Also those that differ only in PCs outside any segment. Under ASLR such
+  /// junk differs from run to run.
+  EqualMappedStacks,
+};
+
+class Accumulator {
+public:
+  explicit Accumulator(Summing Sums) : Sums(Sums) {}
+
+  /// \p Part has not been symbolized yet.
+  void add(Profile Part);
+
+  Profile take() { return std::move(Whole); }
+
+private:
+  void indexFirstPart();
+  ModuleId internModule(const Module &Next);
+  /// May change \p Place to the address that stands for all junk.
+  LocationId internAddress(Location &Place, LocationId New);
+  Table<LocationId, LocationId>
+  addLocations(const Profile &Part,
+               const Table<FunctionId, FunctionId> &Functions);
+  ContextId addContext(Context &Next);
+
+  Summing Sums;
+  size_t Parts = 0;
+  Profile Whole;
+  std::map<ModuleKey, ModuleId> Modules;
+
+  HashIndex<LocationId> Addresses;
+  Table<StackId, ContextId> ContextOfStack;
+  size_t DistinctSites = 0;
+};
+
+/// Counts everything in \p P \p Weight times.
+void applyWeight(Profile &P, uint64_t Weight);
+
+} // namespace memprof::detail

@@ -1,0 +1,29 @@
+// Access histograms: a count for each 8 bytes of a block.
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace memprof::detail {
+
+inline constexpr size_t CellBytes = 8;
+
+/// One allocation adds at most this to a cell.
+inline constexpr uint64_t CellLimit = 255;
+
+/// Adds \p More to \p Sum cell by cell, and lengthens it if need be.
+inline void addCells(std::vector<uint64_t> &Sum,
+                     llvm::ArrayRef<uint64_t> More) {
+  if (Sum.size() < More.size())
+    Sum.resize(More.size());
+  for (size_t I = 0; I < More.size(); ++I)
+    Sum[I] = llvm::SaturatingAdd(Sum[I], More[I]);
+}
+
+/// Whether some allocation's count may have stopped at the limit. The totals
+/// and densities come from the cells, and are then too low as well.
+inline bool mayHaveStopped(llvm::ArrayRef<uint64_t> Cells) {
+  return llvm::any_of(Cells, [](uint64_t Cell) { return Cell >= CellLimit; });
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,127 @@
+#include "Model/Profile.h"
+
+#include "Model/Guid.h"
+#include "Model/Histogram.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MathExtras.h"
+#include "llvm/Support/Path.h"
+
+namespace memprof::detail {
+
+std::string Module::name() const {
+  if (!Name.empty())
+    return Name;
+  if (!Path.empty())
+    return llvm::sys::path::filename(Path).str();
+  if (!Key.BuildId.empty())
+    return Key.BuildId.substr(0, 12);
+  uint64_t Size = 0;
+  for (ModuleKey::Extent Code : Key.Shape)
+    Size += Code.End - Code.Begin;
+  return "module-" + llvm::utohexstr(Size, /*LowerCase=*/true);
+}
+
+void Context::add(const Context &Other) {
+  Stats.add(Other.Stats);
+  Live += Other.Live;
+  addCells(Histogram, Other.Histogram);
+  Via = std::max(Via, Other.Via);
+  Truncated |= Other.Truncated;
+  ImpliesRecords |= Other.ImpliesRecords;
+}
+
+void Profile::setFrames(LocationId Id, ArrayRef<Frame> Chain) {
+  Locations[Id].FirstFrame = Frames.size();
+  Locations[Id].FrameCount = Chain.size();
+  Frames.insert(Frames.end(), Chain.begin(), Chain.end());
+}
+
+FunctionId Profile::internFunction(uint64_t Guid, StringRef Name) {
+  FunctionId Id = Guids.intern(Guid);
+  if (indexOf(Id) == Functions.size())
+    Functions.add({Guid, Name.str()});
+  else if (Functions[Id].Name.empty())
+    Functions[Id].Name = Name;
+  return Id;
+}
+
+FunctionId Profile::internFunction(StringRef Name) {
+  return internFunction(guidOf(Name), canonicalName(Name));
+}
+
+FileId Profile::internFile(StringRef Path) {
+  if (Path.empty())
+    return None<FileId>;
+  auto Next = static_cast<FileId>(Files.size());
+  FileId Id =
+      FileIndex.findOrInsert(llvm::xxh3_64bits(Path), Next,
+                             [&](FileId F) { return Files[F] == Path; });
+  return Id == Next ? Files.add(Path.str()) : Id;
+}
+
+uint64_t hashChain(ArrayRef<Frame> Chain) {
+  uint64_t Hash = 0;
+  for (const Frame &F : Chain) {
+    Hash = hashWord((uint64_t{indexOf(F.Function)} << 1) | F.Inline, Hash);
+    Hash = hashWord((uint64_t{maskLineOffset(F.LineOffset)} << 32) | F.Column,
+                    Hash);
+  }
+  return Hash;
+}
+
+LocationId Profile::internChain(ArrayRef<Frame> Chain) {
+  auto Next = static_cast<LocationId>(Locations.size());
+  LocationId Id =
+      ChainIndex.findOrInsert(hashChain(Chain), Next, [&](LocationId L) {
+        return framesOf(L) == Chain;
+      });
+  if (Id == Next)
+    setFrames(Locations.add({.From = Origin::Record}), Chain);
+  return Id;
+}
+
+FieldSet Profile::commonFields() const {
+  FieldSet Fields = AllFields;
+  for (const Context &C : Contexts)
+    Fields = Fields & C.Stats.fields();
+  return Fields;
+}
+
+FieldSet Profile::anyFields() const {
+  FieldSet Fields;
+  for (const Context &C : Contexts)
+    Fields = Fields | C.Stats.fields();
+  return Fields;
+}
+
+uint64_t Profile::total(Field F) const {
+  uint64_t Total = 0;
+  for (const Context &C : Contexts)
+    Total = llvm::SaturatingAdd(Total, C.Stats[F]);
+  return Total;
+}
+
+void Profile::foldContexts(llvm::function_ref<ContextId(ContextId)> Into) {
+  Table<ContextId, ContextId> Moved(Contexts.size(), None<ContextId>);
+  uint32_t Kept = 0;
+  for (ContextId Id : Contexts.ids()) {
+    ContextId Target = Into(Id);
+    if (Target == Id) {
+      Moved[Id] = static_cast<ContextId>(Kept++);
+      if (Moved[Id] != Id)
+        Contexts[Moved[Id]] = std::move(Contexts[Id]);
+    } else if (Target != None<ContextId>) {
+      Moved[Id] = Moved[Target];
+      Contexts[Moved[Id]].add(Contexts[Id]);
+    }
+  }
+  Contexts.resize(Kept);
+  for (AllocSite &Site : AllocSites)
+    Site.Context = Moved[Site.Context];
+  std::erase_if(AllocSites, [](const AllocSite &Site) {
+    return Site.Context == None<ContextId>;
+  });
+}
+
+} // namespace memprof::detail

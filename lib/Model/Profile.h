@@ -1,0 +1,215 @@
+// The one model that every reader fills and every writer reads.
+#pragma once
+
+#include "Model/DataAccess.h"
+#include "Model/Mib.h"
+#include "Model/Provenance.h"
+#include "Support/SequenceTable.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace memprof::detail {
+
+using llvm::ArrayRef;
+using llvm::StringRef;
+
+enum class ModuleId : uint32_t {};
+enum class FunctionId : uint32_t {};
+enum class FileId : uint32_t {};
+enum class LocationId : uint32_t {};
+enum class StackId : uint32_t {};
+enum class ContextId : uint32_t {};
+
+/// The most PCs or frames in one stack of an input. The runtime records at most
+/// 255 PCs.
+inline constexpr size_t MaxStackDepth = 65536;
+
+/// What makes two mappings, in any processes, the same executable or library.
+struct ModuleKey {
+  struct Extent {
+    uint64_t Begin = 0;
+    uint64_t End = 0;
+    auto operator<=>(const Extent &) const = default;
+  };
+  std::string BuildId;
+  /// Without a build id: its code, in the module's own addresses.
+  std::vector<Extent> Shape;
+  /// Raw versions 1 and 2 give file offsets, not ELF virtual addresses.
+  bool FileOffsets = false;
+  /// Those are rounded to pages of a size that is not recorded, but at most
+  /// this.
+  uint32_t MaxPageSize = 256 * 1024;
+  /// Counts from 1 among the modules of one process that look alike; 0 if this
+  /// is the only one.
+  uint32_t Twin = 0;
+  /// Without a build id: the file that it was bound to. Two programs may have
+  /// one shape.
+  std::string Binary;
+  auto operator<=>(const ModuleKey &) const = default;
+};
+
+struct Module {
+  ModuleKey Key;
+  std::string Path; ///< Of its binary; empty if none was found.
+  bool IsMain = false;
+  /// It came with the machine, wherever its file was found.
+  bool IsSystem = false;
+  /// What it is called, where Path does not say, as in a download cache.
+  std::string Name;
+
+  /// That name, the binary's file name or, failing that, the start of the build
+  /// id.
+  std::string name() const;
+};
+
+struct Function {
+  uint64_t Guid = 0;
+  std::string Name; ///< The canonical linkage name; empty if unknown.
+  ModuleId Home = None<ModuleId>; ///< Where the name was first seen.
+};
+
+struct Frame {
+  FunctionId Function{};
+  uint32_t LineOffset = 0; ///< From the function's first line, wrapping.
+  uint32_t Column = 0;
+  bool Inline = false; ///< Inlined into the frame that follows.
+  FileId File = None<FileId>;
+  uint32_t Line = 0; ///< 0 if unknown.
+  bool operator==(const Frame &) const = default;
+};
+
+/// Where a location's frames came from.
+enum class Origin : uint8_t {
+  Address, ///< Nowhere. In the full view, its frame is "module+0xaddress".
+  Record,  ///< An indexed or YAML profile; there is no address.
+  Dwarf,
+  Gsym,
+  SymbolTable,
+};
+
+/// An address and its inline chain.
+struct Location {
+  ModuleId Module = None<ModuleId>; ///< None for a PC in no segment.
+  Origin From = Origin::Address;
+  uint64_t Address = 0;
+  uint32_t FirstFrame = 0;
+  uint32_t FrameCount = 0;
+};
+
+/// One frame of a location's inline chain; by default, no frame.
+struct FrameRef {
+  LocationId Place = None<LocationId>;
+  uint32_t Depth = 0;
+
+  explicit operator bool() const { return Place != None<LocationId>; }
+  bool operator==(const FrameRef &) const = default;
+};
+
+/// What the program called. Only operator new can get a hint.
+enum class Allocator : uint8_t { Unknown, OperatorNew, Malloc };
+
+struct Context {
+  StackId Stack{};
+  Allocator Via = Allocator::Unknown; ///< Known once symbolized.
+  /// The stack is as deep as any in its dump. Once symbolized: and it does not
+  /// reach an entry point, so the runtime's depth limit cut it off.
+  bool Truncated = false;
+  /// Its alloc sites and call sites follow from its stack, as for raw input,
+  /// and need no entry in Profile::AllocSites or Profile::CallSites.
+  bool ImpliesRecords = false;
+  Mib Stats;
+  /// The mean number of bytes alive during a run, summed over runs: a whole
+  /// number. 0 unless Stats has LiveFields.
+  double Live = 0;
+  std::vector<uint64_t> Histogram; ///< Accesses per 8 bytes.
+
+  void add(const Context &Other);
+};
+
+/// A context listed in the record of a function.
+struct AllocSite {
+  FunctionId Owner{};
+  ContextId Context{};
+  auto operator<=>(const AllocSite &) const = default;
+};
+
+struct CallSite {
+  FunctionId Owner{};
+  StackId Stack{};
+  std::vector<FunctionId> Callees;
+};
+
+class Profile {
+public:
+  Table<ModuleId, Module> Modules;
+  Table<FunctionId, Function> Functions;
+  Table<FileId, std::string> Files;
+  Table<LocationId, Location> Locations;
+  std::vector<Frame> Frames;
+  SequenceTable<StackId, LocationId> Stacks; ///< Leaf first.
+  Table<ContextId, Context> Contexts;
+
+  // The records of inputs that had them, which may say more or less than their
+  // contexts imply.
+  std::vector<FunctionId> RecordOwners;
+  std::vector<AllocSite> AllocSites;
+  std::vector<CallSite> CallSites;
+  DataAccess Data;
+
+  Provenance Source;
+
+  /// Innermost first.
+  ArrayRef<Frame> framesOf(LocationId Id) const {
+    return {Frames.data() + Locations[Id].FirstFrame, Locations[Id].FrameCount};
+  }
+  ArrayRef<LocationId> stackOf(const Context &C) const {
+    return Stacks[C.Stack];
+  }
+  const Frame &frameAt(FrameRef At) const {
+    return framesOf(At.Place)[At.Depth];
+  }
+  /// Calls \p Visit with a FrameRef to each frame of \p Stack, leaf first.
+  template <typename Fn>
+  void forEachFrame(ArrayRef<LocationId> Stack, Fn Visit) const {
+    for (LocationId Place : Stack)
+      for (uint32_t Depth = 0; Depth < Locations[Place].FrameCount; ++Depth)
+        Visit(FrameRef{Place, Depth});
+  }
+  void setFrames(LocationId Id, ArrayRef<Frame> Chain);
+
+  /// The function with this GUID, which takes \p Name if it has none yet.
+  FunctionId internFunction(uint64_t Guid, StringRef Name = {});
+  FunctionId internFunction(StringRef Name);
+  FunctionId findFunction(uint64_t Guid) const { return Guids.find(Guid); }
+  FileId internFile(StringRef Path);
+  /// A location that is known only by its frames.
+  LocationId internChain(ArrayRef<Frame> Chain);
+
+  /// The fields that every context has, and that some context has.
+  FieldSet commonFields() const;
+  FieldSet anyFields() const;
+  uint64_t total(Field F) const;
+
+  /// Keeps, in order, the contexts that \p Into maps to themselves. One mapped
+  /// to an earlier kept context is added to it; one mapped to None is dropped.
+  void foldContexts(llvm::function_ref<ContextId(ContextId)> Into);
+
+private:
+  KeyTable<FunctionId> Guids;
+  HashIndex<FileId> FileIndex;
+  HashIndex<LocationId> ChainIndex;
+};
+
+/// What clang keeps of a line offset.
+constexpr uint32_t maskLineOffset(uint32_t Offset) { return Offset & 0xffff; }
+
+/// A line offset, masked or not, as a distance that may be negative.
+constexpr int32_t signedLineOffset(uint32_t Offset) {
+  return Offset == maskLineOffset(Offset) ? static_cast<int16_t>(Offset)
+                                          : static_cast<int32_t>(Offset);
+}
+
+/// A hash of what clang compares in each frame.
+uint64_t hashChain(ArrayRef<Frame> Chain);
+
+} // namespace memprof::detail

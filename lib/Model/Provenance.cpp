@@ -1,0 +1,31 @@
+#include "Model/Provenance.h"
+
+#include "llvm/Support/MathExtras.h"
+
+namespace memprof::detail {
+
+uint64_t Provenance::sharingLayouts() const {
+  uint64_t Sharing = 0;
+  for (auto [Hash, Count] : Layouts)
+    Sharing += Count > 1 ? Count : 0;
+  return Sharing;
+}
+
+void Provenance::add(Provenance Other) {
+  Formats.merge(Other.Formats);
+  if (Listed.empty())
+    Listed.insert(Segments.begin(), Segments.end());
+  for (Segment &Next : Other.Segments)
+    if (Listed.insert(Next).second)
+      Segments.push_back(std::move(Next));
+  RawVersion = std::max(RawVersion, Other.RawVersion);
+  HasEstimatedDensities |= Other.HasEstimatedDensities;
+  Inputs += Other.Inputs;
+  Runs = llvm::SaturatingAdd(Runs, Other.Runs);
+  ShortestRun = std::min(ShortestRun, Other.ShortestRun);
+  HasEstimatedRunLength |= Other.HasEstimatedRunLength;
+  for (auto [Hash, Count] : Other.Layouts)
+    Layouts[Hash] += Count;
+}
+
+} // namespace memprof::detail

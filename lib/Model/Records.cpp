@@ -1,0 +1,191 @@
+#include "Model/Records.h"
+
+#include "Support/Parallel.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace memprof::detail {
+
+namespace {
+/// Lists the records in the order in which llvm-profdata meets them.
+class RecordLister {
+public:
+  explicit RecordLister(const Profile &P)
+      : P(P), Slots(P.Functions.size(), None<uint32_t>),
+        FirstListed(P.Locations.size(), NotListed) {}
+
+  std::vector<Record> list() {
+    for (FunctionId Owner : P.RecordOwners)
+      recordOf(Owner);
+    for (AllocSite Site : P.AllocSites)
+      recordOf(Site.Owner).AllocSites.push_back(Site.Context);
+    for (const CallSite &Site : P.CallSites)
+      recordOf(Site.Owner)
+          .CallSites.push_back({P.Stacks[Site.Stack], Site.Callees});
+
+    std::vector<ArrayRef<LocationId>> Stacks;
+    for (ContextId Id : P.Contexts.ids()) {
+      ArrayRef<LocationId> Stack = P.stackOf(P.Contexts[Id]);
+      if (!P.Contexts[Id].ImpliesRecords || Stack.empty())
+        continue;
+      Stacks.push_back(Stack);
+      for (const Frame &F : P.framesOf(Stack.front()))
+        recordOf(F.Function).AllocSites.push_back(Id);
+    }
+    for (ArrayRef<LocationId> Stack : Stacks) {
+      // The allocation itself is no call site.
+      listCalls(Stack.front(), 1);
+      for (const LocationId &Caller : Stack.drop_front())
+        listCalls(Caller, 0);
+    }
+    return std::move(Records);
+  }
+
+private:
+  static constexpr uint8_t NotListed = 2;
+
+  Record &recordOf(FunctionId Owner) {
+    if (Slots[Owner] == None<uint32_t>) {
+      Slots[Owner] = Records.size();
+      Records.emplace_back().Owner = Owner;
+    }
+    return Records[Slots[Owner]];
+  }
+
+  /// Lists the chain of \p Place once under each function from frame \p First.
+  void listCalls(const LocationId &Place, uint8_t First) {
+    if (FirstListed[Place] <= First)
+      return;
+    FirstListed[Place] = First;
+    for (const Frame &F : P.framesOf(Place).drop_front(First)) {
+      size_t Next = Listed.size();
+      if (Listed.intern((uint64_t{indexOf(F.Function)} << 32) |
+                        indexOf(Place)) == Next)
+        recordOf(F.Function).CallSites.push_back({ArrayRef(&Place, 1), {}});
+    }
+  }
+
+  const Profile &P;
+  std::vector<Record> Records;
+  Table<FunctionId, uint32_t> Slots;
+  Table<LocationId, uint8_t> FirstListed;
+  KeyTable<> Listed;
+};
+} // namespace
+
+static void sortSites(const Profile &P, const RecordView &View, Record &R) {
+  std::vector<uint64_t> Keys;
+  Keys.reserve(R.AllocSites.size());
+  for (ContextId Id : R.AllocSites)
+    Keys.push_back((uint64_t{View.Rank[Id]} << 32) | indexOf(Id));
+  std::ranges::sort(Keys);
+  Keys.erase(llvm::unique(Keys), Keys.end());
+  R.AllocSites.clear();
+  for (uint64_t Key : Keys)
+    R.AllocSites.push_back(static_cast<ContextId>(Key & UINT32_MAX));
+
+  std::ranges::sort(R.CallSites, {}, &Record::Call::Rank);
+  std::vector<Record::Call> Calls;
+  for (Record::Call &Next : R.CallSites) {
+    if (Calls.empty() || Calls.back().Rank != Next.Rank)
+      Calls.push_back(std::move(Next));
+    else
+      llvm::append_range(Calls.back().Callees, Next.Callees);
+  }
+  for (Record::Call &Call : Calls) {
+    std::ranges::sort(Call.Callees, {},
+                      [&](FunctionId F) { return P.Functions[F].Guid; });
+    Call.Callees.erase(llvm::unique(Call.Callees), Call.Callees.end());
+  }
+  R.CallSites = std::move(Calls);
+}
+
+RecordView::RecordView(const Profile &P, RecordOrder Order, unsigned Threads)
+    : Records(RecordLister(P).list()), Chains(P, Order == RecordOrder::ByName) {
+  Stacks.reserve(P.Contexts.size());
+  for (const Context &C : P.Contexts)
+    Stacks.push_back(P.stackOf(C));
+  for (const Record &R : Records)
+    for (const Record::Call &Call : R.CallSites)
+      Stacks.push_back(Call.Stack);
+
+  std::vector<uint32_t> Ranks = sortStacks(Stacks, Chains, Threads);
+  size_t Next = 0;
+  Rank.resize(P.Contexts.size());
+  for (uint32_t &OfContext : Rank)
+    OfContext = Ranks[Next++];
+  for (Record &R : Records)
+    for (Record::Call &Call : R.CallSites)
+      Call.Rank = Ranks[Next++];
+  if (Order == RecordOrder::AsFound)
+    return;
+
+  parallelFor(Next > RangeSize ? Threads : 1, Records.size(),
+              [&](size_t I) { sortSites(P, *this, Records[I]); });
+  std::ranges::sort(Records, {},
+                    [&](const Record &R) { return Chains.rankOf(R.Owner); });
+}
+
+ContextSummary summarize(const Profile &P, const RecordView &View,
+                         const Thresholds &Limits) {
+  ContextSummary Summary;
+  std::vector<bool> Counted(View.Stacks.size());
+  for (const Record &R : View.Records)
+    for (ContextId Id : R.AllocSites) {
+      if (Counted[View.Rank[Id]])
+        continue;
+      Counted[View.Rank[Id]] = true;
+      const Mib &Stats = P.Contexts[Id].Stats;
+      AllocClass Class = classify(Stats, Limits);
+      uint64_t *Max = &Summary.MaxWarmSize;
+      if (Class == AllocClass::Cold) {
+        ++Summary.Cold;
+        Max = &Summary.MaxColdSize;
+      } else if (Class == AllocClass::Hot) {
+        ++Summary.Hot;
+        Max = &Summary.MaxHotSize;
+      }
+      ++Summary.Contexts;
+      *Max = std::max(*Max, Stats[Field::TotalSize]);
+    }
+  return Summary;
+}
+
+Table<FunctionId, bool> findRecordOwners(const Profile &P) {
+  Table<FunctionId, bool> Owners(P.Functions.size());
+  for (const Record &R : RecordLister(P).list())
+    Owners[R.Owner] = true;
+  return Owners;
+}
+
+void keepRecords(Profile &P, const Table<FunctionId, bool> &Wanted) {
+  std::vector<Record> Records = RecordLister(P).list();
+  std::erase_if(Records, [&](const Record &R) { return !Wanted[R.Owner]; });
+
+  P.RecordOwners.clear();
+  P.AllocSites.clear();
+  P.CallSites.clear();
+  Table<ContextId, bool> Listed(P.Contexts.size());
+  std::vector<std::vector<LocationId>> CallStacks;
+  for (Record &R : Records) {
+    P.RecordOwners.push_back(R.Owner);
+    for (ContextId Id : R.AllocSites) {
+      P.AllocSites.push_back({R.Owner, Id});
+      Listed[Id] = true;
+    }
+    for (Record::Call &Call : R.CallSites) {
+      P.CallSites.push_back({R.Owner, {}, std::move(Call.Callees)});
+      CallStacks.push_back(Call.Stack.vec());
+    }
+  }
+  // Only now, since adding a stack moves those that the records point to.
+  for (size_t I = 0; I < CallStacks.size(); ++I)
+    P.CallSites[I].Stack = P.Stacks.add(CallStacks[I]);
+
+  P.foldContexts([&](ContextId Id) {
+    P.Contexts[Id].ImpliesRecords = false;
+    return Listed[Id] ? Id : None<ContextId>;
+  });
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,48 @@
+// An order of stacks that depends only on their frames.
+#pragma once
+
+#include "Model/Profile.h"
+
+#include <tuple>
+
+namespace memprof::detail {
+
+/// Ranks inline chains so that comparing stacks chain by chain from the root
+/// agrees with comparing them frame by frame.
+class ChainOrder {
+public:
+  /// Functions compare by GUID, or first by name if \p ByName.
+  ChainOrder(const Profile &P, bool ByName);
+
+  uint32_t rankOf(FunctionId Id) const { return FunctionRank[Id]; }
+  /// From 1, and equal for equal chains.
+  uint32_t rankOf(LocationId Id) const { return ChainRank[Id]; }
+  uint32_t chainCount() const { return Count; }
+
+  /// Orders frames, and is equal for those that clang cannot tell apart. A new
+  /// chain sorts before an inlined frame, as a shorter chain before a longer.
+  auto keyOf(const Frame &F) const {
+    return std::tuple(F.Inline, rankOf(F.Function), F.LineOffset, F.Column);
+  }
+
+private:
+  Table<FunctionId, uint32_t> FunctionRank;
+  Table<LocationId, uint32_t> ChainRank;
+  uint32_t Count = 0;
+};
+
+/// Sorted stacks lie all over memory. Whoever walks them asks for the root end
+/// of one this many steps before needing it.
+inline constexpr size_t Lookahead = 8;
+inline void prefetchStack(ArrayRef<LocationId> Stack) {
+  if (Stack.empty())
+    return;
+  __builtin_prefetch(&Stack.back());
+  __builtin_prefetch(Stack.take_back(17).data());
+}
+
+/// Sorts \p Stacks from the root and drops repeats. Returns where each went.
+std::vector<uint32_t> sortStacks(std::vector<ArrayRef<LocationId>> &Stacks,
+                                 const ChainOrder &Chains, unsigned Threads);
+
+} // namespace memprof::detail

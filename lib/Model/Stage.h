@@ -1,0 +1,30 @@
+// A profile whose type says what has been done to it.
+#pragma once
+
+#include "Model/Profile.h"
+
+namespace memprof::detail {
+
+/// Move-only, so that a stage consumes what the one before it made.
+template <typename Tag> class Stage {
+public:
+  explicit Stage(Profile P) : P(std::move(P)) {}
+  Stage(Stage &&) = default;
+  Stage &operator=(Stage &&) = default;
+
+  Profile &operator*() { return P; }
+  const Profile &operator*() const { return P; }
+  Profile *operator->() { return &P; }
+  const Profile *operator->() const { return &P; }
+
+private:
+  Profile P;
+};
+
+/// Has only frames that clang can match. Nothing else can be written for it.
+using CompilerProfile = Stage<struct CompilerViewTag>;
+
+/// Has every byte of the inputs, and some name for every frame.
+using SourceProfile = Stage<struct FullViewTag>;
+
+} // namespace memprof::detail

@@ -1,0 +1,137 @@
+#include "Model/Sum.h"
+
+#include "Support/Parallel.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace memprof::detail {
+
+static bool sameLocation(const Profile &P, LocationId A, LocationId B,
+                         FrameEquality Equality) {
+  if (Equality == FrameEquality::Source)
+    return P.Locations[A].Module == P.Locations[B].Module &&
+           P.framesOf(A) == P.framesOf(B);
+  return std::ranges::equal(
+      P.framesOf(A), P.framesOf(B), [](const Frame &X, const Frame &Y) {
+        return X.Function == Y.Function &&
+               maskLineOffset(X.LineOffset) == maskLineOffset(Y.LineOffset) &&
+               X.Column == Y.Column && X.Inline == Y.Inline;
+      });
+}
+
+/// For each location, the first that equals it.
+static Table<LocationId, LocationId> firstEqual(const Profile &P,
+                                                FrameEquality Equality) {
+  Table<LocationId, LocationId> First(P.Locations.size());
+  HashIndex<LocationId> Index;
+  for (LocationId Id : P.Locations.ids()) {
+    ArrayRef<Frame> Chain = P.framesOf(Id);
+    Origin From = P.Locations[Id].From;
+    bool BySource = Equality == FrameEquality::Source;
+    if (Chain.empty() || (BySource && From != Origin::Record &&
+                          From != Origin::Dwarf && !Chain[0].Line)) {
+      First[Id] = Id;
+      continue;
+    }
+    uint64_t Hash = hashWord(BySource ? Chain[0].Line : 0, hashChain(Chain));
+    First[Id] = Index.findOrInsert(Hash, Id, [&](LocationId Other) {
+      return sameLocation(P, Id, Other, Equality);
+    });
+  }
+  return First;
+}
+
+/// Equal chains may be masked or not. Lets the least offsets stand for all, so
+/// that the order of the inputs does not decide which are printed.
+static void preferMasked(const Profile &P, Table<LocationId, LocationId> &Map) {
+  Table<LocationId, LocationId> Least = Map;
+  for (LocationId Id : P.Locations.ids())
+    if (LocationId &Best = Least[Map[Id]]; std::ranges::lexicographical_compare(
+            P.framesOf(Id), P.framesOf(Best), {}, &Frame::LineOffset,
+            &Frame::LineOffset))
+      Best = Id;
+  for (LocationId &First : Map)
+    First = Least[First];
+}
+
+/// Lets each location from a record stand for a symbolized one with its frames,
+/// so that an indexed and a raw input share their sites.
+static void adoptSources(const Profile &P, Table<LocationId, LocationId> &Map) {
+  if (!std::ranges::count(P.Locations, Origin::Record, &Location::From))
+    return;
+  Table<LocationId, LocationId> Alike = firstEqual(P, FrameEquality::Compiler);
+  Table<LocationId, LocationId> Source(P.Locations.size(), None<LocationId>);
+  for (LocationId Id : P.Locations.ids())
+    if (P.Locations[Id].From == Origin::Dwarf)
+      Source[Alike[Id]] = Map[Id];
+  for (LocationId Id : P.Locations.ids())
+    if (P.Locations[Id].From == Origin::Record &&
+        Source[Alike[Id]] != None<LocationId>)
+      Map[Id] = Source[Alike[Id]];
+}
+
+void sumEqualContexts(Profile &P, FrameEquality Equality, unsigned Threads) {
+  Table<LocationId, LocationId> Locations = firstEqual(P, Equality);
+  if (Equality == FrameEquality::Source)
+    adoptSources(P, Locations);
+  else
+    preferMasked(P, Locations);
+  parallelRanges(Threads, P.Stacks.size(), [&](size_t Begin, size_t End) {
+    for (size_t I = Begin; I < End; ++I)
+      for (LocationId &Place : P.Stacks.edit(static_cast<StackId>(I)))
+        Place = Locations[Place];
+  });
+
+  Table<StackId, StackId> Stacks = P.Stacks.reindex();
+  Table<StackId, ContextId> Keeper(P.Stacks.size(), None<ContextId>);
+  P.foldContexts([&](ContextId Id) {
+    StackId Stack = P.Contexts[Id].Stack = Stacks[P.Contexts[Id].Stack];
+    if (Keeper[Stack] == None<ContextId>)
+      Keeper[Stack] = Id;
+    return Keeper[Stack];
+  });
+  for (CallSite &Site : P.CallSites)
+    Site.Stack = Stacks[Site.Stack];
+  dropRepeatedSites(P);
+}
+
+/// Keeps the first of the items that have one key, and their order.
+template <typename T, typename KeyFn, typename RepeatFn>
+static void keepFirst(std::vector<T> &Items, KeyFn Key, RepeatFn OnRepeat) {
+  KeyTable<> Seen;
+  size_t Kept = 0;
+  for (T &Item : Items) {
+    size_t First = Seen.intern(Key(Item));
+    if (First < Kept)
+      OnRepeat(Items[First], Item);
+    else
+      std::swap(Items[Kept++], Item);
+  }
+  Items.resize(Kept);
+}
+
+void dropRepeatedSites(Profile &P) {
+  auto Pair = [](auto A, auto B) {
+    return (uint64_t{indexOf(A)} << 32) | indexOf(B);
+  };
+  auto Ignore = [](auto &, auto &) {};
+  keepFirst(P.RecordOwners, indexOf<FunctionId>, Ignore);
+  keepFirst(
+      P.AllocSites, [&](AllocSite S) { return Pair(S.Owner, S.Context); },
+      Ignore);
+  keepFirst(
+      P.CallSites, [&](const CallSite &S) { return Pair(S.Owner, S.Stack); },
+      [](CallSite &First, const CallSite &Repeat) {
+        llvm::append_range(First.Callees, Repeat.Callees);
+      });
+  for (CallSite &Site : P.CallSites)
+    keepFirst(Site.Callees, indexOf<FunctionId>, Ignore);
+  P.Data.normalize();
+}
+
+void maskLineOffsets(Profile &P) {
+  for (Frame &F : P.Frames)
+    F.LineOffset = maskLineOffset(F.LineOffset);
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,267 @@
+#include "Render/Export/Export.h"
+
+#include "Support/Gzip.h"
+#include "Support/Text.h"
+
+#include "llvm/ADT/StringMap.h"
+
+#include <protozero/pbf_builder.hpp>
+
+namespace memprof::detail {
+
+namespace {
+// The field numbers of pprof's profile.proto.
+enum class ProfileTag : protozero::pbf_tag_type {
+  SampleType = 1,
+  Sample = 2,
+  Mapping = 3,
+  Location = 4,
+  Function = 5,
+  String = 6,
+  Comment = 13,
+  DefaultSampleType = 14,
+};
+enum class TypeTag : protozero::pbf_tag_type { Type = 1, Unit };
+enum class SampleTag : protozero::pbf_tag_type { Locations = 1, Values, Label };
+enum class LabelTag : protozero::pbf_tag_type { Key = 1, Text };
+enum class MappingTag : protozero::pbf_tag_type {
+  Id = 1,
+  Start,
+  Limit,
+  Offset,
+  File,
+  BuildId,
+  HasFunctions,
+  HasFiles,
+  HasLines,
+  HasInlineFrames,
+};
+enum class LocationTag : protozero::pbf_tag_type {
+  Id = 1,
+  Mapping,
+  Address,
+  Line,
+};
+enum class LineTag : protozero::pbf_tag_type { Function = 1, Line, Column };
+enum class FunctionTag : protozero::pbf_tag_type {
+  Id = 1,
+  Name,
+  SystemName,
+  File,
+  StartLine,
+};
+
+template <typename Tag> using Message = protozero::pbf_builder<Tag>;
+
+struct SampleType {
+  Metric Measure;
+  const char *Name;
+  const char *Unit;
+};
+
+class PprofWriter {
+public:
+  explicit PprofWriter(const Report &R) : R(R), P(R.profile()) {}
+  std::string write(Diagnostics &Diag);
+
+private:
+  uint64_t intern(StringRef Text);
+  void writeMappings(ArrayRef<LocationId> Used);
+  uint64_t functionOf(const Frame &F, Origin From);
+  void writeLocation(LocationId Id);
+  void writeUnknownLocation();
+  void writeSample(ContextId Id);
+
+  const Report &R;
+  const Profile &P;
+  std::string Bytes;
+  Message<ProfileTag> Out{Bytes};
+
+  std::vector<Metric> Columns;
+  llvm::StringMap<uint64_t> StringIds;
+  std::vector<StringRef> Strings;
+  KeyTable<> Functions;
+  Table<ModuleId, uint64_t> MappingIds;
+  Table<LocationId, uint32_t> LocationIds;
+};
+} // namespace
+
+/// In the order of Go's own heap profiles, then what only MemProf knows.
+static constexpr std::array SampleTypes = {
+    SampleType{Metric::Count, "alloc_objects", "count"},
+    SampleType{Metric::Bytes, "alloc_space", "bytes"},
+    SampleType{Metric::Accesses, "accesses", "count"},
+    SampleType{Metric::ColdBytes, "cold_space", "bytes"}};
+
+/// The id of the location, and of the function, that stand for an empty stack.
+static constexpr uint64_t UnknownId = 1;
+
+uint64_t PprofWriter::intern(StringRef Text) {
+  auto [Entry, IsNew] = StringIds.try_emplace(Text, Strings.size());
+  if (IsNew)
+    Strings.push_back(Entry->first());
+  return Entry->second;
+}
+
+void PprofWriter::writeMappings(ArrayRef<LocationId> Used) {
+  struct Contents {
+    uint64_t Last = 0;
+    bool HasLines = false;
+  };
+  Table<ModuleId, Contents> Found(P.Modules.size());
+  for (LocationId Id : Used)
+    if (const Location &Place = P.Locations[Id];
+        Place.Module != None<ModuleId>) {
+      Contents &Of = Found[Place.Module];
+      Of.Last = std::max(Of.Last, Place.Address);
+      Of.HasLines |= P.framesOf(Id).front().Line != 0;
+    }
+
+  // pprof takes the first mapping for the program. Addresses are the module's
+  // own, as if each were loaded at 0.
+  MappingIds.resize(P.Modules.size());
+  uint64_t Count = 0;
+  for (bool Main : {true, false})
+    for (ModuleId Id : P.Modules.ids()) {
+      const Module &M = P.Modules[Id];
+      if (M.IsMain != Main)
+        continue;
+      Message<MappingTag> Mapping(Out, ProfileTag::Mapping);
+      Mapping.add_uint64(MappingTag::Id, MappingIds[Id] = ++Count);
+      Mapping.add_uint64(MappingTag::Limit, Found[Id].Last + 1);
+      Mapping.add_uint64(MappingTag::File,
+                         intern(M.Path.empty() ? M.name() : M.Path));
+      Mapping.add_uint64(MappingTag::BuildId, intern(M.Key.BuildId));
+      // Every frame has some name, so pprof need not look for the binary.
+      Mapping.add_bool(MappingTag::HasFunctions, true);
+      for (MappingTag Tag : {MappingTag::HasFiles, MappingTag::HasLines,
+                             MappingTag::HasInlineFrames})
+        Mapping.add_bool(Tag, Found[Id].HasLines);
+    }
+}
+
+uint64_t PprofWriter::functionOf(const Frame &F, Origin From) {
+  // In pprof a file belongs to a function, not to a line.
+  size_t Known = Functions.size();
+  size_t Index =
+      Functions.intern(uint64_t{indexOf(F.Function)} << 32 | indexOf(F.File));
+  uint64_t Id = UnknownId + 1 + Index;
+  if (Index < Known)
+    return Id;
+  Message<FunctionTag> Entry(Out, ProfileTag::Function);
+  Entry.add_uint64(FunctionTag::Id, Id);
+  Entry.add_uint64(FunctionTag::Name, intern(R.textOf(R.labelOf(F.Function))));
+  Entry.add_uint64(FunctionTag::SystemName,
+                   intern(R.nameOf(F.Function).Linkage));
+  Entry.add_uint64(FunctionTag::File, intern(R.fileOf(F)));
+  if (From == Origin::Dwarf)
+    Entry.add_uint64(FunctionTag::StartLine, F.Line - F.LineOffset);
+  return Id;
+}
+
+void PprofWriter::writeLocation(LocationId Id) {
+  const Location &Place = P.Locations[Id];
+  // Messages cannot interleave, so the functions go first.
+  std::vector<uint64_t> FunctionIds;
+  for (const Frame &F : P.framesOf(Id))
+    FunctionIds.push_back(functionOf(F, Place.From));
+
+  Message<LocationTag> Entry(Out, ProfileTag::Location);
+  Entry.add_uint64(LocationTag::Id, LocationIds[Id]);
+  if (Place.Module != None<ModuleId>) {
+    Entry.add_uint64(LocationTag::Mapping, MappingIds[Place.Module]);
+    Entry.add_uint64(LocationTag::Address, Place.Address);
+  }
+  for (auto [F, FunctionId] : llvm::zip(P.framesOf(Id), FunctionIds)) {
+    Message<LineTag> Line(Entry, LocationTag::Line);
+    Line.add_uint64(LineTag::Function, FunctionId);
+    Line.add_uint64(LineTag::Line, F.Line);
+    Line.add_uint64(LineTag::Column, F.Column);
+  }
+}
+
+void PprofWriter::writeUnknownLocation() {
+  {
+    Message<FunctionTag> Entry(Out, ProfileTag::Function);
+    Entry.add_uint64(FunctionTag::Id, UnknownId);
+    Entry.add_uint64(FunctionTag::Name, intern(UnknownName));
+  }
+  Message<LocationTag> Entry(Out, ProfileTag::Location);
+  Entry.add_uint64(LocationTag::Id, UnknownId);
+  Message<LineTag>(Entry, LocationTag::Line)
+      .add_uint64(LineTag::Function, UnknownId);
+}
+
+void PprofWriter::writeSample(ContextId Id) {
+  const Context &C = P.Contexts[Id];
+  Message<SampleTag> Sample(Out, ProfileTag::Sample);
+  auto Packed = [&](SampleTag Tag) {
+    return protozero::packed_field_uint64(
+        Sample, static_cast<protozero::pbf_tag_type>(Tag));
+  };
+  {
+    auto Stack = Packed(SampleTag::Locations);
+    for (LocationId Place : P.stackOf(C))
+      Stack.add_element(LocationIds[Place]);
+    if (P.stackOf(C).empty())
+      Stack.add_element(UnknownId);
+  }
+  {
+    auto Values = Packed(SampleTag::Values);
+    for (Metric Measure : Columns)
+      Values.add_element(std::min<uint64_t>(R.valueOf(Id, Measure), INT64_MAX));
+  }
+  auto AddLabel = [&](StringRef Key, StringRef Text) {
+    Message<LabelTag> Label(Sample, SampleTag::Label);
+    Label.add_uint64(LabelTag::Key, intern(Key));
+    Label.add_uint64(LabelTag::Text, intern(Text));
+  };
+  if (hasAll(C.Stats.fields(), ClassFields))
+    AddLabel("class", nameOf(R.classOf(Id)));
+  if (C.Via != Allocator::Unknown)
+    AddLabel("allocator", C.Via == Allocator::Malloc ? "malloc" : "new");
+}
+
+std::string PprofWriter::write(Diagnostics &Diag) {
+  intern("");
+  for (const SampleType &Type : SampleTypes) {
+    if (!R.has(Type.Measure))
+      continue;
+    Columns.push_back(Type.Measure);
+    if (R.kept()[Type.Measure] > INT64_MAX)
+      Diag.warning(formatStr("the total of {0} outgrows pprof's 63 bits, so "
+                             "pprof's sums of it will be wrong",
+                             Type.Name));
+    if (Type.Measure == R.options().Measure)
+      Out.add_uint64(ProfileTag::DefaultSampleType, intern(Type.Name));
+    Message<TypeTag> Entry(Out, ProfileTag::SampleType);
+    Entry.add_uint64(TypeTag::Type, intern(Type.Name));
+    Entry.add_uint64(TypeTag::Unit, intern(Type.Unit));
+  }
+  if (uint64_t Count = R.filteredOut().Contexts)
+    Out.add_uint64(ProfileTag::Comment,
+                   intern("filtered out: " + countOf(Count, "context")));
+
+  std::vector<LocationId> Used = R.usedLocations();
+  writeMappings(Used);
+  if (llvm::any_of(P.Contexts,
+                   [&](const Context &C) { return P.stackOf(C).empty(); }))
+    writeUnknownLocation();
+  LocationIds.resize(P.Locations.size());
+  for (auto [Index, Id] : llvm::enumerate(Used)) {
+    LocationIds[Id] = UnknownId + 1 + Index;
+    writeLocation(Id);
+  }
+  for (ContextId Id : P.Contexts.ids())
+    writeSample(Id);
+  // A protobuf string must be valid UTF-8.
+  for (StringRef Text : Strings)
+    Out.add_string(ProfileTag::String, printable(Text));
+  return std::move(Bytes);
+}
+
+void exportPprof(const Report &R, llvm::raw_ostream &OS, Diagnostics &Diag) {
+  OS << gzip(PprofWriter(R).write(Diag));
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,23 @@
+// What top and diff print beneath a row.
+#pragma once
+
+#include "Analysis/Report.h"
+#include "Render/Text/Terminal.h"
+
+namespace memprof::detail {
+
+/// The context's lifetime and density beside clang's thresholds.
+void printVerdict(Terminal &Out, const Report &R, ContextId Id);
+
+/// At most \p Depth lines, leaf first, with each run of the standard library's
+/// frames on one. A depth of 0 prints every frame.
+void printStack(Terminal &Out, const Report &R, ContextId Id, size_t Depth);
+
+/// A bar for each 8 bytes. Unless \p Whole, neighbours are summed to fit a
+/// line.
+void printHistogram(Terminal &Out, ArrayRef<uint64_t> Cells, bool Whole);
+
+inline constexpr size_t DetailIndent = 4;
+inline constexpr unsigned DefaultStackDepth = 12;
+
+} // namespace memprof::detail

@@ -1,0 +1,173 @@
+#include "Render/Text/Terminal.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/Unicode.h"
+
+#include <array>
+
+namespace memprof::detail {
+
+static constexpr size_t Gap = 2;
+/// A name is not cut shorter to keep something else on its line.
+static constexpr size_t ShortestName = 32;
+/// One name that is longer does not push the other lines' remarks away.
+static constexpr size_t LongestAlignedName = 72;
+
+Ink inkOfClass(StringRef Class) {
+  if (Class == "cold")
+    return Ink::Blue;
+  if (Class == "hot")
+    return Ink::Red;
+  return Class == "mixed" ? Ink::Yellow : Ink::Plain;
+}
+
+static StringRef firstCharacter(StringRef Text) {
+  return Text.take_front(llvm::getNumBytesForUTF8(Text.front()));
+}
+
+static size_t widthOf(StringRef Text) {
+  size_t Width = 0;
+  while (!Text.empty()) {
+    StringRef Char = firstCharacter(Text);
+    int Columns =
+        Char.size() == 1 ? 1 : llvm::sys::unicode::columnWidthUTF8(Char);
+    Width += Columns < 0 ? 1 : Columns;
+    Text = Text.drop_front(Char.size());
+  }
+  return Width;
+}
+
+static StringRef takeColumns(StringRef Text, size_t Width) {
+  StringRef Rest = Text;
+  while (!Rest.empty() && widthOf(firstCharacter(Rest)) <= Width) {
+    Width -= widthOf(firstCharacter(Rest));
+    Rest = Rest.drop_front(firstCharacter(Rest).size());
+  }
+  return Text.drop_back(Rest.size());
+}
+
+/// Keeps the end, which says the most in a path and in a qualified name.
+static std::string keepEnd(StringRef Text, size_t Width) {
+  size_t Whole = widthOf(Text);
+  if (Whole <= Width)
+    return Text.str();
+  while (!Text.empty() && Whole + 3 > Width) {
+    Whole -= widthOf(firstCharacter(Text));
+    Text = Text.drop_front(firstCharacter(Text).size());
+  }
+  return "..." + Text.str();
+}
+
+/// Gives up a function's parameters, then its outer scopes.
+static std::string fitName(StringRef Name, size_t Width) {
+  if (widthOf(Name) <= Width || !Name.ends_with(")"))
+    return keepEnd(Name, Width);
+  size_t Open = Name.size();
+  for (size_t Depth = 0; Open--;) {
+    Depth += Name[Open] == ')';
+    if (Name[Open] == '(' && !--Depth)
+      break;
+  }
+  return keepEnd(Open ? Name.take_front(Open) : Name, Width);
+}
+
+static Span blank(size_t Width) { return {std::string(Width, ' ')}; }
+
+size_t Terminal::room(size_t Used) const {
+  return Style.Width ? Style.Width - std::min(Used, Style.Width) : SIZE_MAX / 2;
+}
+
+void Terminal::line(ArrayRef<Span> Spans) {
+  static constexpr std::array Codes = {"", "1", "2", "36", "31", "32", "33"};
+  while (!Spans.empty() && StringRef(Spans.back().Text).ltrim(' ').empty())
+    Spans = Spans.drop_back();
+  size_t Used = 0;
+  for (const Span &Each : Spans) {
+    StringRef Text = takeColumns(Each.Text, room(Used));
+    Used += widthOf(Text);
+    if (Style.Colour && Each.Colour != Ink::Plain && !Text.empty())
+      OS << "\x1b[" << Codes[static_cast<size_t>(Each.Colour)] << 'm' << Text
+         << "\x1b[0m";
+    else
+      OS << Text;
+  }
+  OS << '\n';
+}
+
+void Terminal::paragraph(StringRef Text, size_t Indent, Ink Colour) {
+  std::string Line;
+  for (StringRef Word : llvm::split(Text, ' ')) {
+    if (!Line.empty() && widthOf(Line) + 1 + widthOf(Word) > room(Indent))
+      line({blank(Indent), {std::exchange(Line, {}), Colour}});
+    Line.append(Line.empty() ? "" : " ").append(Word);
+  }
+  line({blank(Indent), {Line, Colour}});
+}
+
+void Terminal::frame(size_t Indent, const Span &Name, StringRef Source) {
+  std::string Fitted =
+      fitName(Name.Text, std::max(room(Indent + Gap + widthOf(Source)),
+                                  std::min(ShortestName, room(Indent) / 2)));
+  line({blank(Indent),
+        {Fitted, Name.Colour},
+        blank(Gap),
+        {keepEnd(Source, room(Indent + Gap + widthOf(Fitted))), Ink::Faint}});
+}
+
+void printTable(Terminal &Out, ArrayRef<TableLine> Lines,
+                llvm::function_ref<void(size_t)> After) {
+  std::vector<size_t> Widths;
+  size_t NameWidth = 0;
+  size_t RemarkWidth = 0;
+  for (const TableLine &Line : Lines) {
+    Widths.resize(std::max(Widths.size(), Line.Cells.size()));
+    for (auto [Width, Cell] : llvm::zip(Widths, Line.Cells))
+      Width = std::max(Width, widthOf(Cell.Text));
+    NameWidth = std::max(NameWidth, widthOf(Line.Name.Text));
+    if (!Line.Remark.empty())
+      RemarkWidth = std::max(RemarkWidth, Gap + widthOf(Line.Remark));
+  }
+
+  auto WidthOfCells = [&](size_t Spacing) {
+    return llvm::sum_of(Widths, size_t{0}) + Spacing * Widths.size();
+  };
+  size_t Needed = std::min(NameWidth, ShortestName);
+  size_t Spacing =
+      Out.room(WidthOfCells(Gap)) >= Needed + RemarkWidth ? Gap : 1;
+  size_t Indent = WidthOfCells(Spacing);
+  bool Beside = Out.room(Indent) >= Needed + RemarkWidth;
+  // With next to no room, the name too goes beneath the cells.
+  bool Stacked = Out.room(Indent) < Needed / 2;
+  NameWidth = std::min(NameWidth, Out.room(Indent + Beside * RemarkWidth));
+
+  for (auto [Index, Line] : llvm::enumerate(Lines)) {
+    std::vector<Span> Spans;
+    for (auto [Column, Width] : llvm::enumerate(Widths)) {
+      Span Cell = Column < Line.Cells.size() ? Line.Cells[Column] : Span();
+      Spans.insert(Spans.end(),
+                   {blank(Width - widthOf(Cell.Text)), Cell, blank(Spacing)});
+    }
+    if (Stacked) {
+      Out.line(Spans);
+      Out.frame(Gap, Line.Name, Line.Remark);
+      After(Index);
+      continue;
+    }
+    Spans.push_back({fitName(Line.Name.Text, NameWidth), Line.Name.Colour});
+    size_t Aligned = std::min(NameWidth, LongestAlignedName);
+    size_t Padding = Aligned - std::min(Aligned, widthOf(Spans.back().Text));
+    if (Beside)
+      Spans.insert(Spans.end(),
+                   {blank(Padding + Gap), {Line.Remark, Ink::Faint}});
+    Out.line(Spans);
+    if (!Beside && !Line.Remark.empty()) {
+      // A remark has no cells before it, so a long one can start further left.
+      size_t Start = std::min(Indent, Out.room(widthOf(Line.Remark)));
+      Out.line({blank(Start), {keepEnd(Line.Remark, Out.room()), Ink::Faint}});
+    }
+    After(Index);
+  }
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,70 @@
+// Lines and tables that fit a terminal.
+#pragma once
+
+#include "Support/Message.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <string>
+#include <vector>
+
+namespace memprof::detail {
+
+using llvm::ArrayRef;
+using llvm::StringRef;
+
+enum class Ink : uint8_t { Plain, Bold, Faint, Blue, Red, Green, Yellow };
+
+/// For a name from Figures::className.
+Ink inkOfClass(StringRef Class);
+
+/// Printable text in one ink.
+struct Span {
+  std::string Text;
+  Ink Colour = Ink::Plain;
+};
+
+struct TerminalStyle {
+  size_t Width = 0; ///< In columns; 0 for no limit.
+  bool Colour = false;
+  Adviser Advise = nullptr;
+};
+
+class Terminal {
+public:
+  Terminal(llvm::raw_ostream &OS, TerminalStyle Style) : OS(OS), Style(Style) {}
+
+  /// The columns left after \p Used.
+  size_t room(size_t Used = 0) const;
+
+  /// With the front end's words for its remedies.
+  std::string spell(const Message &Text) const {
+    return Text.text(Style.Advise);
+  }
+
+  /// Cuts off what does not fit.
+  void line(ArrayRef<Span> Spans = {});
+  /// Wraps at spaces.
+  void paragraph(StringRef Text, size_t Indent = 0, Ink Colour = Ink::Plain);
+  /// A function and its place in the source, giving up the name first.
+  void frame(size_t Indent, const Span &Name, StringRef Source);
+
+private:
+  llvm::raw_ostream &OS;
+  TerminalStyle Style;
+};
+
+struct TableLine {
+  std::vector<Span> Cells; ///< Figures, aligned to the right.
+  Span Name;
+  std::string Remark;
+};
+
+/// Names and remarks share the room that the cells leave; where that is little,
+/// a remark goes beneath its name. Calls \p After with the index of each line
+/// once it is printed.
+void printTable(Terminal &Out, ArrayRef<TableLine> Lines,
+                llvm::function_ref<void(size_t)> After);
+
+} // namespace memprof::detail

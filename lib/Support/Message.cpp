@@ -1,0 +1,31 @@
+#include "Support/Message.h"
+
+namespace memprof::detail {
+
+Message &Message::operator+=(const Message &More) {
+  for (auto [At, Cure] : More.Remedies)
+    Remedies.emplace_back(Text.size() + At, Cure);
+  Text += More.Text;
+  return *this;
+}
+
+std::string Message::text(Adviser Advise) const {
+  if (!Advise)
+    return Text;
+  std::string Out;
+  size_t Done = 0;
+  for (auto [At, Cure] : Remedies) {
+    Out.append(Text, Done, At - Done).append("; ").append(Advise(Cure));
+    Done = At;
+  }
+  return Out.append(Text, Done);
+}
+
+Message joinLines(const std::vector<Message> &Lines) {
+  Message Whole;
+  for (const Message &Line : Lines)
+    Whole += &Line == Lines.data() ? Line : "\n" + Line;
+  return Whole;
+}
+
+} // namespace memprof::detail

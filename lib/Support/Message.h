@@ -1,0 +1,70 @@
+// Text for the user, and what would mend the trouble that it tells of.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+#include <string>
+#include <vector>
+
+namespace memprof::detail {
+
+/// What the user could do. The library knows no flags, so the front end puts
+/// each of these into its own words.
+enum class Remedy : uint8_t {
+  NameBinary,
+  NameBinaryOrDirectory,
+  NameOneBinary,
+  NameDebugFile,
+  AddLibraries,
+  AddDebugDirectory,
+  UseDebuginfod,
+  SeeFullView,
+  WriteGsym,
+  WriteVersion4,
+  WriteSlices,
+  WriteFullSchema,
+  PrintRawText,
+  GiveWholeName,
+  GiveTarget,
+  GiveTargetOrRequests,
+  GiveRemappingFile,
+  GiveSourcePath,
+  IncludeSource,
+  AssumeType,
+  DivideByRuns,
+  RecordDeepStacks,
+  RecordExactStacks,
+  BuildWithHistograms,
+};
+
+/// A front end's words for a remedy.
+using Adviser = llvm::StringRef (*)(Remedy);
+
+/// Built by addition: Message("no binary") + Remedy::NameBinary + "\nmore".
+class Message {
+public:
+  Message() = default;
+  Message(std::string Text) : Text(std::move(Text)) {}
+  Message(const char *Text) : Text(Text) {}
+  Message(Remedy Cure) : Remedies{{0, Cure}} {}
+
+  Message &operator+=(const Message &More);
+  friend Message operator+(Message Start, const Message &More) {
+    return std::move(Start += More);
+  }
+  bool operator==(const Message &) const = default;
+  bool empty() const { return Text.empty(); }
+
+  /// With "; " and the words of \p Advise for each remedy, if it is given.
+  std::string text(Adviser Advise = nullptr) const;
+
+private:
+  std::string Text;
+  /// Each with its offset in Text.
+  std::vector<std::pair<size_t, Remedy>> Remedies;
+};
+
+/// \p Lines, with a line break between each two.
+Message joinLines(const std::vector<Message> &Lines);
+
+} // namespace memprof::detail

@@ -1,0 +1,48 @@
+// Symbols from a GSYM file, or from a set of segments.
+#pragma once
+
+#include "Symbolize/Answer.h"
+
+#include <map>
+
+namespace llvm::gsym {
+class GsymReader;
+} // namespace llvm::gsym
+
+namespace memprof::detail {
+
+/// A GSYM header has room for 20 bytes of a build id.
+inline StringRef uuidOf(StringRef BuildId) { return BuildId.take_front(40); }
+
+/// The files called PREFIX-0x<address>, by address.
+std::map<uint64_t, std::string> gsymSegments(StringRef Prefix);
+
+class GsymSet {
+public:
+  /// \p Path is a file, or the prefix of segments. Opens none of them yet.
+  static Expected<GsymSet> create(StringRef Path);
+  GsymSet(GsymSet &&) noexcept;
+  ~GsymSet();
+
+  const std::string &path() const { return Path; }
+
+  /// The UUID in hex. If no file is open yet, reads it from the one that would
+  /// hold \p Address, which is likely to be needed anyway.
+  Expected<std::string> uuid(uint64_t Address);
+
+  Error resolve(Batch &Work);
+
+private:
+  GsymSet();
+  /// The reader of the last segment that starts at or before \p Address, or of
+  /// the first segment.
+  Expected<const llvm::gsym::GsymReader *> readerFor(uint64_t Address);
+
+  std::string Path;
+  bool Segmented = false;
+  std::map<uint64_t, std::string> Files;
+  std::map<uint64_t, std::unique_ptr<llvm::gsym::GsymReader>> Readers;
+  std::optional<std::string> Uuid;
+};
+
+} // namespace memprof::detail

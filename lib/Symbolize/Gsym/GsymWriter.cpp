@@ -1,0 +1,189 @@
+#include "Symbolize/Gsym/GsymWriter.h"
+
+#include "Dwarf/DwarfLines.h"
+#include "Dwarf/DwarfWalk.h"
+#include "Support/CrashGuard.h"
+#include "Support/OutputFile.h"
+#include "Support/Text.h"
+#include "Symbolize/Gsym/GsymReader.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/DebugInfo/GSYM/DwarfTransformer.h"
+#include "llvm/DebugInfo/GSYM/FileWriter.h"
+#include "llvm/DebugInfo/GSYM/GsymCreator.h"
+#include "llvm/DebugInfo/GSYM/ObjectFileTransformer.h"
+#include "llvm/DebugInfo/GSYM/OutputAggregator.h"
+#include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Support/FileSystem.h"
+
+namespace gsym = llvm::gsym;
+
+namespace memprof::detail {
+
+/// LLVM's converter crashes on some damage, so read every unit first. It also
+/// follows split units itself, so show it where they are.
+static Error prepareUnits(DwarfFile &Dwarf, const ElfFile &File,
+                          Diagnostics &Diag) {
+  std::vector<std::string> Missing;
+  for (llvm::DWARFUnit *Unit : Dwarf.units()) {
+    DwarfFile::OpenUnit Open = Dwarf.open(*Unit);
+    readLineTable(Dwarf, *Unit);
+    for (FunctionWalker Walker(Dwarf, *Open.Unit); Walker.next();) {
+    }
+    if (!Open.Unit->getUnitDIE())
+      Dwarf.reportDamage(
+          fail("the unit at offset {0:x} has no entries", Unit->getOffset()));
+    if (Open.File)
+      Unit->getNonSkeletonUnitDIE(true, Open.File->Path);
+    else if (!Open.MissingDwo.empty())
+      Missing.push_back(Open.MissingDwo);
+  }
+  if (!Dwarf.damage().empty())
+    return fail("{0}: damaged debug info: {1}", File.Path, Dwarf.damage());
+  if (!Missing.empty())
+    Diag.warning(formatStr("{0}: split debug info is missing, so its functions "
+                           "get names but no lines: {1}",
+                           File.Path, listOf(Missing)));
+  return Error::success();
+}
+
+/// Moves the functions that hold an address behind the others, and returns the
+/// index of the first. A segment begun there copies only what they need.
+static size_t moveWantedToEnd(gsym::GsymCreator &Creator,
+                              ArrayRef<uint64_t> Addresses) {
+  std::vector<gsym::FunctionInfo *> Functions;
+  Creator.forEachFunctionInfo([&](gsym::FunctionInfo &Function) {
+    Functions.push_back(&Function);
+    return true;
+  });
+  size_t First = Functions.size();
+  for (gsym::FunctionInfo *Function : llvm::reverse(Functions)) {
+    const auto *It = llvm::lower_bound(Addresses, Function->startAddress());
+    if (It != Addresses.end() && *It < Function->endAddress() &&
+        Functions[--First] != Function)
+      std::swap(*Functions[First], *Function);
+  }
+  return First;
+}
+
+namespace {
+struct EncodedSegment {
+  std::string Path;
+  llvm::SmallString<0> Bytes;
+};
+} // namespace
+
+static Expected<std::vector<EncodedSegment>>
+encodeSegments(const gsym::GsymCreator &Creator, size_t Next, StringRef Out,
+               std::optional<uint64_t> Size, gsym::OutputAggregator &Log) {
+  std::vector<EncodedSegment> Segments;
+  while (Next < Creator.getNumFunctionInfos()) {
+    auto Part = Creator.createSegment(Size.value_or(UINT64_MAX), Next);
+    if (!Part)
+      return Part.takeError();
+    EncodedSegment &Segment = Segments.emplace_back();
+    std::as_const(**Part).forEachFunctionInfo([&](const gsym::FunctionInfo &F) {
+      Segment.Path =
+          Size ? formatStr("{0}-{1:x}", Out, F.startAddress()) : Out.str();
+      return false;
+    });
+    llvm::raw_svector_ostream OS(Segment.Bytes);
+    gsym::FileWriter Writer(OS, llvm::endianness::little);
+    if (Error Failure = (*Part)->finalize(Log))
+      return Failure;
+    if (Error Failure = (*Part)->encode(Writer))
+      return Failure;
+  }
+  return Segments;
+}
+
+/// Replaces the set called \p Out, and takes back the new files on failure.
+static Error writeSegments(ArrayRef<EncodedSegment> Segments, StringRef Out) {
+  std::vector<std::unique_ptr<OutputFile>> Files;
+  std::set<std::string> Written;
+  for (const EncodedSegment &Segment : Segments) {
+    if (Error Failure =
+            OutputFile::create(Segment.Path).moveInto(Files.emplace_back()))
+      return Failure;
+    *Files.back() << Segment.Bytes;
+    if (Error Failure = Files.back()->close())
+      return Failure;
+    Written.insert(Segment.Path);
+  }
+  for (const auto &File : Files)
+    if (Error Failure = File->commit())
+      return Failure;
+  if (Written.contains(Out.str()))
+    return Error::success();
+
+  // What an earlier run left under this name would be read in place of ours.
+  std::vector<std::string> Earlier = {Out.str()};
+  for (const auto &[Address, Path] : gsymSegments(Out))
+    Earlier.push_back(Path);
+  for (const std::string &Path : Earlier) {
+    if (Written.contains(Path) || !llvm::sys::fs::is_regular_file(Path))
+      continue;
+    auto Head = llvm::MemoryBuffer::getFileSlice(Path, 4, 0);
+    if (Head && (*Head)->getBuffer() == "MYSG")
+      if (std::error_code Code = llvm::sys::fs::remove(Path))
+        return inFile(Path, Code);
+  }
+  return Error::success();
+}
+
+Error writeGsym(const ModuleFiles &Files, Binaries &Bins, StringRef Out,
+                const GsymOptions &Options, Diagnostics &Diag) {
+  const ElfFile &File = *Files.Debug;
+  if (Options.SegmentSize && (Out == "-" || Out.starts_with("/dev/")))
+    return fail(
+        "segments are several files, so the output must be a file name for "
+        "them to start with");
+  if (File.Code.empty())
+    return fail("{0}: expected a linked executable or library", File.Path);
+  if (!File.HasDwarf)
+    Diag.warning(formatStr("{0}: no debug info, so the GSYM gets the symbol "
+                           "table's names but no lines",
+                           File.Path));
+
+  gsym::GsymCreator Creator(/*Quiet=*/true);
+  llvm::AddressRanges Code;
+  for (const CodeSegment &Segment : File.Code)
+    Code.insert(
+        {Segment.Address, llvm::SaturatingAdd(Segment.Address, Segment.Size)});
+  Creator.SetValidTextRanges(Code);
+  Creator.setBaseAddress(
+      std::ranges::min(File.Code, {}, &CodeSegment::Address).Address);
+
+  gsym::OutputAggregator Log(nullptr);
+  DwarfFile &Dwarf = Bins.dwarfOf(Files);
+  if (Error Failure = prepareUnits(Dwarf, File, Diag))
+    return Failure;
+  auto Convert = [&] {
+    // On several threads, LLVM numbers strings and files in order of arrival.
+    Error Failure =
+        gsym::DwarfTransformer(Dwarf.context(), Creator).convert(1, Log);
+    if (!Failure)
+      Failure =
+          gsym::ObjectFileTransformer::convert(File.object(), Log, Creator);
+    return Failure ? std::move(Failure) : Creator.finalize(Log);
+  };
+  if (Error Failure =
+          guardAgainstFaults(File.Path, File.bytes().size(), Convert))
+    return inFile(File.Path, std::move(Failure));
+  if (!Dwarf.damage().empty())
+    Diag.warning(
+        formatStr("{0}: damaged debug info: {1}", File.Path, Dwarf.damage()));
+  Creator.setUUID(
+      llvm::arrayRefFromStringRef(llvm::fromHex(uuidOf(File.BuildId))));
+
+  size_t First =
+      Options.Addresses ? moveWantedToEnd(Creator, *Options.Addresses) : 0;
+  if (First == Creator.getNumFunctionInfos())
+    return fail("{0}: there are no functions to write", File.Path);
+  auto Segments = encodeSegments(Creator, First, Out, Options.SegmentSize, Log);
+  if (!Segments)
+    return inFile(File.Path, Segments.takeError());
+  return writeSegments(*Segments, Out);
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,25 @@
+// Giving back their names to functions that a profile knows only by GUID.
+#pragma once
+
+#include "Dwarf/Binaries.h"
+
+namespace memprof::detail {
+
+/// The functions of the binaries that the user named.
+class OldNames {
+public:
+  static Expected<OldNames> read(Binaries &Bins, Diagnostics &Diag);
+
+  /// Home is the index of the binary.
+  ArrayRef<Function> functions() const { return Functions; }
+
+  /// Names what it can in \p P. Returns the binaries that have none of its
+  /// functions.
+  std::vector<std::string> apply(Profile &P) const;
+
+private:
+  std::vector<Module> Homes;
+  std::vector<Function> Functions;
+};
+
+} // namespace memprof::detail

@@ -1,0 +1,61 @@
+#include "Advice.h"
+
+namespace memprof::detail {
+
+llvm::StringRef adviseByFlags(Remedy Cure) {
+  switch (Cure) {
+  case Remedy::NameBinary:
+    return "name the binary with --profiled-binary";
+  case Remedy::NameBinaryOrDirectory:
+    return "name the binary that wrote it with --profiled-binary, or its "
+           "directory with --binary-path";
+  case Remedy::NameOneBinary:
+    return "name just one with -b";
+  case Remedy::NameDebugFile:
+    return "if it was stripped, name its debug file with -b";
+  case Remedy::AddLibraries:
+    return "--verbose lists them, and -b or --binary-path adds one";
+  case Remedy::AddDebugDirectory:
+    return "--debug-file-directory adds a place to look";
+  case Remedy::UseDebuginfod:
+    return "--debuginfod asks the servers in DEBUGINFOD_URLS";
+  case Remedy::SeeFullView:
+    return "'top' shows them";
+  case Remedy::WriteGsym:
+    return "write one with 'memprof-dump gsym'";
+  case Remedy::WriteVersion4:
+    return "keep them with --memprof-version=4";
+  case Remedy::WriteSlices:
+    return "write slices with --functions-from";
+  case Remedy::WriteFullSchema:
+    return "use the raw profile, or one merged with --memprof-full-schema";
+  case Remedy::PrintRawText:
+    return "'show --raw' prints that text";
+  case Remedy::GiveWholeName:
+    return "--function takes a whole linkage (mangled) name or a GUID";
+  case Remedy::GiveTarget:
+    return "name the new build with --target";
+  case Remedy::GiveTargetOrRequests:
+    return "add --target, --function or --functions-from";
+  case Remedy::GiveRemappingFile:
+    return "put the rules in a file, and name it with --remapping-file";
+  case Remedy::GiveSourcePath:
+    return "say where the sources are with --source-path=DIR or "
+           "--source-map=OLD=NEW";
+  case Remedy::IncludeSource:
+    return "export with --with-source";
+  case Remedy::AssumeType:
+    return "supply the type with --assume-type=SITE_REGEX=TYPE";
+  case Remedy::DivideByRuns:
+    return "--per-run divides by their number";
+  case Remedy::RecordDeepStacks:
+    return "'memprof-dump record' asks for deep stacks";
+  case Remedy::RecordExactStacks:
+    return "'memprof-dump record --exact-stacks' does that";
+  case Remedy::BuildWithHistograms:
+    return "'memprof-dump flags profile --histograms' prints the flags";
+  }
+  return {};
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,34 @@
+// Where a command's result goes.
+#pragma once
+
+#include "Parser.h"
+
+#include "Support/OutputFile.h"
+
+namespace memprof::detail {
+
+/// What a command writes. It decides which of its inputs it may replace.
+enum class Product : uint8_t {
+  Other,
+  Raw,
+  RawText,
+  Indexed,
+  ProfileText,
+  JsonExport
+};
+
+struct OutputFlag {
+  explicit OutputFlag(bool Required);
+  /// Writes the whole output or none of it. \p IsText may go to a terminal.
+  Error write(Console &Diag, bool IsText,
+              llvm::function_ref<Error(OutputFile &)> Write) const;
+  /// Fails if writing would destroy a file that has been read. write() asks
+  /// too.
+  Error checkNotAnInput() const;
+
+  cl::opt<std::string> Path;
+  cl::alias Short;
+  Product Makes = Product::Other;
+};
+
+} // namespace memprof::detail
