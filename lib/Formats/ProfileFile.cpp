@@ -5,6 +5,7 @@
 #include "Support/Gzip.h"
 #include "Support/Text.h"
 
+#include "Formats/Raw/DumpSum.h"
 #include "Formats/Yaml/YamlReader.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -115,6 +116,7 @@ Expected<Profile> ProfileFile::readContent(const ReadOptions &Options,
     Expected<Profile> P = readIndexed(bytes(), Diag, Options.Wanted);
     if (!P)
       return inThisFile(P.takeError());
+    estimateLive(*P);
     return P;
   }
 
@@ -123,16 +125,20 @@ Expected<Profile> ProfileFile::readContent(const ReadOptions &Options,
   if (Is != Kind::Raw)
     if (Error Failure = readYaml(Name, bytes(), Diag).moveInto(Yaml))
       return Failure;
-  for (Profile &Document : Yaml.Profiles)
+  for (Profile &Document : Yaml.Profiles) {
+    estimateLive(Document);
     Sum.add(std::move(Document));
+  }
+  DumpSum Dumps(Sum);
   auto Add = [&](RawDump Dump) {
     Profile Part = profileOf(Dump, Options.Threads);
     Dump = {};
-    Sum.add(std::move(Part));
+    Dumps.add(std::move(Part));
   };
   if (Error Failure =
           readDumps(Is == Kind::Raw ? bytes() : Yaml.RawBytes, Add, Diag))
     return Failure;
+  Dumps.finish();
   return Sum.take();
 }
 

@@ -1,5 +1,6 @@
 #include "Load/Recipes.h"
 
+#include "Model/Clones.h"
 #include "Model/Sum.h"
 
 namespace memprof::detail {
@@ -105,8 +106,11 @@ Expected<Listing> loadStable(const LoadOptions &Options, Binaries &Bins,
 
 Expected<Listing> loadForMerge(const LoadOptions &Options, Binaries &Bins,
                                Diagnostics &Diag) {
-  auto P = loadEdited(Options, Summing::EqualMappedStacks, editForCompiling,
-                      Bins, Diag);
+  auto Restore = [](Profile &P, Edits &Edit) {
+    undoLateClones(P);
+    return editForCompiling(P, Edit);
+  };
+  auto P = loadEdited(Options, Summing::EqualMappedStacks, Restore, Bins, Diag);
   if (!P)
     return P.takeError();
   maskLineOffsets(**P);
@@ -125,8 +129,10 @@ Expected<Listing> loadVerbatim(const LoadOptions &Options, Binaries &Bins,
 Expected<CompilerProfile> loadCompilerView(const LoadOptions &Options,
                                            Binaries &Bins, Diagnostics &Diag) {
   auto NameAndEdit = [](Profile &P, Edits &Edit) {
-    Error Failure = Edit.name(P);
-    return Failure ? std::move(Failure) : editForCompiling(P, Edit);
+    if (Error Failure = Edit.name(P))
+      return Failure;
+    undoLateClones(P);
+    return editForCompiling(P, Edit);
   };
   auto P =
       loadEdited(Options, Summing::EqualMappedStacks, NameAndEdit, Bins, Diag);

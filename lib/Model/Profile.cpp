@@ -81,6 +81,19 @@ LocationId Profile::internChain(ArrayRef<Frame> Chain) {
   return Id;
 }
 
+void Profile::replaceFunctions(const Table<FunctionId, FunctionId> &By) {
+  auto Replace = [&](FunctionId &Id) { Id = By[Id]; };
+  for (Frame &F : Frames)
+    Replace(F.Function);
+  std::ranges::for_each(RecordOwners, Replace);
+  for (AllocSite &Site : AllocSites)
+    Replace(Site.Owner);
+  for (CallSite &Site : CallSites) {
+    Replace(Site.Owner);
+    std::ranges::for_each(Site.Callees, Replace);
+  }
+}
+
 FieldSet Profile::commonFields() const {
   FieldSet Fields = AllFields;
   for (const Context &C : Contexts)

@@ -185,6 +185,9 @@ public:
   /// A location that is known only by its frames.
   LocationId internChain(ArrayRef<Frame> Chain);
 
+  /// Rewrites every frame, record and callee.
+  void replaceFunctions(const Table<FunctionId, FunctionId> &By);
+
   /// The fields that every context has, and that some context has.
   FieldSet commonFields() const;
   FieldSet anyFields() const;

@@ -1,0 +1,84 @@
+#include "Model/Footprint.h"
+
+#include <cmath>
+
+namespace memprof::detail {
+
+static constexpr FieldSet TimeFields = {
+    Field::AllocTimestamp, Field::DeallocTimestamp, Field::MaxLifetime};
+
+static bool hasLiveFields(const Mib &Stats) {
+  return (LiveFields - Stats.fields()).empty();
+}
+
+std::optional<Period> periodOf(const Profile &P) {
+  // The clock starts at the whole second before the program does, so the run
+  // began by 1000, and no later than any block. Those from before the runtime
+  // was ready have the time 0, which says nothing.
+  constexpr uint64_t LatestStart = 1000;
+  Period Run{UINT64_MAX, 0, UINT64_MAX};
+  double Longest = 0;
+  for (const Context &C : P.Contexts) {
+    if (!(TimeFields - C.Stats.fields()).empty())
+      return std::nullopt;
+    uint64_t Freed = C.Stats[Field::DeallocTimestamp];
+    Run.End = std::max(Run.End, Freed);
+    Run.FirstFree = std::min(Run.FirstFree, Freed);
+    for (uint64_t Born : {C.Stats[Field::AllocTimestamp],
+                          Freed - std::min(Freed, C.Stats[Field::MaxLifetime])})
+      if (Born)
+        Run.Begin = std::min(Run.Begin, Born);
+    if (C.Stats[Field::TotalLifetime] > Freed)
+      Longest = std::max(Longest, C.Stats.mean(Field::TotalLifetime));
+  }
+  if (!Run.End || Longest > static_cast<double>(Run.End))
+    return std::nullopt;
+  if (Run.Begin > LatestStart)
+    Run.Begin = std::min(Run.End, LatestStart) / 2;
+  return Run;
+}
+
+void integrateLive(Profile &P, Period During) {
+  for (Context &C : P.Contexts) {
+    if (!hasLiveFields(C.Stats))
+      continue;
+    auto Get = [&](Field F) { return static_cast<double>(C.Stats[F]); };
+    // No block has lived longer than this since the period began, and the
+    // longest-lived one shows how much of the total lies before.
+    double Span = std::max(
+        Get(Field::DeallocTimestamp) - static_cast<double>(During.Begin), 0.0);
+    double Excess = std::max(Get(Field::MaxLifetime) - Span, 0.0);
+    C.Live = C.Stats.mean(Field::TotalSize) *
+             std::clamp(Get(Field::TotalLifetime) - Excess, 0.0,
+                        Get(Field::AllocCount) * Span);
+  }
+}
+
+void averageLive(Profile &P, uint64_t Length) {
+  // Whole numbers add up to the same sum in any order.
+  for (Context &C : P.Contexts)
+    C.Live =
+        std::rint(C.Live / static_cast<double>(std::max<uint64_t>(Length, 1)));
+  if (!P.Contexts.empty())
+    P.Source.ShortestRun = std::min(P.Source.ShortestRun, Length);
+}
+
+void estimateLive(Profile &P) {
+  if (std::optional<Period> Run = periodOf(P)) {
+    integrateLive(P, *Run);
+    averageLive(P, Run->End - Run->Begin);
+    return;
+  }
+  double Longest = 1;
+  for (const Context &C : P.Contexts)
+    Longest = std::max({Longest, C.Stats.mean(Field::TotalLifetime),
+                        static_cast<double>(C.Stats[Field::MaxLifetime])});
+  for (Context &C : P.Contexts)
+    if (hasLiveFields(C.Stats))
+      C.Live = std::rint(C.Stats.mean(Field::TotalSize) *
+                         C.Stats.mean(Field::TotalLifetime) / Longest *
+                         static_cast<double>(C.Stats[Field::AllocCount]));
+  P.Source.HasEstimatedRunLength |= !P.Contexts.empty();
+}
+
+} // namespace memprof::detail

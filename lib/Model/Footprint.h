@@ -1,0 +1,32 @@
+// Working out Context::Live, the mean number of bytes alive during a run.
+#pragma once
+
+#include "Model/Profile.h"
+
+namespace memprof::detail {
+
+/// The part of a run that one dump covers, in the runtime's milliseconds.
+struct Period {
+  uint64_t Begin = 0;
+  uint64_t End = 0;
+  /// When the first of its contexts saw its last block freed.
+  uint64_t FirstFree = 0;
+};
+
+/// From the start of the run to the last timestamp. Empty if \p P has no
+/// timestamps, or lifetimes that contradict them.
+std::optional<Period> periodOf(const Profile &P);
+
+/// Sets each context's Live to the byte-milliseconds that fall into \p During.
+/// A block that outlives a dump is in the next one again, with its whole
+/// lifetime, and this cuts off what has been counted.
+void integrateLive(Profile &P, Period During);
+
+/// Turns byte-milliseconds into mean bytes, for a run of \p Length.
+void averageLive(Profile &P, uint64_t Length);
+
+/// All of the above, for a profile whose dumps cannot be told apart. Without
+/// timestamps, the longest lifetime stands for the length of the run.
+void estimateLive(Profile &P);
+
+} // namespace memprof::detail
