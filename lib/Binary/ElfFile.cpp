@@ -5,6 +5,9 @@
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/LEB128.h"
+#include "llvm/Support/Process.h"
+
+#include <sys/mman.h>
 
 namespace elf = llvm::ELF;
 namespace object = llvm::object;
@@ -151,6 +154,17 @@ std::shared_ptr<ElfFile> ElfFile::probe(StringRef Path) {
   if (!Head || !isElf((*Head)->getBuffer()))
     return nullptr;
   return llvm::expectedToOptional(open(Path)).value_or(nullptr);
+}
+
+void ElfFile::releasePages(StringRef Part) const {
+  if (Bytes->getBufferKind() != llvm::MemoryBuffer::MemoryBuffer_MMap ||
+      Part.empty() || Part.begin() < bytes().begin() ||
+      Part.end() > bytes().end())
+    return;
+  size_t Before = reinterpret_cast<uintptr_t>(Part.data()) %
+                  llvm::sys::Process::getPageSizeEstimate();
+  madvise(const_cast<char *>(Part.data() - Before), Before + Part.size(),
+          MADV_DONTNEED);
 }
 
 std::string buildIdPath(StringRef Directory, StringRef BuildId,

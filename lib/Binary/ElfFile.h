@@ -46,6 +46,10 @@ public:
   const llvm::object::ELFObjectFileBase &object() const { return *Object; }
   StringRef bytes() const { return Bytes->getBuffer(); }
 
+  /// Lets the pages of \p Part, if it lies in the mapped file, leave this
+  /// process's memory. They come back when they are read again.
+  void releasePages(StringRef Part) const;
+
 private:
   FileBytes Bytes;
   std::unique_ptr<llvm::object::ELFObjectFileBase> Object;

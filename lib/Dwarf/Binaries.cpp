@@ -36,4 +36,11 @@ DwarfFile &Binaries::dwarfOf(const ModuleFiles &Files) {
 
 void Binaries::closeDwarf() { Dwarves.clear(); }
 
+void Binaries::release(const ModuleFiles &Files) {
+  Dwarves.erase(Files.Debug);
+  for (const ElfFile *File : {Files.Binary.get(), Files.Debug.get()})
+    if (File)
+      File->releasePages(File->bytes());
+}
+
 } // namespace memprof::detail

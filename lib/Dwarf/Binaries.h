@@ -28,6 +28,9 @@ public:
   DwarfFile &dwarfOf(const ModuleFiles &Files);
   /// Frees every DwarfFile, when nothing more will be asked soon.
   void closeDwarf();
+  /// Frees the DWARF of \p Files, and the memory that their mapped pages take.
+  /// The files stay usable, and dwarfOf() opens the DWARF again.
+  void release(const ModuleFiles &Files);
 
 private:
   explicit Binaries(unsigned Threads);

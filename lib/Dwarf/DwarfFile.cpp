@@ -149,6 +149,24 @@ llvm::DWARFUnit *DwarfFile::unitAt(llvm::DWARFUnit &From, uint64_t Offset) {
   return Unit;
 }
 
+llvm::DWARFTypeUnit *DwarfFile::typeUnit(llvm::DWARFUnit &From,
+                                         uint64_t Signature) {
+  std::scoped_lock Guard(Lock);
+  llvm::DWARFTypeUnit *Unit =
+      From.getContext().getTypeUnitForHash(Signature, From.isDWOUnit());
+  if (!Unit || !checkRoot(*Unit))
+    return nullptr;
+  prepare(*Unit);
+  return Unit;
+}
+
+llvm::DWARFUnit *DwarfFile::supplementaryUnitAt(uint64_t) { return nullptr; }
+StringRef DwarfFile::supplementaryString(uint64_t) { return {}; }
+
+Error DwarfFile::failure() const {
+  return Shortage.empty() ? Error::success() : failWith(Shortage);
+}
+
 /// The path in the build tree, then ever shorter tails of it in each directory.
 std::vector<std::string> DwarfFile::dwoCandidates(StringRef BuildDirectory,
                                                   StringRef Name) const {

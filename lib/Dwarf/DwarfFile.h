@@ -4,6 +4,7 @@
 #include "Binary/ElfFile.h"
 
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/DebugInfo/DWARF/DWARFTypeUnit.h"
 
 #include <mutex>
 
@@ -47,6 +48,16 @@ public:
   /// The prepared unit that holds the entry at \p Offset of \p From's section.
   llvm::DWARFUnit *unitAt(llvm::DWARFUnit &From, uint64_t Offset);
 
+  /// The prepared type unit with this signature, as seen from \p From.
+  llvm::DWARFTypeUnit *typeUnit(llvm::DWARFUnit &From, uint64_t Signature);
+  /// Null or empty if the supplementary file is missing.
+  llvm::DWARFUnit *supplementaryUnitAt(uint64_t Offset);
+  StringRef supplementaryString(uint64_t Offset);
+
+  /// Fails if a file could not be opened for lack of a resource. Results would
+  /// then depend on the machine's load, so ask this after any reading.
+  Error failure() const;
+
   void reportDamage(Error Failure);
   /// One of the faults met so far, the same on any number of threads.
   std::string damage() const { return Damage; }
@@ -64,6 +75,7 @@ private:
   std::string Path;
   std::recursive_mutex Lock;
   std::string Damage;
+  std::string Shortage;
   std::vector<std::string> Directories;
   std::unique_ptr<llvm::DWARFContext> Context;
   std::vector<llvm::DWARFUnit *> Units;

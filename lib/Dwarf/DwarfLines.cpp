@@ -49,23 +49,68 @@ static Error checkEntryForms(const llvm::DWARFDataExtractor &Data,
   return At.takeError();
 }
 
+/// The unit whose root says where the lines of \p Unit are.
+static llvm::DWARFUnit &ownerOfLines(llvm::DWARFUnit &Unit) {
+  llvm::DWARFUnit *Skeleton = Unit.getLinkedUnit();
+  return Skeleton ? *Skeleton : Unit;
+}
+
+static llvm::DWARFDataExtractor lineSectionOf(const llvm::DWARFUnit &Unit) {
+  return {Unit.getContext().getDWARFObj(), Unit.getLineSection(),
+          Unit.isLittleEndian(), Unit.getAddressByteSize()};
+}
+
+/// The offset of the unit's table, if it has one that LLVM can read.
+static std::optional<uint64_t> findLineTable(DwarfFile &File,
+                                             llvm::DWARFUnit &Unit) {
+  auto Offset = dwarf::toSectionOffset(
+      DwarfEntry::rootOf(File, Unit).find(dwarf::DW_AT_stmt_list));
+  if (!Offset)
+    return std::nullopt;
+  *Offset += Unit.getLineTableOffset();
+  if (Error Failure = checkEntryForms(lineSectionOf(Unit), *Offset)) {
+    File.reportDamage(std::move(Failure));
+    return std::nullopt;
+  }
+  return Offset;
+}
+
 llvm::DWARFDebugLine::LineTable readLineTable(DwarfFile &File,
                                               llvm::DWARFUnit &Unit) {
   llvm::DWARFDebugLine::LineTable Table;
-  auto Offset =
-      dwarf::toSectionOffset(Unit.getUnitDIE().find(dwarf::DW_AT_stmt_list));
-  if (!Offset)
-    return Table;
-  llvm::DWARFDataExtractor Data(File.context().getDWARFObj(),
-                                Unit.getLineSection(), Unit.isLittleEndian(),
-                                Unit.getAddressByteSize());
+  llvm::DWARFUnit &Owner = ownerOfLines(Unit);
   auto Report = [&](Error Failure) { File.reportDamage(std::move(Failure)); };
-  Error Failure = checkEntryForms(Data, *Offset);
-  Report(Failure ? std::move(Failure)
-                 : Table.parse(Data, &*Offset, File.context(), &Unit, Report));
+  llvm::DWARFDataExtractor Data = lineSectionOf(Owner);
+  if (auto Offset = findLineTable(File, Owner))
+    Report(Table.parse(Data, &*Offset, Owner.getContext(), &Owner, Report));
   std::erase_if(Table.Sequences,
                 [](const auto &Rows) { return isDiscarded(Rows.LowPC); });
   return Table;
+}
+
+LineHeader readLineHeader(DwarfFile &File, llvm::DWARFUnit &Unit) {
+  LineHeader Header;
+  llvm::DWARFUnit &Owner = ownerOfLines(Unit);
+  auto Report = [&](Error Failure) { File.reportDamage(std::move(Failure)); };
+  if (auto Offset = findLineTable(File, Owner))
+    if (Error Failure = Header.parse(lineSectionOf(Owner), &*Offset, Report,
+                                     Owner.getContext(), &Owner)) {
+      Report(std::move(Failure));
+      Header.clear();
+    }
+  return Header;
+}
+
+std::string filePath(DwarfFile &File, llvm::DWARFUnit &Unit,
+                     const LineHeader &Header, uint64_t Index) {
+  std::string Path;
+  if (Header.getVersion())
+    Header.getFileNameByIndex(
+        Index,
+        DwarfEntry::rootOf(File, ownerOfLines(Unit))
+            .string(dwarf::DW_AT_comp_dir),
+        llvm::DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath, Path);
+  return Path;
 }
 
 } // namespace memprof::detail

@@ -1,12 +1,22 @@
 // A unit's line table, parsed by LLVM once it is known to be safe for it.
 #pragma once
 
-#include "Dwarf/DwarfFile.h"
+#include "Dwarf/DwarfEntry.h"
 
 namespace memprof::detail {
 
 /// Empty if the unit has none. Damage is reported to \p File.
 llvm::DWARFDebugLine::LineTable readLineTable(DwarfFile &File,
                                               llvm::DWARFUnit &Unit);
+
+using LineHeader = llvm::DWARFDebugLine::Prologue;
+
+/// Only the table's header, with its files and their checksums. Its version is
+/// 0 if there is none. A split compile unit has its skeleton's table.
+LineHeader readLineHeader(DwarfFile &File, llvm::DWARFUnit &Unit);
+
+/// The whole path of file \p Index in \p Unit's \p Header, or empty.
+std::string filePath(DwarfFile &File, llvm::DWARFUnit &Unit,
+                     const LineHeader &Header, uint64_t Index);
 
 } // namespace memprof::detail

@@ -123,39 +123,29 @@ DwarfFunction describeFunction(DwarfFile &File, llvm::DWARFUnit &Unit,
   StringRef LinkageName;
   StringRef PlainName;
   std::optional<uint64_t> Line;
-  llvm::DWARFUnit *In = &Unit;
-  for (int Hops = 0; In && Hops < MaxHops; ++Hops) {
-    llvm::DWARFDebugInfoEntry Entry;
-    if (!entryIsInBounds(*In, Offset) ||
-        !Entry.extractFast(*In, &Offset, In->getDebugInfoExtractor(),
-                           In->getNextUnitOffset(), 0))
-      break;
-    llvm::DWARFDie Die(In, &Entry);
+  DwarfFunction Function;
+  DwarfEntry Entry(File, Unit, Offset);
+  for (int Hops = 0; Entry && Hops < MaxHops; ++Hops) {
     if (LinkageName.empty())
-      LinkageName = dwarf::toStringRef(Die.find(
-          {dwarf::DW_AT_MIPS_linkage_name, dwarf::DW_AT_linkage_name}));
+      LinkageName = Entry.string(
+          {dwarf::DW_AT_MIPS_linkage_name, dwarf::DW_AT_linkage_name});
     if (LinkageName.empty() && PlainName.empty())
-      PlainName = dwarf::toStringRef(Die.find(dwarf::DW_AT_name));
+      PlainName = Entry.string(dwarf::DW_AT_name);
     if (!Line)
-      Line = dwarf::toUnsigned(Die.find(dwarf::DW_AT_decl_line));
-    if (Line && !LinkageName.empty())
+      Line = Entry.number(dwarf::DW_AT_decl_line);
+    if (!Function.FileUnit)
+      if (auto Index = Entry.number(dwarf::DW_AT_decl_file)) {
+        Function.File = *Index;
+        Function.FileUnit = &Entry.unit();
+      }
+    if (Line && !LinkageName.empty() && Function.FileUnit)
       break;
-
-    auto Next =
-        Die.find({dwarf::DW_AT_specification, dwarf::DW_AT_abstract_origin});
-    if (!Next)
-      break;
-    if (auto Relative = Next->getAsRelativeReference()) {
-      Offset = In->getOffset() + *Relative;
-    } else if (auto Absolute = Next->getAsDebugInfoReference()) {
-      Offset = *Absolute;
-      In = File.unitAt(*In, Offset);
-    } else {
-      break;
-    }
+    Entry = Entry.follow(
+        {dwarf::DW_AT_specification, dwarf::DW_AT_abstract_origin});
   }
-  return {LinkageName.empty() ? PlainName : LinkageName,
-          static_cast<uint32_t>(Line.value_or(0))};
+  Function.Name = LinkageName.empty() ? PlainName : LinkageName;
+  Function.Line = static_cast<uint32_t>(Line.value_or(0));
+  return Function;
 }
 
 } // namespace memprof::detail

@@ -1,7 +1,7 @@
 // Reading a unit's entries in one pass, without keeping them.
 #pragma once
 
-#include "Dwarf/DwarfFile.h"
+#include "Dwarf/DwarfEntry.h"
 
 namespace memprof::detail {
 
@@ -32,6 +32,7 @@ public:
   size_t shallowest() const { return Shallowest; }
   /// Good until the next step, and only for its own attributes.
   llvm::DWARFDie die();
+  DwarfEntry entry() const { return {File, Unit, EntryOffset}; }
 
 private:
   struct Step {
@@ -65,6 +66,9 @@ private:
 struct DwarfFunction {
   StringRef Name; ///< The linkage name, else the plain one, else empty.
   uint32_t Line = 0;
+  /// Its file's index in the line table of \p FileUnit, if that is not null.
+  uint64_t File = 0;
+  llvm::DWARFUnit *FileUnit = nullptr;
 };
 
 /// Follows the entry at \p Offset to its abstract origin and its declaration.

@@ -16,9 +16,13 @@ enum class Gap : uint8_t {
   NoBinary,
   NoDebugInfo,
   LineTablesOnly, ///< -gmlt without -fdebug-info-for-profiling.
-  MissingDwo,
+  /// There is debug info, but a part of it is missing or cannot be read. The
+  /// batch's problems say which; compiling again is not the cure.
+  UnreadDebugInfo,
+  MissingDwo = UnreadDebugInfo,
 };
-inline constexpr size_t GapCount = static_cast<size_t>(Gap::MissingDwo) + 1;
+inline constexpr size_t GapCount =
+    static_cast<size_t>(Gap::UnreadDebugInfo) + 1;
 
 /// One level of the inline chain at an address.
 struct AnswerFrame {

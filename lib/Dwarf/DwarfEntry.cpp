@@ -1,0 +1,85 @@
+#include "Dwarf/DwarfEntry.h"
+
+namespace dwarf = llvm::dwarf;
+
+namespace memprof::detail {
+
+DwarfEntry::DwarfEntry(DwarfFile &File, llvm::DWARFUnit &Unit, uint64_t Offset)
+    : File(&File), End(Offset) {
+  if (Offset < Unit.getOffset() + Unit.getHeaderSize() ||
+      !entryIsInBounds(Unit, Offset) ||
+      !Entry.extractFast(Unit, &End, Unit.getDebugInfoExtractor(),
+                         Unit.getNextUnitOffset(), 0) ||
+      End <= Offset) {
+    File.reportDamage(fail("cannot read the entry at offset {0:x}", Offset));
+    Entry = {};
+    End = 0;
+  } else if (Entry.getAbbreviationDeclarationPtr()) {
+    this->Unit = &Unit;
+  }
+}
+
+StringRef DwarfEntry::string(ArrayRef<dwarf::Attribute> Names) const {
+  std::optional<llvm::DWARFFormValue> Value = find(Names);
+  if (Value && (Value->getForm() == dwarf::DW_FORM_GNU_strp_alt ||
+                Value->getForm() == dwarf::DW_FORM_strp_sup))
+    return File->supplementaryString(Value->getRawUValue());
+  return dwarf::toStringRef(Value);
+}
+
+DwarfEntry DwarfEntry::follow(ArrayRef<dwarf::Attribute> Names) const {
+  std::optional<llvm::DWARFFormValue> Value = find(Names);
+  if (!Value)
+    return {};
+  if (auto Relative = Value->getAsRelativeReference())
+    return {*File, *Unit, Unit->getOffset() + *Relative};
+
+  uint64_t Offset = Value->getRawUValue();
+  llvm::DWARFUnit *Target = nullptr;
+  if (Value->getForm() == dwarf::DW_FORM_ref_addr) {
+    Target = File->unitAt(*Unit, Offset);
+  } else if (Value->getAsSupplementaryReference()) {
+    Target = File->supplementaryUnitAt(Offset);
+  } else if (auto Signature = Value->getAsSignatureReference()) {
+    if (llvm::DWARFTypeUnit *Type = File->typeUnit(*Unit, *Signature)) {
+      Target = Type;
+      Offset = Type->getOffset() + Type->getTypeOffset();
+    }
+  }
+  return Target ? DwarfEntry(*File, *Target, Offset) : DwarfEntry();
+}
+
+llvm::DWARFAddressRangesVector DwarfEntry::ranges() const {
+  if (!Unit)
+    return {};
+  auto Ranges = die().getAddressRanges();
+  if (!Ranges) {
+    File->reportDamage(Ranges.takeError());
+    return {};
+  }
+  std::erase_if(*Ranges, [](const llvm::DWARFAddressRange &Range) {
+    return isDiscarded(Range.LowPC) || Range.LowPC >= Range.HighPC;
+  });
+  return std::move(*Ranges);
+}
+
+DwarfEntry DwarfEntry::firstChild() const {
+  return Entry.hasChildren() ? DwarfEntry(*File, *Unit, End) : DwarfEntry();
+}
+
+DwarfEntry DwarfEntry::nextSibling() const {
+  if (!Unit)
+    return {};
+  uint64_t At = End;
+  for (size_t Depth = Entry.hasChildren(); Depth;) {
+    DwarfEntry Inner(*File, *Unit, At);
+    At = Inner.End;
+    if (!At)
+      return {};
+    Depth = Inner ? Depth + Inner.Entry.hasChildren() : Depth - 1;
+  }
+  return At < Unit->getNextUnitOffset() ? DwarfEntry(*File, *Unit, At)
+                                        : DwarfEntry();
+}
+
+} // namespace memprof::detail

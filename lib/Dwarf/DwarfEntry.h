@@ -1,0 +1,55 @@
+// Reading single entries, wherever they lie, without extracting their units.
+#pragma once
+
+#include "Dwarf/DwarfFile.h"
+
+namespace memprof::detail {
+
+/// A small value, good while its unit is open. An entry that is absent or
+/// damaged is false, and has no attributes or children. Threads may read
+/// entries at once. Damaged references may form a circle, so bound any chain.
+class DwarfEntry {
+public:
+  DwarfEntry() = default;
+  /// The entry at \p Offset of the section that holds \p Unit, which has been
+  /// opened or prepared. Damage is reported to \p File.
+  DwarfEntry(DwarfFile &File, llvm::DWARFUnit &Unit, uint64_t Offset);
+  static DwarfEntry rootOf(DwarfFile &File, llvm::DWARFUnit &Unit) {
+    return {File, Unit, Unit.getOffset() + Unit.getHeaderSize()};
+  }
+
+  explicit operator bool() const { return Unit; }
+  /// With offset(), identifies the entry.
+  llvm::DWARFUnit &unit() const { return *Unit; }
+  uint64_t offset() const { return Entry.getOffset(); }
+  llvm::dwarf::Tag tag() const { return Entry.getTag(); }
+
+  /// The first of \p Names that the entry itself has.
+  std::optional<llvm::DWARFFormValue>
+  find(ArrayRef<llvm::dwarf::Attribute> Names) const {
+    return die().find(Names);
+  }
+  std::optional<uint64_t> number(llvm::dwarf::Attribute Name) const {
+    return llvm::dwarf::toUnsigned(find(Name));
+  }
+  /// Empty if there is none. May come from the supplementary file.
+  StringRef string(ArrayRef<llvm::dwarf::Attribute> Names) const;
+  /// The entry referred to: in this unit, another one, a type unit or the
+  /// supplementary file.
+  DwarfEntry follow(ArrayRef<llvm::dwarf::Attribute> Names) const;
+  /// The addresses of its code, less those that the linker discarded.
+  llvm::DWARFAddressRangesVector ranges() const;
+
+  DwarfEntry firstChild() const;
+  DwarfEntry nextSibling() const;
+
+private:
+  llvm::DWARFDie die() const { return {Unit, &Entry}; }
+
+  DwarfFile *File = nullptr;
+  llvm::DWARFUnit *Unit = nullptr;
+  llvm::DWARFDebugInfoEntry Entry;
+  uint64_t End = 0; ///< Of its attributes.
+};
+
+} // namespace memprof::detail
