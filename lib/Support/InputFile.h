@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Support/Error.h"
+#include "Support/InputLog.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -11,7 +12,8 @@ namespace memprof::detail {
 
 using FileBytes = std::unique_ptr<llvm::MemoryBuffer>;
 
-/// Maps a file, or reads a pipe to its end. "-" is standard input.
+/// Maps a file, or reads a pipe to its end. "-" is standard input. The file
+/// then counts as an input, which no output may replace: see forgetInput.
 Expected<FileBytes> readFile(StringRef Path);
 
 /// How messages call \p Path.

@@ -10,6 +10,7 @@
 #include <filesystem>
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -93,6 +94,12 @@ OutputFile::~OutputFile() {
   }
 }
 
+/// Whoever handed us \p Descriptor may have made it non-blocking.
+static void waitForRoom(int Descriptor) {
+  pollfd Wanted{Descriptor, POLLOUT, 0};
+  poll(&Wanted, 1, -1);
+}
+
 void OutputFile::send(ArrayRef<StringRef> Pieces) {
   std::array<iovec, IOV_MAX> Batch;
   while (!Pieces.empty() && !Failure) {
@@ -104,7 +111,9 @@ void OutputFile::send(ArrayRef<StringRef> Pieces) {
     for (size_t First = 0; First < Count && !Failure;) {
       ssize_t Result =
           writev(Descriptor, &Batch[First], static_cast<int>(Count - First));
-      if (Result < 0 && errno != EINTR && errno != EAGAIN)
+      if (Result < 0 && errno == EAGAIN)
+        waitForRoom(Descriptor);
+      else if (Result < 0 && errno != EINTR)
         Failure = llvm::errnoAsErrorCode();
       size_t Sent = std::max<ssize_t>(Result, 0);
       Written += Sent;

@@ -8,6 +8,7 @@ static Expected<int> runAssemble(Arguments Args, Console &Diag) {
   cl::opt<std::string> Path(cl::Positional, cl::Required, cl::desc("RAW.yaml"),
                             commandFlag());
   OutputFlag Output(/*Required=*/true);
+  Output.Makes = Product::Raw;
   RunFlags Run;
   if (Error Failure = parseFlags(
           Args, "Turn the text of 'show --raw' back into a raw profile",

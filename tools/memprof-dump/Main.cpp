@@ -2,6 +2,8 @@
 #include "Parser.h"
 #include "Process.h"
 
+#include "Support/InputLog.h"
+
 #include "llvm/Support/CommandLine.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -39,6 +41,9 @@ static Expected<int> run(const Command &Chosen, Arguments Args, Console &Diag) {
 
 static Expected<int> dispatch(llvm::SmallVector<const char *> Args,
                               Console &Diag) {
+  for (StringRef Word : Args)
+    if (Word.consume_front("@"))
+      noteInput(Word);
   llvm::BumpPtrAllocator Storage;
   if (Error Failure =
           llvm::cl::ExpansionContext(Storage, llvm::cl::tokenizeConfigFile)

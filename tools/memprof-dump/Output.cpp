@@ -1,5 +1,10 @@
 #include "Output.h"
 
+#include "Formats/Indexed/IndexedReader.h"
+#include "Formats/Yaml/YamlReader.h"
+#include "Support/Gzip.h"
+#include "Support/InputFile.h"
+
 namespace memprof::detail {
 
 OutputFlag::OutputFlag(bool Required)
@@ -11,10 +16,56 @@ OutputFlag::OutputFlag(bool Required)
       Short(Letter{"o"}, cl::aliasopt(Path), cl::desc("Short for --output"),
             cl::NotHidden) {}
 
-Error OutputFlag::checkNotAnInput() const { return Error::success(); }
+/// Whether \p Text starts as PGO counters do: with a header such as ":ir", or
+/// else with a function's name, its hash and its number of counters.
+static bool isCounterText(StringRef Text) {
+  std::vector<StringRef> Lines;
+  llvm::consumeError(
+      forEachLine({Text.take_front(1 << 16), ""}, [&](StringRef Line) {
+        Lines.push_back(Line);
+        return Error::success();
+      }));
+  uint64_t Number = 0;
+  return (!Lines.empty() && Lines[0].starts_with(":")) ||
+         (Lines.size() > 3 && !Lines[1].getAsInteger(0, Number) &&
+          !Lines[2].getAsInteger(10, Number));
+}
+
+/// Whether \p New carries on what an input with the content \p Old held.
+static bool mayReplace(Product New, StringRef Old) {
+  if (isGzip(Old)) {
+    std::optional<std::string> Plain = llvm::expectedToOptional(gunzip(Old));
+    return Plain && !isGzip(*Plain) && mayReplace(New, *Plain);
+  }
+  if (isIndexed(Old))
+    return true;
+  if (firstYamlKey(Old) == "MemprofRaw")
+    return New == Product::Raw || New == Product::RawText;
+  if (looksLikeYaml(Old) == YamlGuess::Yes)
+    return New == Product::Indexed || New == Product::ProfileText;
+  if (New == Product::JsonExport)
+    return !firstYamlKey(Old).empty() && Old.contains("\"memprof-dump\"");
+  return New == Product::Indexed && isCounterText(Old);
+}
+
+Error OutputFlag::checkNotAnInput() const {
+  std::optional<std::string> Input = inputAt(Path);
+  if (!Input)
+    return Error::success();
+  StringRef Name = Path == "-" ? "/dev/stdout" : StringRef(Path);
+  auto Old = llvm::MemoryBuffer::getFile(Name, /*IsText=*/false,
+                                         /*RequiresNullTerminator=*/false);
+  if (Old && mayReplace(Makes, (*Old)->getBuffer()))
+    return Error::success();
+  return fail("cannot write {0}: that would destroy the input {1}; name "
+              "another file with -o",
+              Path == "-" ? "standard output" : Name, displayName(*Input));
+}
 
 Error OutputFlag::write(Console &Diag, bool IsText,
                         llvm::function_ref<Error(OutputFile &)> Write) const {
+  if (Error Failure = checkNotAnInput())
+    return Failure;
   return writeFile(Path, [&](OutputFile &Out) {
     if (Out.is_displayed() && !IsText)
       return fail("the output is binary, and would go to a terminal; name a "

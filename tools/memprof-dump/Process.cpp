@@ -1,43 +1,151 @@
 #include "Process.h"
 
+#include "Watchdog.h"
+
+#include "Support/CrashGuard.h"
+#include "Support/InputLog.h"
+
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Signals.h"
 
+#include <array>
+#include <atomic>
+#include <climits>
+
+#include <fcntl.h>
 #include <unistd.h>
 
 namespace memprof::detail {
 
 static sigset_t InheritedMask;
+static std::array<struct sigaction, NSIG> InheritedActions;
 
 const sigset_t &inheritedSignalMask() { return InheritedMask; }
 
-/// LLVM gives up on some damaged binaries, and memory can run out. Either way,
-/// leave no unfinished output and exit as for any error. Allocates nothing.
-[[noreturn]] static void die(void *Label, const char *Reason, bool) {
-  llvm::errs() << "error: " << static_cast<const char *>(Label) << Reason
-               << "\n";
+void die(std::initializer_list<StringRef> Words) {
+  // Several threads may meet the same trouble; the first speaks for all.
+  static std::atomic_flag Dying;
+  while (Dying.test_and_set())
+    pause();
   llvm::sys::RunInterruptHandlers();
+  // The line may hold the progress.
+  llvm::errs() << (isatty(STDERR_FILENO) ? "\r\033[K" : "") << "error: ";
+  for (StringRef Word : Words)
+    llvm::errs() << Word;
+  llvm::errs() << "\n";
   _exit(1);
+}
+
+/// LLVM gives up on some damaged files, and memory can run out.
+[[noreturn]] static void onFatalError(void *Label, const char *Reason, bool) {
+  const GuardedRead *Read = currentGuardedRead();
+  die({Read ? Read->Name : "", Read ? ": " : "",
+       static_cast<const char *>(Label), Reason});
+}
+
+/// Dies if \p Line, of /proc/self/maps, is that of a file at \p Address.
+static void dieIfMappedAt(StringRef Line, uintptr_t Address) {
+  uintptr_t Begin = 0;
+  uintptr_t End = 0;
+  if (Line.consumeInteger(16, Begin) || !Line.consume_front("-") ||
+      Line.consumeInteger(16, End) || Address < Begin || Address >= End)
+    return;
+  if (StringRef Path = Line.substr(Line.find('/')); !Path.empty())
+    die({Path, ": the file was truncated while it was being read, or its "
+               "storage failed"});
+}
+
+/// The kernel's list also has the files that LLVM maps by itself.
+static void dieIfFileAt(const void *Address) {
+  int Maps = open("/proc/self/maps", O_RDONLY | O_CLOEXEC);
+  std::array<char, size_t{2} * PATH_MAX> Buffer;
+  size_t Used = 0;
+  for (ssize_t Got = 0;
+       (Got = read(Maps, Buffer.data() + Used, Buffer.size() - Used)) > 0;) {
+    StringRef Rest(Buffer.data(), Used + Got);
+    for (; Rest.contains('\n'); Rest = Rest.split('\n').second)
+      dieIfMappedAt(Rest.split('\n').first,
+                    reinterpret_cast<uintptr_t>(Address));
+    Used = Rest.size();
+    std::copy(Rest.begin(), Rest.end(), Buffer.begin());
+  }
+  close(Maps);
+}
+
+static bool isFault(int Signal) {
+  return llvm::is_contained({SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT},
+                            Signal);
+}
+
+static void onFatalSignal(int Signal, siginfo_t *Info, void *) {
+  if (Signal == SIGBUS && Info->si_code == BUS_ADRERR)
+    dieIfFileAt(Info->si_addr);
+  bool FromWithin = Info->si_code > 0 || Info->si_pid == getpid();
+  if (isFault(Signal) && FromWithin)
+    if (auto *Guard = llvm::CrashRecoveryContext::GetCurrent()) {
+      // The jump out of this handler leaves the mask as it is.
+      sigset_t Own;
+      sigemptyset(&Own);
+      sigaddset(&Own, Signal);
+      pthread_sigmask(SIG_UNBLOCK, &Own, nullptr);
+      Guard->HandleExit(1);
+    }
+  llvm::sys::RunInterruptHandlers();
+  sigaction(Signal, &InheritedActions[Signal], nullptr);
+  raise(Signal);
+}
+
+static bool endsProcess(int Signal) {
+  return !llvm::is_contained({SIGCHLD, SIGCONT, SIGURG, SIGWINCH, SIGTSTP,
+                              SIGTTIN, SIGTTOU, SIGSTOP, SIGKILL},
+                             Signal);
+}
+
+/// LLVM's own handlers miss some fatal signals, take ignored ones, and cannot
+/// run on an overflowed stack. It installs them only once, so that is brought
+/// about here, and they are replaced.
+static void installHandlers() {
+  for (int Signal = 1; Signal < NSIG; ++Signal)
+    sigaction(Signal, nullptr, &InheritedActions[Signal]);
+  llvm::sys::SetInterruptFunction(nullptr);
+  llvm::CrashRecoveryContext::Enable();
+
+  struct sigaction Ours = {};
+  Ours.sa_sigaction = onFatalSignal;
+  Ours.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  for (int Signal = 1; Signal < NSIG; ++Signal) {
+    // A profiler's handler stays. A sanitizer's gets its turn after ours.
+    const struct sigaction &Old = InheritedActions[Signal];
+    bool Take = Old.sa_handler == SIG_DFL ||
+                (Old.sa_handler != SIG_IGN && isFault(Signal));
+    if (endsProcess(Signal))
+      sigaction(Signal, Take ? &Ours : &Old, nullptr);
+  }
 }
 
 void prepareProcess() {
   // Else an output file could take the place of a closed standard error.
   if (llvm::sys::Process::FixupStandardFileDescriptors())
     _exit(1);
-  llvm::CrashRecoveryContext::Enable();
-  llvm::install_fatal_error_handler(die, const_cast<char *>(""));
-  llvm::install_bad_alloc_error_handler(die,
+  llvm::install_fatal_error_handler(onFatalError, const_cast<char *>(""));
+  llvm::install_bad_alloc_error_handler(onFatalError,
                                         const_cast<char *>("out of memory: "));
   llvm::install_out_of_memory_new_handler();
-  // Blocked, these become errors from write. Ignoring them would not last: LLVM
-  // installs handlers of its own.
-  sigset_t Signals;
-  sigemptyset(&Signals);
-  sigaddset(&Signals, SIGPIPE);
-  sigaddset(&Signals, SIGXFSZ);
-  pthread_sigmask(SIG_BLOCK, &Signals, &InheritedMask);
+  setGuardWatcher(watchThisThread);
+  startInputLog();
+
+  // No signal may arrive while the handlers are LLVM's.
+  sigset_t Mask;
+  sigfillset(&Mask);
+  pthread_sigmask(SIG_SETMASK, &Mask, &InheritedMask);
+  installHandlers();
+  // Blocked, these become errors from write.
+  Mask = InheritedMask;
+  sigaddset(&Mask, SIGPIPE);
+  sigaddset(&Mask, SIGXFSZ);
+  pthread_sigmask(SIG_SETMASK, &Mask, nullptr);
 }
 
 } // namespace memprof::detail

@@ -3,6 +3,8 @@
 #include "Formats/Yaml/YamlPrinter.h"
 #include "Load/RawFiles.h"
 
+#include <deque>
+
 namespace memprof::detail {
 
 static Error showRaw(ArrayRef<Input> Inputs, FailureMode OnFailure,
@@ -30,8 +32,17 @@ static Expected<int> runShow(Arguments Args, Console &Diag) {
                        cl::desc("For golden files: sorted, summed, and without "
                                 "what varies between runs"),
                        commandFlag());
+  // llvm-profdata takes these for a heap profile too, and does nothing either.
   IgnoredFlags Ignored({"memory", "instr", "all-functions", "counts", "text",
-                        "detailed-summary", "profile-version", "binary-ids"});
+                        "detailed-summary", "profile-version", "binary-ids",
+                        "covered", "hot-func-list", "ic-targets", "json",
+                        "list-below-cutoff", "memop-sizes", "showcs",
+                        "show-prof-sym-list", "show-sec-info-only",
+                        "show-vtables", "temporal-profile-traces"});
+  std::deque<cl::list<std::string>> IgnoredValues;
+  for (StringRef Name : {"topn", "value-cutoff", "detailed-summary-cutoffs",
+                         "max-debug-info-correlation-warnings"})
+    IgnoredValues.emplace_back(Name, cl::ReallyHidden, commandFlag());
   cl::opt<std::string> Format("show-format", cl::ReallyHidden, commandFlag());
   if (Error Failure = parseFlags(
           Args, "Print MemProf profiles as YAML",
@@ -43,6 +54,7 @@ static Expected<int> runShow(Arguments Args, Console &Diag) {
   if (!Inputs)
     return Inputs.takeError();
 
+  Output.Makes = Raw ? Product::RawText : Product::ProfileText;
   if (Raw) {
     if (Stable || !Load.Functions.empty() || !Load.FunctionsFrom.empty())
       return fail("--raw prints dumps as they are, so it cannot go with "

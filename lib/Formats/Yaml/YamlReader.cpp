@@ -11,10 +11,8 @@ namespace memprof::detail {
 static const std::initializer_list<StringRef> TopLevelKeys = {
     "MemprofProfile", "HeapProfileRecords", "DataAccessProfiles", "MemprofRaw"};
 
-YamlGuess looksLikeYaml(StringRef Text) {
-  // yaml-cpp decodes it.
-  if (llvm::hasUTF16ByteOrderMark({Text.data(), Text.size()}))
-    return YamlGuess::Maybe;
+/// Drops what may come before the first key. Tells if "---" was among it.
+static bool skipPreamble(StringRef &Text) {
   bool HasMarker = false;
   Text.consume_front("\xEF\xBB\xBF");
   while (true) {
@@ -24,17 +22,28 @@ YamlGuess looksLikeYaml(StringRef Text) {
     else if (Text.starts_with("#") || Text.starts_with("%"))
       Text = Text.substr(Text.find_first_of("\r\n"));
     else
-      break;
+      return HasMarker;
   }
+}
+
+StringRef firstYamlKey(StringRef Text) {
+  skipPreamble(Text);
   StringRef Key = Text.take_while(llvm::isAlnum);
-  bool IsKey = Text.substr(Key.size()).ltrim("\"' \t").starts_with(":");
-  if (IsKey && llvm::is_contained(TopLevelKeys, Key))
+  return Text.substr(Key.size()).ltrim("\"' \t").starts_with(":") ? Key : "";
+}
+
+YamlGuess looksLikeYaml(StringRef Text) {
+  // yaml-cpp decodes it.
+  if (llvm::hasUTF16ByteOrderMark({Text.data(), Text.size()}))
+    return YamlGuess::Maybe;
+  StringRef Key = firstYamlKey(Text);
+  if (llvm::is_contained(TopLevelKeys, Key))
     return YamlGuess::Yes;
-  return IsKey || HasMarker ? YamlGuess::Maybe : YamlGuess::No;
+  return !Key.empty() || skipPreamble(Text) ? YamlGuess::Maybe : YamlGuess::No;
 }
 
 Expected<YamlContent> readYaml(StringRef Name, StringRef Text,
-                               Diagnostics &Diag) {
+                               Diagnostics &Diag, unsigned /*Threads*/) {
   YamlContent Content;
   RawParser Raw;
   auto Parser = std::make_unique<ProfileParser>();

@@ -15,6 +15,9 @@ enum class YamlGuess : uint8_t {
 
 YamlGuess looksLikeYaml(StringRef Text);
 
+/// The key with which \p Text starts, if it starts with one.
+StringRef firstYamlKey(StringRef Text);
+
 struct YamlContent {
   /// One for each MemprofProfile or HeapProfileRecords document.
   std::vector<Profile> Profiles;
@@ -24,6 +27,6 @@ struct YamlContent {
 
 /// Errors start with "Name:LINE: ".
 Expected<YamlContent> readYaml(StringRef Name, StringRef Text,
-                               Diagnostics &Diag);
+                               Diagnostics &Diag, unsigned Threads = 1);
 
 } // namespace memprof::detail
