@@ -1,5 +1,6 @@
 #include "Load/Inputs.h"
 
+#include "Binary/Candidates.h"
 #include "Support/InputFile.h"
 #include "Support/Text.h"
 
@@ -35,26 +36,50 @@ Expected<std::vector<Input>> parseInputList(llvm::MemoryBufferRef File) {
   return Inputs;
 }
 
-Expected<std::vector<Input>> expandDirectories(ArrayRef<Input> Inputs) {
+static Error addEntries(const Input &Directory, std::vector<Input> &Files,
+                        Diagnostics &Diag) {
+  auto Entries = listDirectory(Directory.Path);
+  if (!Entries)
+    return Entries.takeError();
+  size_t Before = Files.size();
+  std::vector<std::string> Unreadable;
+  std::vector<std::string> Others;
+  for (std::string &Path : *Entries) {
+    // Hidden files include the unfinished outputs of other merges.
+    if (llvm::sys::path::filename(Path).starts_with("."))
+      continue;
+    fs::file_status Status;
+    std::error_code Failure = fs::status(Path, Status);
+    if (isExhaustion(Failure))
+      return inFile(Path, Failure);
+    if (fs::is_regular_file(Status))
+      Files.push_back({std::move(Path), Directory.Weight, /*Optional=*/true});
+    else if (!Failure)
+      Others.push_back(std::move(Path));
+    else if (std::string Why = whyUnreadable(Path, Failure); !Why.empty())
+      Unreadable.push_back(formatStr("{0} ({1})", Path, Why));
+  }
+  if (!Unreadable.empty())
+    Diag.warning("passed over what may be profiles, but cannot be read: " +
+                 listOf(Unreadable, 10));
+  if (Files.size() > Before)
+    return Error::success();
+  return fail("{0}: there are no profiles in this directory{1}", Directory.Path,
+              Others.empty()
+                  ? ""
+                  : "; passed over what is no regular file: " + listOf(Others));
+}
+
+Expected<std::vector<Input>> expandDirectories(ArrayRef<Input> Inputs,
+                                               Diagnostics &Diag) {
   if (std::ranges::count(Inputs, "-", &Input::Path) > 1)
     return fail("standard input can be read only once");
   std::vector<Input> Files;
   for (const Input &Each : Inputs) {
-    if (Each.Path == "-" || !fs::is_directory(Each.Path)) {
+    if (Each.Path == "-" || !fs::is_directory(Each.Path))
       Files.push_back(Each);
-      continue;
-    }
-    auto Entries = listDirectory(Each.Path);
-    if (!Entries)
-      return Entries.takeError();
-    size_t Before = Files.size();
-    for (std::string &Path : *Entries)
-      // Hidden files include the unfinished outputs of other merges.
-      if (fs::is_regular_file(Path) &&
-          !llvm::sys::path::filename(Path).starts_with("."))
-        Files.push_back({std::move(Path), Each.Weight, /*Optional=*/true});
-    if (Files.size() == Before)
-      return fail("{0}: there are no profiles in this directory", Each.Path);
+    else if (Error Failure = addEntries(Each, Files, Diag))
+      return Failure;
   }
   return Files;
 }

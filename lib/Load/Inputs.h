@@ -1,6 +1,7 @@
 // From what the user named to a list of files.
 #pragma once
 
+#include "Support/Diagnostics.h"
 #include "Support/Error.h"
 
 #include "llvm/Support/MemoryBufferRef.h"
@@ -20,8 +21,14 @@ Expected<Input> parseWeightedInput(StringRef Text);
 /// One "PATH" or "WEIGHT,PATH" to a line. Errors start with "FILE:LINE: ".
 Expected<std::vector<Input>> parseInputList(llvm::MemoryBufferRef File);
 
-/// Replaces each directory by the files in it, sorted by name.
-Expected<std::vector<Input>> expandDirectories(ArrayRef<Input> Inputs);
+/// Replaces each directory by the files in it, sorted by name. Warns of the
+/// entries that cannot be examined, as they may have been profiles.
+Expected<std::vector<Input>> expandDirectories(ArrayRef<Input> Inputs,
+                                               Diagnostics &Diag);
+inline Expected<std::vector<Input>> expandDirectories(ArrayRef<Input> Inputs) {
+  Diagnostics Unheard;
+  return expandDirectories(Inputs, Unheard);
+}
 
 /// The inputs' directories and the current one, where binaries tend to be.
 std::vector<std::string> nearbyDirectories(ArrayRef<Input> Inputs);

@@ -91,7 +91,7 @@ Error ModuleSymbols::noMatch(const Profile &Input) {
                             Found));
 }
 
-Error ModuleSymbols::bind(Profile &Input) {
+Error ModuleSymbols::bind(Profile &Input, StringRef /*Name*/) {
   Table<ModuleId, std::vector<LocationId>> ByModule = locationsByModule(Input);
   Table<ModuleId, Sources> Found;
   std::map<ElfFile *, std::vector<ModuleId>> Twins;

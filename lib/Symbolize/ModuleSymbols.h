@@ -24,7 +24,8 @@ public:
   create(Binaries &Bins, const SymbolOptions &Options, Diagnostics &Diag);
 
   /// Finds sources for the modules of one raw input, and enters their paths.
-  Error bind(Profile &Input);
+  /// \p Name is for warnings.
+  Error bind(Profile &Input, StringRef Name = {});
 
   /// Looks up the addresses of \p P, whose modules have all been bound: in
   /// DWARF, else GSYM, else the symbol table. No address is looked up twice.

@@ -1,0 +1,142 @@
+#include "Binary/Candidates.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/ELF.h"
+#include "llvm/Support/FileSystem.h"
+
+namespace elf = llvm::ELF;
+namespace fs = llvm::sys::fs;
+namespace object = llvm::object;
+
+namespace memprof::detail {
+
+bool isExhaustion(std::error_code Cause) {
+  return Cause == std::errc::not_enough_memory ||
+         Cause == std::errc::too_many_files_open ||
+         Cause == std::errc::too_many_files_open_in_system;
+}
+
+std::string whyUnreadable(const std::string &Path, std::error_code Cause) {
+  if (Cause != std::errc::no_such_file_or_directory &&
+      Cause != std::errc::not_a_directory)
+    return Cause.message();
+  return fs::is_symlink_file(Path) ? "a dangling link" : "";
+}
+
+void Candidates::passOver(const std::string &Path, std::error_code Cause) {
+  std::string Why = whyUnreadable(Path, Cause);
+  std::scoped_lock Guard(Lock);
+  if (!Why.empty())
+    (isExhaustion(Cause) ? Exhausted : PassedOver)[Path] = Path + ": " + Why;
+}
+
+Error Candidates::exhaustion() const {
+  if (Exhausted.empty())
+    return Error::success();
+  return fail("{0}, while searching for binaries", Exhausted.begin()->second);
+}
+
+std::string Candidates::readStart(const std::string &Path) {
+  // Opening a FIFO would wait for a writer.
+  bool IsRegular = false;
+  std::error_code Failure = fs::is_regular_file(Path, IsRegular);
+  int Descriptor = -1;
+  if (IsRegular)
+    Failure = fs::openFileForRead(Path, Descriptor);
+  std::string Start;
+  if (IsRegular && !Failure) {
+    // Linkers put the notes right after the program headers.
+    Start.resize(2048);
+    Expected<size_t> Size =
+        fs::readNativeFile(Descriptor, {Start.data(), Start.size()});
+    Start.resize(Size ? *Size : 0);
+    Failure = llvm::errorToErrorCode(Size.takeError());
+    if (std::error_code Closing = fs::closeFile(Descriptor))
+      Failure = Closing;
+  }
+  if (Failure)
+    passOver(Path, Failure);
+  return isElf(Start) ? Start : "";
+}
+
+ElfPtr Candidates::map(const std::string &Path) {
+  // Its start could be read, so the file is not to blame if the whole cannot.
+  Expected<FileBytes> Bytes = readFile(Path);
+  bool WasRead = static_cast<bool>(Bytes);
+  Expected<ElfPtr> File =
+      WasRead ? ElfFile::create(Path, std::move(*Bytes)) : Bytes.takeError();
+  if (File)
+    return *File;
+  std::scoped_lock Guard(Lock);
+  (WasRead ? PassedOver : Exhausted)[Path] = llvm::toString(File.takeError());
+  return nullptr;
+}
+
+/// False if \p Start is too little to tell the build id.
+static bool readSegments(StringRef Start, Glance &Out) {
+  // Of the targets that the profiler has, nearly all are of this kind.
+  if (object::getElfArchType(Start) !=
+      std::pair<uint8_t, uint8_t>(elf::ELFCLASS64, elf::ELFDATA2LSB))
+    return false;
+  auto File = llvm::expectedToOptional(object::ELF64LEFile::create(Start));
+  if (!File || File->getHeader().e_phoff % alignof(uint64_t) ||
+      File->getHeader().e_phnum == elf::PN_XNUM)
+    return false;
+  if (File->getHeader().e_type == elf::ET_CORE)
+    return true;
+  auto Segments = llvm::expectedToOptional(File->program_headers());
+  if (!Segments)
+    return false;
+  for (const auto &S : *Segments) {
+    if (S.p_type == elf::PT_LOAD && (S.p_flags & elf::PF_X))
+      Out.Code.push_back({S.p_vaddr, S.p_memsz, std::nullopt});
+    if (S.p_type != elf::PT_NOTE || S.p_offset % 4 ||
+        S.p_offset > Start.size() || S.p_filesz > Start.size())
+      continue;
+    Error Failure = Error::success();
+    for (const auto &Note : File->notes(S, Failure))
+      if (Note.getType() == elf::NT_GNU_BUILD_ID && Note.getName() == "GNU" &&
+          Out.BuildId.empty())
+        Out.BuildId = llvm::toHex(Note.getDesc(std::max<size_t>(S.p_align, 4)),
+                                  /*LowerCase=*/true);
+    llvm::consumeError(std::move(Failure));
+  }
+  return !Out.BuildId.empty();
+}
+
+std::optional<Glance> Candidates::glanceAt(const std::string &Path) {
+  std::string Start = readStart(Path);
+  if (Start.empty())
+    return std::nullopt;
+  Glance Seen{Path, {}, {}};
+  if (!readSegments(Start, Seen)) {
+    ElfPtr File = map(Path);
+    if (!File)
+      return std::nullopt;
+    Seen = {Path, File->BuildId, File->Code};
+  }
+  if (Seen.BuildId.empty() && Seen.Code.empty())
+    return std::nullopt;
+  return Seen;
+}
+
+ElfPtr Candidates::open(const std::string &Path) {
+  if (ElfPtr Known = opened(Path))
+    return Known;
+  ElfPtr File = readStart(Path).empty() ? nullptr : map(Path);
+  return File ? Opened[Path] = File : nullptr;
+}
+
+Expected<ElfPtr> Candidates::openNamed(const std::string &Path) {
+  ElfPtr &File = Opened[Path];
+  if (Error Failure = ElfFile::open(Path).moveInto(File))
+    return Failure;
+  return File;
+}
+
+ElfPtr Candidates::opened(const std::string &Path) const {
+  auto Found = Opened.find(Path);
+  return Found == Opened.end() ? nullptr : Found->second;
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,65 @@
+// Opening files that a search comes across, which may be anything.
+#pragma once
+
+#include "Binary/ElfFile.h"
+
+#include <map>
+#include <mutex>
+#include <optional>
+#include <system_error>
+
+namespace memprof::detail {
+
+using ElfPtr = std::shared_ptr<ElfFile>;
+
+/// What a search needs to know to pass a file by.
+struct Glance {
+  std::string Path;
+  std::string BuildId;
+  std::vector<CodeSegment> Code;
+};
+
+/// Whether the process or the machine is at fault, and not the file.
+bool isExhaustion(std::error_code Cause);
+
+/// Why \p Path gave \p Cause, in words; empty if there is simply no such entry.
+std::string whyUnreadable(const std::string &Path, std::error_code Cause);
+
+/// Remembers what could not be read, so that a search that then fails can say
+/// so.
+class Candidates {
+public:
+  /// Reads the start of an ELF file, and rarely more. May run on any thread.
+  std::optional<Glance> glanceAt(const std::string &Path);
+
+  /// Null unless \p Path is a regular, readable and sound ELF file. Opens no
+  /// path twice.
+  ElfPtr open(const std::string &Path);
+  /// The same for a file that the user named, which may also be a pipe.
+  Expected<ElfPtr> openNamed(const std::string &Path);
+  /// The file that has been opened at \p Path, or null.
+  ElfPtr opened(const std::string &Path) const;
+
+  /// Takes note of a failure to reach \p Path.
+  void passOver(const std::string &Path, std::error_code Cause);
+  /// "PATH: CAUSE" for each file or directory that could not be read, by path.
+  const std::map<std::string, std::string> &passedOver() const {
+    return PassedOver;
+  }
+
+  /// Fails if memory or descriptors have run out at any time, since a search
+  /// may then have missed a file that is there.
+  Error exhaustion() const;
+
+private:
+  /// Empty unless it is a regular ELF file.
+  std::string readStart(const std::string &Path);
+  ElfPtr map(const std::string &Path);
+
+  std::map<std::string, ElfPtr> Opened;
+  std::mutex Lock; ///< Guards the two below.
+  std::map<std::string, std::string> PassedOver;
+  std::map<std::string, std::string> Exhausted;
+};
+
+} // namespace memprof::detail

@@ -1,0 +1,32 @@
+// The libraries that came with this machine.
+#pragma once
+
+#include "Binary/Candidates.h"
+
+#include <optional>
+
+namespace memprof::detail {
+
+/// Whether \p Path, with its links resolved, is where a distribution keeps
+/// libraries: /usr/lib, /lib64 and the like.
+bool isSystemPath(StringRef Path);
+
+/// Where the loader looks last: in its cache, and in its default directories.
+class SystemLibraries {
+public:
+  explicit SystemLibraries(Candidates &Files) : Files(Files) {}
+
+  /// The paths at which a library called \p Name may be.
+  std::vector<std::string> pathsOf(StringRef Name);
+  /// The path of every library, the language runtimes first.
+  std::vector<std::string> all();
+
+private:
+  void readCache();
+
+  Candidates &Files;
+  FileBytes Cache;
+  std::optional<std::vector<StringRef>> Cached;
+};
+
+} // namespace memprof::detail
