@@ -18,15 +18,12 @@ static llvm::StringMap<Checksum> readChecksums(DwarfFile &Dwarf,
                                                llvm::DWARFUnit &Unit) {
   llvm::StringMap<Checksum> ByPath;
   Dwarf.prepare(Unit);
-  llvm::DWARFDebugLine::Prologue Header = readLineTable(Dwarf, Unit).Prologue;
+  LineHeader Header = readLineHeader(Dwarf, Unit);
   if (Header.getVersion() < 5 || !Header.ContentTypes.HasMD5)
     return ByPath;
   for (auto [Index, Entry] : llvm::enumerate(Header.FileNames))
-    if (std::string Path; Header.getFileNameByIndex(
-            Index, Unit.getCompilationDir(),
-            llvm::DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath,
-            Path))
-      ByPath.try_emplace(withoutDots(Path), Entry.Checksum);
+    ByPath.try_emplace(withoutDots(filePath(Dwarf, Unit, Header, Index)),
+                       Entry.Checksum);
   return ByPath;
 }
 

@@ -1,0 +1,41 @@
+// The flags for clang that we recommend. Each set serves for compiling and for
+// linking. cmake/Flags.cmake reads them from here, so keep to plain literals.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+namespace memprof::detail::clang_flags {
+
+/// The least debug info by which clang matches frames.
+inline constexpr llvm::StringLiteral Debug = "-gmlt -fdebug-info-for-profiling";
+
+/// The profiler, whole stacks, and an id by which the binary is found.
+inline constexpr llvm::StringLiteral Instrument =
+    "-fmemory-profile -fno-omit-frame-pointer -mno-omit-leaf-frame-pointer "
+    "-fno-optimize-sibling-calls -Wl,--build-id";
+
+/// Accesses by offset, and the types to explain them with. Without callbacks,
+/// clang 19 counts nothing.
+inline constexpr llvm::StringLiteral Histograms =
+    "-g -fstandalone-debug -mllvm=-memprof-histogram "
+    "-mllvm=-memprof-use-callbacks";
+
+/// The path of an indexed profile follows. -gmlt would undo the build's own -g.
+inline constexpr llvm::StringLiteral Use =
+    "-g -fdebug-info-for-profiling -fmemory-profile-use=";
+
+/// Turns a hinted call into one of operator new(size_t, __hot_cold_t).
+inline constexpr llvm::StringLiteral PassHints =
+    "-mllvm=-optimize-hot-cold-new";
+
+/// Clones callers until each context has a call, and a hint, of its own.
+inline constexpr llvm::StringLiteral Cloning =
+    "-flto=thin -fuse-ld=lld "
+    "-Wl,-mllvm,-enable-memprof-context-disambiguation "
+    "-Wl,-mllvm,-supports-hot-cold-new -Wl,-mllvm,-optimize-hot-cold-new";
+
+/// Realigns a profile with lines that have moved.
+inline constexpr llvm::StringLiteral Salvage =
+    "-mllvm=-memprof-salvage-stale-profile";
+
+} // namespace memprof::detail::clang_flags
