@@ -159,7 +159,7 @@ static std::vector<Row> groupByNames(const Report &R, KeyTable<> &Keys) {
     size_t Index = Keys.intern(Hash);
     if (Index == Rows.size())
       Rows.push_back({R.siteOf(Id)});
-    Rows[Index].Sum.add(P.Contexts[Id], R.classOf(Id));
+    Rows[Index].Sum.add(R.figuresOf(Id));
     Rows[Index].Members.push_back(Id);
   }
   return Rows;

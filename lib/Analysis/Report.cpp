@@ -1,8 +1,9 @@
 #include "Analysis/Report.h"
 
 #include "Support/Text.h"
+#include "Analysis/Doubts.h"
 
-#include "llvm/ADT/SmallString.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -57,60 +58,6 @@ Report::match(ArrayRef<std::string> Patterns) const {
   return Matches;
 }
 
-static Owner ownerOfPath(StringRef Spelled) {
-  llvm::SmallString<256> Path(Spelled);
-  llvm::sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
-  StringRef Name = llvm::sys::path::filename(Path);
-  if (Path.str().contains("/include/c++/"))
-    return Owner::Standard;
-  for (StringRef Library :
-       {"libc.so", "libstdc++.so", "libc++.so", "libc++abi.so", "ld-linux"})
-    if (Name.starts_with(Library))
-      return Owner::Standard;
-  for (StringRef Root : {"/usr/include/", "/usr/local/include/", "/usr/lib/",
-                         "/usr/lib64/", "/lib/", "/lib64/"})
-    if (Path.starts_with(Root))
-      return Owner::Library;
-  return Owner::User;
-}
-
-Error Report::findOwners() {
-  Expected<std::vector<bool>> Skipped = match(Options.Skip);
-  if (!Skipped)
-    return Skipped.takeError();
-  Table<FileId, Owner> OfFile;
-  for (const std::string &Path : P.Files)
-    OfFile.add(ownerOfPath(Path));
-  Table<ModuleId, Owner> OfModule;
-  for (const Module &M : P.Modules)
-    OfModule.add(M.IsMain ? Owner::User : ownerOfPath(M.Path));
-
-  Owners.resize(P.Frames.size());
-  for (const Location &Place : P.Locations) {
-    Owner Base =
-        Place.Module == None<ModuleId> ? Owner::User : OfModule[Place.Module];
-    if (Place.From == Origin::Address && Place.Module == None<ModuleId>)
-      Base = Owner::Nobody;
-    else if (Place.From == Origin::Address && !P.Modules[Place.Module].IsMain &&
-             P.Modules[Place.Module].Path.empty())
-      Base = Owner::Unnamed;
-
-    uint32_t Best = 0;
-    for (uint32_t Depth = 0; Depth < Place.FrameCount; ++Depth) {
-      size_t I = Place.FirstFrame + Depth;
-      const Frame &F = P.Frames[I];
-      Owners[I] = std::max(
-          {Base, (*Skipped)[I] ? Owner::Library : Owner::User,
-           Names[F.Function].IsStandard ? Owner::Standard : Owner::User,
-           F.File == None<FileId> ? Owner::User : OfFile[F.File]});
-      if (Owners[I] < Owners[Place.FirstFrame + Best])
-        Best = Depth;
-    }
-    BestDepth.add(Best);
-  }
-  return Error::success();
-}
-
 Error Report::filter() {
   if (Options.Focus.empty() && Options.Ignore.empty())
     return Error::success();
@@ -138,11 +85,66 @@ Error Report::filter() {
       Stack = std::max(Stack, Verdicts[Place]);
     if (Stack == Verdict::Keep)
       return Id;
-    const Context &C = P.Contexts[Id];
-    FilteredOut.add(C, classify(C.Stats, Options.Limits));
+    Unmatched.add(figuresOf(Id));
     return None<ContextId>;
   });
   return Error::success();
+}
+
+void Report::applyPreset() {
+  if (Options.Only == Preset::All)
+    return;
+  KeyTable<> Sites;
+  P.foldContexts([&](ContextId Id) {
+    if (accepts(Options.Only, P.Contexts[Id].Stats, classOf(Id)))
+      return Id;
+    Figures Own = figuresOf(Id);
+    OutsidePreset.add(Own);
+    if (Options.Only == Preset::NeverAccessed &&
+        mayBeUntouched(P.Contexts[Id])) {
+      FrameRef Site = siteOf(Id);
+      size_t Index = Sites.intern(Site ? frameIndex(Site) : P.Frames.size());
+      if (Index == NearMisses.size())
+        NearMisses.emplace_back(Site, Figures());
+      NearMisses[Index].second.add(Own);
+    }
+    return None<ContextId>;
+  });
+}
+
+void Report::roundToRuns() {
+  if (divisor() == 1)
+    return;
+  RoundsUp.resize(P.Contexts.size());
+  for (Metric Measure : AllMetrics) {
+    // What one context loses by rounding down is carried to the next.
+    __uint128_t Carried = divisor() / 2;
+    for (ContextId Id : P.Contexts.ids()) {
+      Carried +=
+          detail::valueOf(Measure, P.Contexts[Id], classOf(Id)) % divisor();
+      if (Carried >= divisor()) {
+        Carried -= divisor();
+        RoundsUp[Id] |= 1U << static_cast<unsigned>(Measure);
+      }
+    }
+  }
+}
+
+uint64_t Report::valueOf(ContextId Id, Metric Measure) const {
+  uint64_t Sum = detail::valueOf(Measure, P.Contexts[Id], classOf(Id));
+  if (divisor() == 1)
+    return Sum;
+  return Sum / divisor() + (RoundsUp[Id] >> static_cast<unsigned>(Measure) & 1);
+}
+
+Figures Report::figuresOf(ContextId Id) const {
+  Figures Own;
+  Own.add(P.Contexts[Id], classOf(Id));
+  Own.Runs = divisor();
+  Own.MissingLibrary = missingLibraryOf(Id) != None<ModuleId>;
+  Own.LostCallers = lostCallers(Id);
+  Own.LostBytes = Own.LostCallers ? Own.sumOf(Metric::Bytes) : 0;
+  return Own;
 }
 
 Expected<Report> Report::create(SourceProfile P, const ReportOptions &Options,
@@ -153,13 +155,19 @@ Expected<Report> Report::create(SourceProfile P, const ReportOptions &Options,
   if (Error Failure = R.require(fieldsOf(Measure),
                                 "the metric " + detail::nameOf(Measure).str()))
     return Failure;
+  if (Error Failure = R.require(fieldsOf(Options.Only), "this preset"))
+    return Failure;
   R.nameFunctions();
   if (Error Failure = R.findOwners())
     return Failure;
   if (Error Failure = R.filter())
     return Failure;
-  for (const Context &C : R.P.Contexts)
-    R.Kept.add(C, R.Classes[R.Classes.add(classify(C.Stats, Options.Limits))]);
+  R.applyPreset();
+  R.roundToRuns();
+  R.FilteredOut = R.Unmatched;
+  R.FilteredOut.add(R.OutsidePreset);
+  for (ContextId Id : R.P.Contexts.ids())
+    R.Kept.add(R.figuresOf(Id));
 
   if (Message Lacks = R.describeLacks(); !Lacks.empty())
     Diag.note(Lacks);
@@ -171,7 +179,7 @@ Expected<Report> Report::create(SourceProfile P, const ReportOptions &Options,
                         formatValue(Measure, R.FilteredOut[Measure]),
                         percentOf(R.FilteredOut[Measure], Total[Measure]),
                         detail::nameOf(Measure)));
-  if (Total[Measure] == UINT64_MAX)
+  if (Total.sumOf(Measure) == UINT64_MAX)
     Diag.warning(formatStr("the total of {0} outgrows 64 bits, so "
                            "sums stop at {1}",
                            detail::nameOf(Measure), UINT64_MAX));
@@ -196,7 +204,8 @@ Message Report::describeLacks() const {
       {"bytes", fieldsOf(Metric::Bytes)},
       {"counts", fieldsOf(Metric::Count)},
       {"accesses", fieldsOf(Metric::Accesses)},
-      {"lifetimes", LifetimeFields},
+      {"live bytes", LiveFields},
+{"lifetimes", LifetimeFields},
       {"densities", DensityFields},
       {"classes", ClassFields}};
   std::vector<StringRef> Lacking;
@@ -247,21 +256,6 @@ std::string Report::sourceOf(FrameRef At) const {
   if (Place.From == Origin::Address || Place.Module == None<ModuleId>)
     return {};
   return printable(P.Modules[Place.Module].name());
-}
-
-FrameRef Report::siteOf(ContextId Id) const {
-  FrameRef Site;
-  Owner Best = Owner::Nobody;
-  for (LocationId Place : stackOf(Id)) {
-    FrameRef Here{Place, BestDepth[Place]};
-    if (ownerOf(Here) < Best) {
-      Site = Here;
-      Best = ownerOf(Here);
-    }
-    if (Best == Owner::User)
-      break;
-  }
-  return Site;
 }
 
 } // namespace memprof::detail

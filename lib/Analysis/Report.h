@@ -6,6 +6,7 @@
 #include "Model/Stage.h"
 #include "Support/Diagnostics.h"
 #include "Support/Error.h"
+#include "Analysis/Presets.h"
 
 namespace memprof::detail {
 
@@ -17,6 +18,8 @@ struct ReportOptions {
   std::vector<std::string> Ignore; ///< Drop the contexts that match.
   std::vector<std::string> Skip;   ///< These frames are not the user's own.
   bool FullNames = false;
+  Preset Only = Preset::All;
+  bool PerRun = false; ///< Divide the metrics by the number of runs.
 };
 
 /// Whose code a frame is in, from the most telling to the least.
@@ -45,9 +48,19 @@ public:
   const Profile &profile() const { return P; }
   const ReportOptions &options() const { return Options; }
   const Figures &kept() const { return Kept; }
+  /// By the expressions or by the preset.
   const Figures &filteredOut() const { return FilteredOut; }
   /// Both of the above: the input.
   Figures total() const;
+  /// The two parts of filteredOut().
+  const Figures &unmatched() const { return Unmatched; }
+  const Figures &outsidePreset() const { return OutsidePreset; }
+  /// The sites of what Preset::NeverAccessed left out but mayBeUntouched.
+  ArrayRef<std::pair<FrameRef, Figures>> nearMisses() const {
+    return NearMisses;
+  }
+  /// How many runs the input is the sum of.
+  uint64_t runs() const { return std::max<uint64_t>(P.Source.Runs, 1); }
 
   /// Whether every context of the input has these fields.
   bool has(FieldSet Wanted) const { return hasAll(Fields, Wanted); }
@@ -57,10 +70,14 @@ public:
   /// A sentence on the columns that the input cannot fill; empty if none.
   Message describeLacks() const;
 
-  AllocClass classOf(ContextId Id) const { return Classes[Id]; }
-  uint64_t valueOf(ContextId Id, Metric Measure) const {
-    return detail::valueOf(Measure, P.Contexts[Id].Stats, Classes[Id]);
+  AllocClass classOf(ContextId Id) const {
+    return classify(P.Contexts[Id].Stats, Options.Limits);
   }
+  /// To be summed into rows, which then know their doubts and their runs.
+  Figures figuresOf(ContextId Id) const;
+  /// For one run if that was asked for: then rounded up or down so that the
+  /// values add up to kept()'s.
+  uint64_t valueOf(ContextId Id, Metric Measure) const;
   ArrayRef<LocationId> stackOf(ContextId Id) const {
     return P.stackOf(P.Contexts[Id]);
   }
@@ -87,6 +104,11 @@ public:
 
   /// The innermost frame in the user's code, or else of the next best owner.
   FrameRef siteOf(ContextId Id) const;
+  /// The library that was not found, and for want of which the context is
+  /// charged to a caller; or None.
+  ModuleId missingLibraryOf(ContextId Id) const;
+  /// Whether unwinding went astray, as it does without frame pointers.
+  bool lostCallers(ContextId Id) const;
 
 private:
   Report(Profile P, ReportOptions Options)
@@ -100,13 +122,20 @@ private:
   Expected<std::vector<bool>> match(ArrayRef<std::string> Patterns) const;
   Error findOwners();
   Error filter();
+  void applyPreset();
+  void roundToRuns();
+  uint64_t divisor() const { return Options.PerRun ? runs() : 1; }
 
   Profile P;
   ReportOptions Options;
   FieldSet Fields;
   Figures Kept;
   Figures FilteredOut;
-  Table<ContextId, AllocClass> Classes;
+  Figures Unmatched;
+  Figures OutsidePreset;
+  std::vector<std::pair<FrameRef, Figures>> NearMisses;
+  /// For each context, a bit for each metric that valueOf rounds up.
+  Table<ContextId, uint8_t> RoundsUp;
 
   Table<FunctionId, DisplayName> Names;
   Table<FunctionId, LabelId> Labels;
@@ -116,6 +145,8 @@ private:
   std::vector<Owner> Owners; ///< For each of Profile::Frames.
   /// The innermost frame of the best owner in each inline chain.
   Table<LocationId, uint32_t> BestDepth;
+  /// Whether a process or thread begins at each location.
+  Table<LocationId, uint8_t> IsStart;
 };
 
 } // namespace memprof::detail

@@ -78,10 +78,49 @@ std::vector<Row> groupRows(const Report &R, GroupBy By,
     }
     if (Index == Rows.size())
       Rows.push_back({At});
-    Rows[Index].Sum.add(P.Contexts[Id], R.classOf(Id));
+    Rows[Index].Sum.add(R.figuresOf(Id));
     Rows[Index].Members.push_back(Id);
   }
   return Rows;
+}
+
+Ranking rankRows(const Report &R, GroupBy By, size_t Count) {
+  std::vector<Row> Rows = groupRows(R, By);
+  Count = std::min(Count ? Count : SIZE_MAX, Rows.size());
+  std::vector<std::tuple<uint64_t, uint64_t, LabelId, uint32_t, size_t>> Ranks;
+  Ranks.reserve(Rows.size());
+  for (auto [Index, Group] : llvm::enumerate(Rows))
+    Ranks.emplace_back(~Group.Sum.sumOf(R.options().Measure),
+                       ~Group.Sum.sumOf(Metric::Bytes), R.labelOf(Group.At),
+                       Group.At ? R.frameAt(Group.At).Line : 0, Index);
+  std::ranges::sort(Ranks);
+
+  Ranking Result{.By = By, .RestRows = Rows.size() - Count};
+  Result.Rows.reserve(Count);
+  for (const auto &Rank : Ranks) {
+    Row &Group = Rows[std::get<4>(Rank)];
+    if (Result.Rows.size() == Count) {
+      Result.Rest.add(Group.Sum);
+      continue;
+    }
+    Result.Shown.add(Group.Sum);
+    Result.Rows.push_back(std::move(Group));
+  }
+  return Result;
+}
+
+std::vector<std::string> marksOf(const Figures &Sum, GroupBy By) {
+  std::vector<std::string> Marks;
+  auto Mark = [&](uint64_t Count, StringRef Word) {
+    if (Count)
+      Marks.push_back(Word.str() + (Count < Sum.Contexts ? "*" : ""));
+  };
+  Mark(Sum.Malloc, "malloc");
+  Mark(Sum.Truncated, "cut");
+  // A leaf is never charged to its caller.
+  Mark(By == GroupBy::Leaf ? 0 : Sum.MissingLibrary, "missing library");
+  Mark(Sum.LostCallers, "callers lost");
+  return Marks;
 }
 
 std::vector<ContextId> heaviestOf(const Report &R, const Row &Group,

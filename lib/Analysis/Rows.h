@@ -28,6 +28,22 @@ struct RowTitle {
 std::vector<Row> groupRows(const Report &R, GroupBy By,
                            llvm::function_ref<bool(ContextId)> Accepts = {});
 
+/// The heaviest rows by the report's metric, and the sum of the others.
+struct Ranking {
+  GroupBy By = GroupBy::Site;
+  std::vector<Row> Rows;
+  Figures Shown; ///< The sum of Rows.
+  Figures Rest;
+  size_t RestRows = 0;
+};
+
+/// A \p Count of 0 keeps every row.
+Ranking rankRows(const Report &R, GroupBy By, size_t Count);
+
+/// "malloc", "cut", "missing library" and "callers lost", where they apply, and
+/// with a "*" if to only some of the contexts.
+std::vector<std::string> marksOf(const Figures &Sum, GroupBy By);
+
 RowTitle titleOf(const Report &R, GroupBy By, FrameRef At);
 
 /// At most \p Count of the row's contexts, the heaviest first.

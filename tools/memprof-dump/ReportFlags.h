@@ -14,7 +14,9 @@ struct ReportFlags {
   Expected<ReportOptions> options() const;
 
   Choice<Metric> Measure;
-  cl::list<std::string> Focus;
+  Choice<Preset> Only;
+cl::opt<bool> PerRun;
+cl::list<std::string> Focus;
   cl::list<std::string> Ignore;
   cl::list<std::string> Skip;
   cl::opt<bool> FullNames;

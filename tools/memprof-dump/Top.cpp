@@ -9,16 +9,6 @@ static Expected<int> runTop(Arguments Args, Console &Diag) {
   FullViewFlags Load;
   ReportFlags Scope;
   TableFlags Layout;
-  Choice<Preset> Only(
-      "preset", cl::desc("Rank only the contexts that are"),
-      cl::values(clEnumValN(Preset::Cold, "cold", "Cold by clang's thresholds"),
-                 clEnumValN(Preset::NeverAccessed, "never-accessed",
-                            "Neither read nor written"),
-                 clEnumValN(Preset::ShortLived, "short-lived",
-                            "Freed within 1 ms on average; ranked by count"),
-                 clEnumValN(Preset::Tiny, "tiny",
-                            "At most 64 bytes on average; ranked by count")),
-      commandFlag());
   cl::opt<bool> Histograms(
       "histograms",
       cl::desc("Show access histograms whole, however many lines they take"),
@@ -33,7 +23,7 @@ static Expected<int> runTop(Arguments Args, Console &Diag) {
   if (!Options)
     return Options.takeError();
   if (!Scope.Measure.getNumOccurrences())
-    Options->Measure = metricOf(Only);
+    Options->Measure = metricOf(Scope.Only);
   Expected<LoadedReport> Loaded = loadReport(Profiles, Load, *Options, Diag);
   if (!Loaded)
     return Loaded.takeError();
@@ -43,11 +33,10 @@ static Expected<int> runTop(Arguments Args, Console &Diag) {
       }))
     Diag.note("there are no histograms; for a raw profile to have them, "
               "compile with -mllvm -memprof-histogram");
+  Ranking Ranked = rankRows(R, Layout.By, Layout.Rows);
   return statusOf(Layout.write(Diag, [&](Terminal &Out) {
-    return printTop(
-        R,
-        {Layout.By, Only, Layout.Rows, Layout.Stacks, Layout.Depth, Histograms},
-        Out);
+    printTop(R, Ranked, {Layout.Stacks, Layout.Depth, Histograms}, Out);
+    return Error::success();
   }));
 }
 

@@ -91,7 +91,8 @@ static constexpr std::array SampleTypes = {
     SampleType{Metric::Count, "alloc_objects", "count"},
     SampleType{Metric::Bytes, "alloc_space", "bytes"},
     SampleType{Metric::Accesses, "accesses", "count"},
-    SampleType{Metric::ColdBytes, "cold_space", "bytes"}};
+    SampleType{Metric::ColdBytes, "cold_space", "bytes"},
+SampleType{Metric::Live, "live_space", "bytes"}};
 
 /// The id of the location, and of the function, that stand for an empty stack.
 static constexpr uint64_t UnknownId = 1;

@@ -2,81 +2,58 @@
 
 #include "Analysis/Units.h"
 #include "Support/Text.h"
+#include "Analysis/Stacks.h"
 
-#include "llvm/Support/Format.h"
+
 
 namespace memprof::detail {
 
 static constexpr size_t Indent = DetailIndent + 2;
 
 void printVerdict(Terminal &Out, const Report &R, ContextId Id) {
-  const Context &C = R.profile().Contexts[Id];
-  if (!hasAll(C.Stats.fields(), ClassFields))
+  std::string Verdict = describeVerdict(R, Id);
+  if (Verdict.empty())
     return;
-  // Asking classify about each test alone keeps its rounding, which is clang's.
-  const Thresholds &Limits = R.options().Limits;
-  auto IsCold = [&](float Density, unsigned Lifetime) {
-    return classify(C.Stats, {Density, Lifetime}) == AllocClass::Cold;
-  };
-  bool Sparse = IsCold(Limits.ColdDensity, 0);
-  bool Old = IsCold(std::numeric_limits<float>::max(), Limits.ColdLifetime);
-  AllocClass Class = R.classOf(Id);
-
-  std::string Text = formatStr(
-      "{0}: lifetime {1} is {2} {3} s, density {4} is {5} {6}", nameOf(Class),
-      formatLifetime(C.Stats.mean(Field::TotalLifetime)),
-      Old ? "at least" : "short of", Limits.ColdLifetime,
-      formatDensity(densityOf(C.Stats)), Sparse ? "below" : "not below",
-      llvm::format("%g", static_cast<double>(Limits.ColdDensity)));
-  if (Limits.UseHotHints && !Sparse)
-    Text += formatStr(" and is {0} {1}",
-                      Class == AllocClass::Hot ? "above" : "not above",
-                      Limits.HotDensity);
-  Out.paragraph(Text, Indent, inkOfClass(nameOf(Class)));
-  if (C.Via == Allocator::Malloc)
+  Out.paragraph(Verdict, Indent, inkOfClass(nameOf(R.classOf(Id))));
+  if (R.profile().Contexts[Id].Via == Allocator::Malloc)
     Out.paragraph("no hint: it comes from malloc, not from operator new",
                   Indent, Ink::Yellow);
 }
 
 void printStack(Terminal &Out, const Report &R, ContextId Id, size_t Depth) {
-  std::vector<FrameRef> Frames;
-  R.profile().forEachFrame(R.stackOf(Id),
-                           [&](FrameRef At) { Frames.push_back(At); });
-  if (Frames.empty())
+  if (R.stackOf(Id).empty())
     Out.frame(Indent, {UnknownName.str(), Ink::Faint}, "");
-
   FrameRef Site = R.siteOf(Id);
-  auto IsNoise = [&](FrameRef At) {
-    return Depth && At != Site && R.ownerOf(At) >= Owner::Standard;
-  };
-  ArrayRef<FrameRef> Rest = Frames;
-  auto Pass = [&](size_t Count, StringRef Kind) {
-    Out.paragraph("... " + countOf(Count, Kind), Indent, Ink::Faint);
-    Rest = Rest.drop_front(Count);
-  };
-  // However deep the libraries go, the site and some callers are shown.
-  size_t Before = llvm::find(Frames, Site) - Frames.begin();
-  for (size_t Lines = 0; !Rest.empty(); ++Lines) {
-    size_t At = Frames.size() - Rest.size();
-    size_t Run = Rest.take_while(IsNoise).size();
-    if (Depth && Site && Lines >= Depth / 3 && At + 1 < Before) {
-      Pass(Before - At, "library frame");
-    } else if (Depth && Lines >= Depth && (!Site || At > Before) &&
-               Rest.size() > 1) {
-      Pass(Rest.size(), "more frame");
-    } else if (Run > 1) {
-      Pass(Run, "library frame");
-    } else {
-      FrameRef Here = Rest.consume_front();
-      Ink Colour = R.ownerOf(Here) == Owner::User ? Ink::Plain : Ink::Faint;
-      Out.frame(Indent,
-                {R.textOf(R.labelOf(Here)), Here == Site ? Ink::Bold : Colour},
-                R.sourceOf(Here));
+  for (auto [At, Passed, IsLibrary] : outlineStack(R, Id, Depth)) {
+    if (Passed) {
+      Out.paragraph(
+          "... " + countOf(Passed, IsLibrary ? "library frame" : "more frame"),
+          Indent, Ink::Faint);
+      continue;
     }
+    Ink Colour = R.ownerOf(At) == Owner::User ? Ink::Plain : Ink::Faint;
+    Out.frame(Indent, {R.textOf(R.labelOf(At)), At == Site ? Ink::Bold : Colour},
+              R.sourceOf(At));
   }
+  if (R.lostCallers(Id))
+    Out.paragraph("... callers lost in code without frame pointers", Indent,
+                  Ink::Yellow);
   if (R.profile().Contexts[Id].Truncated)
     Out.paragraph("... cut off at the runtime's depth limit", Indent,
                   Ink::Yellow);
+}
+
+std::string remarkOf(std::string Source, ArrayRef<std::string> Marks) {
+  for (const std::string &Mark : Marks)
+    Source.append(Source.empty() ? "[" : " [").append(Mark).append("]");
+  return Source;
+}
+
+void printNotes(Terminal &Out, ArrayRef<Message> Notes) {
+  if (!Notes.empty())
+    Out.line();
+  for (const Message &Text : Notes)
+    Out.paragraph(Out.spell(Text), 0, Ink::Faint);
 }
 
 static std::string barsOf(ArrayRef<uint64_t> Cells, uint64_t Peak) {

@@ -17,7 +17,19 @@ void printStack(Terminal &Out, const Report &R, ContextId Id, size_t Depth);
 /// line.
 void printHistogram(Terminal &Out, ArrayRef<uint64_t> Cells, bool Whole);
 
+/// "a.cpp:3 [malloc] [cut]".
+std::string remarkOf(std::string Source, ArrayRef<std::string> Marks);
+
+/// After a blank line, if there are any.
+void printNotes(Terminal &Out, ArrayRef<Message> Notes);
+
 inline constexpr size_t DetailIndent = 4;
 inline constexpr unsigned DefaultStackDepth = 12;
+
+struct DetailOptions {
+  size_t Stacks = 0; ///< Beneath each row.
+  size_t Depth = DefaultStackDepth;
+  bool WholeHistograms = false;
+};
 
 } // namespace memprof::detail

@@ -1,23 +1,23 @@
 // The table of what changed between two profiles.
 #pragma once
 
-#include "Analysis/Rows.h"
+#include "Analysis/Comparison.h"
 #include "Render/Text/Details.h"
 
 namespace memprof::detail {
 
-struct DiffOptions {
-  GroupBy By = GroupBy::Site;
-  size_t Rows = 0;   ///< 0 for all.
-  size_t Stacks = 0; ///< Beneath each row.
-  size_t Depth = DefaultStackDepth;
-};
-
-/// Both reports must have the same options.
-void printDiff(const Report &Old, const Report &New, const DiffOptions &Options,
+void printDiff(const Comparison &Diff, const DetailOptions &Options,
                Terminal &Out);
 
-/// "+1.50 KiB (+12.5%)".
-std::string describeChange(Metric Measure, uint64_t Old, uint64_t New);
+/// The same table, for a pull request.
+void printMarkdownDiff(const Comparison &Diff, const DetailOptions &Options,
+                       Adviser Advise, llvm::raw_ostream &OS);
+
+/// The heading, a line for each of Comparison::Shown, and then the sums.
+std::vector<TableLine> tableOf(const Comparison &Diff);
+
+/// The contexts whose stacks go beneath a row, each with its caption.
+std::vector<std::pair<ContextId, std::string>>
+stacksOf(const Comparison &Diff, const Change &C, const DetailOptions &Options);
 
 } // namespace memprof::detail

@@ -1,0 +1,26 @@
+// Where the runtime's faults may have falsified a context's figures.
+#pragma once
+
+#include "Model/Profile.h"
+
+namespace memprof::detail {
+
+/// The runtime counts accesses for each 64-byte line, and does not clear the
+/// lines at a block's ends. Below this size, they are much of the block.
+inline constexpr uint64_t SmallBlock = 1024;
+
+/// Whether much of the access count may be that of earlier or neighbouring
+/// blocks.
+bool mayHaveInherited(const Context &C);
+
+/// Whether all of it may be, so that the blocks were never accessed after all.
+bool mayBeUntouched(const Context &C);
+
+/// Whether the access count may be too low, for a histogram's cell has stopped.
+bool mayBeCapped(const Context &C);
+
+/// Whether Context::Live is an estimate: the runtime does not record which size
+/// went with which lifetime.
+bool hasEstimatedLive(const Context &C);
+
+} // namespace memprof::detail
