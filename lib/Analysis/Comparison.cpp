@@ -98,8 +98,8 @@ Comparison::Comparison(const Report &Old, const Report &New, GroupBy By,
 std::vector<std::string> Comparison::marksOf(const Change &C) const {
   std::vector<std::string> Marks;
   if (C.ChangedClass)
-    Marks.push_back(formatStr("{0} -> {1}", C.before().className(),
-                              C.after().className()));
+    Marks.push_back(
+        formatStr("{0} -> {1}", C.before().className(), C.after().className()));
   if (By != GroupBy::Leaf &&
       (C.before().MissingLibrary || C.after().MissingLibrary))
     Marks.emplace_back("missing library");
@@ -107,8 +107,8 @@ std::vector<std::string> Comparison::marksOf(const Change &C) const {
 }
 
 std::vector<std::string> Comparison::summary() const {
-  std::vector<std::string> Lines = {
-      formatStr("Old is {0}, new is {1}", describeRuns(Old), describeRuns(New))};
+  std::vector<std::string> Lines = {formatStr(
+      "Old is {0}, new is {1}", describeRuns(Old), describeRuns(New))};
   if (const ReportOptions &Options = New.options(); Options.Only != Preset::All)
     Lines.push_back("Only: " + describe(Options.Only, Options.Limits));
   if (Old.filteredOut().Contexts || New.filteredOut().Contexts)

@@ -60,9 +60,9 @@ bool mayBeCapped(const Context &C) {
   const Mib &Stats = C.Stats;
   return hadHistogram(C) &&
          (C.Histogram.empty() || mayHaveStopped(C.Histogram)) &&
-         (Stats[Field::MaxAccessCount] ? Stats[Field::MaxAccessCount]
-                                       : Stats[Field::TotalAccessCount]) >=
-             CellLimit;
+         (Stats[Field::MaxAccessCount]
+              ? Stats[Field::MaxAccessCount]
+              : Stats[Field::TotalAccessCount]) >= CellLimit;
 }
 
 bool hasEstimatedLive(const Context &C) {

@@ -1,7 +1,7 @@
 #include "Analysis/Figures.h"
 
-#include "Analysis/Units.h"
 #include "Analysis/Doubts.h"
+#include "Analysis/Units.h"
 
 #include "llvm/Support/MathExtras.h"
 

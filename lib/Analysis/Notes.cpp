@@ -39,13 +39,14 @@ std::vector<std::string> summaryOf(const Report &R) {
   std::string Amounts = formatStr("{0} from {1}", describeAmounts(R, Total),
                                   countOf(Total.Contexts, "context"));
   if (R.has(Metric::ColdBytes))
-    Amounts += formatStr(
-        "; {0} ({1}) cold", formatBytes(Total[Metric::ColdBytes]),
-        percentOf(Total.ColdBytes, Total.sumOf(Metric::Bytes)));
+    Amounts +=
+        formatStr("; {0} ({1}) cold", formatBytes(Total[Metric::ColdBytes]),
+                  percentOf(Total.ColdBytes, Total.sumOf(Metric::Bytes)));
   std::string Runs = describeRuns(R);
   Runs[0] = llvm::toUpper(Runs[0]);
   if (R.has(Metric::Live))
-    Runs += formatStr("; {0} live on average", formatBytes(Total[Metric::Live]));
+    Runs +=
+        formatStr("; {0} live on average", formatBytes(Total[Metric::Live]));
 
   std::vector<std::string> Lines = {Amounts, Runs};
   if (const ReportOptions &Options = R.options(); Options.Only != Preset::All)
@@ -200,9 +201,8 @@ static std::vector<Message> explainMarks(const Report &R,
   if (Shown.MissingLibrary && HasSites)
     Notes.push_back("[missing library] " + describeMissingLibraries(R));
   if (llvm::any_of(Ranked.Rows, [&](const Row &Group) {
-        return llvm::any_of(marksOf(Group.Sum, Ranked.By), [](StringRef Mark) {
-          return Mark.ends_with("*");
-        });
+        return llvm::any_of(marksOf(Group.Sum, Ranked.By),
+                            [](StringRef Mark) { return Mark.ends_with("*"); });
       }))
     Notes.emplace_back("* holds for only some of the row's contexts");
   if (HasSites && llvm::any_of(Ranked.Rows, [&](const Row &Group) {
@@ -225,8 +225,8 @@ std::vector<Message> notesOf(const Report &R, const Ranking &Ranked) {
     AddSentences({Message("Live is the mean of the bytes alive during a run, "
                           "not the peak") +
                   (R.total().EstimatedLive ? "; ~ marks an estimate, where a "
-                                         "context's sizes differ"
-                                       : "")});
+                                             "context's sizes differ"
+                                           : "")});
     AddSentences(liveCaveats(R));
   }
   if (Shown.Contexts && R.has(ClassFields))
@@ -234,7 +234,9 @@ std::vector<Message> notesOf(const Report &R, const Ranking &Ranked) {
                   "means over the bytes; a class is clang's, from a context's "
                   "means over its allocations"});
   if (R.has(DensityFields) || R.options().Measure == Metric::Accesses)
-    AddSentences(accessCaveats(R.options().Measure == Metric::Accesses ? R.total() : Shown, /*Marked=*/true));
+    AddSentences(accessCaveats(
+        R.options().Measure == Metric::Accesses ? R.total() : Shown,
+        /*Marked=*/true));
   AddSentences(explainMarks(R, Ranked));
   AddSentences(generalCaveats(R));
   return Notes;

@@ -67,7 +67,8 @@ Error Report::findOwners() {
         Place.Module == None<ModuleId> ? Owner::User : OfModule[Place.Module];
     if (Place.From == Origin::Address && Place.Module == None<ModuleId>)
       Base = Owner::Nobody;
-    else if (Place.From == Origin::Address && !wasFound(P.Modules[Place.Module]))
+    else if (Place.From == Origin::Address &&
+             !wasFound(P.Modules[Place.Module]))
       Base = Owner::Unnamed;
 
     uint32_t Best = 0;
@@ -82,9 +83,10 @@ Error Report::findOwners() {
         Best = Depth;
     }
     BestDepth.add(Best);
-    IsStart.add((Place.FrameCount &&
-                 Starts[P.Frames[Place.FirstFrame + Place.FrameCount - 1].Function]) ||
-                (Base == Owner::Standard && isLoader(P.Modules[Place.Module])));
+    IsStart.add(
+        (Place.FrameCount &&
+         Starts[P.Frames[Place.FirstFrame + Place.FrameCount - 1].Function]) ||
+        (Base == Owner::Standard && isLoader(P.Modules[Place.Module])));
   }
   return Error::success();
 }

@@ -1,8 +1,7 @@
 #include "Analysis/Report.h"
 
-#include "Support/Text.h"
 #include "Analysis/Doubts.h"
-
+#include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -205,7 +204,7 @@ Message Report::describeLacks() const {
       {"counts", fieldsOf(Metric::Count)},
       {"accesses", fieldsOf(Metric::Accesses)},
       {"live bytes", LiveFields},
-{"lifetimes", LifetimeFields},
+      {"lifetimes", LifetimeFields},
       {"densities", DensityFields},
       {"classes", ClassFields}};
   std::vector<StringRef> Lacking;

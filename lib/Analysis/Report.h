@@ -2,11 +2,11 @@
 #pragma once
 
 #include "Analysis/Figures.h"
-#include "Analysis/Names.h"
+#include "Analysis/Presets.h"
+#include "Model/Names.h"
 #include "Model/Stage.h"
 #include "Support/Diagnostics.h"
 #include "Support/Error.h"
-#include "Analysis/Presets.h"
 
 namespace memprof::detail {
 

@@ -113,7 +113,8 @@ static Expected<int> runDiff(Arguments Args, Console &Diag) {
     return New.takeError();
 
   if (Error Failure = Layout.write(Diag, [&](Terminal &Out) {
-        printDiff(Comparison(*Old, *New, Layout.By, Layout.Rows), {Layout.Stacks, Layout.Depth}, Out);
+        printDiff(Comparison(*Old, *New, Layout.By, Layout.Rows),
+                  {Layout.Stacks, Layout.Depth}, Out);
         return Error::success();
       }))
     return Failure;

@@ -21,17 +21,20 @@ ReportFlags::ReportFlags()
               clEnumValN(Metric::Accesses, "accesses", "Loads and stores"),
               clEnumValN(Metric::ColdBytes, "cold-bytes",
                          "Bytes allocated by cold contexts"),
- clEnumValN(Metric::Live, "live", "Bytes alive, on average over a run")), commandFlag()),
- Only("preset", cl::desc("Keep only the contexts that are"),
-      cl::values(clEnumValN(Preset::Cold, "cold", "Cold by clang's thresholds"),
-                 clEnumValN(Preset::NeverAccessed, "never-accessed",
-                            "Neither read nor written"),
-                 clEnumValN(Preset::ShortLived, "short-lived",
-                            "Freed within 1 ms on average"),
-                 clEnumValN(Preset::Tiny, "tiny",
-                            "At most 64 bytes on average")),
-      commandFlag()),
- PerRun("per-run", cl::desc("Divide the figures by the number of runs"), commandFlag()),
+              clEnumValN(Metric::Live, "live",
+                         "Bytes alive, on average over a run")),
+          commandFlag()),
+      Only("preset", cl::desc("Keep only the contexts that are"),
+           cl::values(
+               clEnumValN(Preset::Cold, "cold", "Cold by clang's thresholds"),
+               clEnumValN(Preset::NeverAccessed, "never-accessed",
+                          "Neither read nor written"),
+               clEnumValN(Preset::ShortLived, "short-lived",
+                          "Freed within 1 ms on average"),
+               clEnumValN(Preset::Tiny, "tiny", "At most 64 bytes on average")),
+           commandFlag()),
+      PerRun("per-run", cl::desc("Divide the figures by the number of runs"),
+             commandFlag()),
       Focus("focus", cl::value_desc("REGEX"),
             cl::desc("Only contexts with a function or file that matches"),
             commandFlag()),
@@ -56,7 +59,9 @@ Expected<ReportOptions> ReportFlags::options() const {
                        .Focus = valuesOf(Focus),
                        .Ignore = valuesOf(Ignore),
                        .Skip = valuesOf(Skip),
-                       .FullNames = FullNames, .Only = Only, .PerRun = PerRun};
+                       .FullNames = FullNames,
+                       .Only = Only,
+                       .PerRun = PerRun};
 }
 
 TableFlags::TableFlags()

@@ -15,8 +15,8 @@ struct ReportFlags {
 
   Choice<Metric> Measure;
   Choice<Preset> Only;
-cl::opt<bool> PerRun;
-cl::list<std::string> Focus;
+  cl::opt<bool> PerRun;
+  cl::list<std::string> Focus;
   cl::list<std::string> Ignore;
   cl::list<std::string> Skip;
   cl::opt<bool> FullNames;

@@ -92,7 +92,7 @@ static constexpr std::array SampleTypes = {
     SampleType{Metric::Bytes, "alloc_space", "bytes"},
     SampleType{Metric::Accesses, "accesses", "count"},
     SampleType{Metric::ColdBytes, "cold_space", "bytes"},
-SampleType{Metric::Live, "live_space", "bytes"}};
+    SampleType{Metric::Live, "live_space", "bytes"}};
 
 /// The id of the location, and of the function, that stand for an empty stack.
 static constexpr uint64_t UnknownId = 1;

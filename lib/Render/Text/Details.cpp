@@ -1,10 +1,8 @@
 #include "Render/Text/Details.h"
 
+#include "Analysis/Stacks.h"
 #include "Analysis/Units.h"
 #include "Support/Text.h"
-#include "Analysis/Stacks.h"
-
-
 
 namespace memprof::detail {
 
@@ -32,7 +30,8 @@ void printStack(Terminal &Out, const Report &R, ContextId Id, size_t Depth) {
       continue;
     }
     Ink Colour = R.ownerOf(At) == Owner::User ? Ink::Plain : Ink::Faint;
-    Out.frame(Indent, {R.textOf(R.labelOf(At)), At == Site ? Ink::Bold : Colour},
+    Out.frame(Indent,
+              {R.textOf(R.labelOf(At)), At == Site ? Ink::Bold : Colour},
               R.sourceOf(At));
   }
   if (R.lostCallers(Id))

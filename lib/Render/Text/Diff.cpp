@@ -73,10 +73,11 @@ static void printTotals(const Comparison &Diff, Terminal &Out) {
   const Figures &After = Diff.New.kept();
   for (Metric Each : AllMetrics)
     if (Diff.has(Each))
-      Out.line({{formatStr("{0,-11}{1,9} -> {2,9}  {3}", nameOf(Each),
-                           formatMarked(Each, Before), formatMarked(Each, After),
-                           describeChange(Each, Before[Each], After[Each])),
-                 Each == Diff.Measure ? Ink::Bold : Ink::Plain}});
+      Out.line(
+          {{formatStr("{0,-11}{1,9} -> {2,9}  {3}", nameOf(Each),
+                      formatMarked(Each, Before), formatMarked(Each, After),
+                      describeChange(Each, Before[Each], After[Each])),
+            Each == Diff.Measure ? Ink::Bold : Ink::Plain}});
   for (const std::string &Line : Diff.summary())
     Out.paragraph(Line);
   Out.line();

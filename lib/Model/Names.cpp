@@ -1,4 +1,4 @@
-#include "Analysis/Names.h"
+#include "Model/Names.h"
 
 #include "Model/Demangle.h"
 #include "Model/Runtime.h"
