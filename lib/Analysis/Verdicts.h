@@ -1,0 +1,16 @@
+// What clang will make of a report's contexts.
+#pragma once
+
+#include "Analysis/Report.h"
+#include "Code/Verdicts.h"
+
+namespace memprof::detail {
+
+/// For each context of the report. clang also sees those that the filters have
+/// dropped, so with filters a `cold` may really be a `cloning`.
+Table<ContextId, Ruling> rulingsOf(const Report &R);
+
+/// What a ruling means, in a few words that follow the name of its verdict.
+StringRef meaningOf(Verdict Is, Reason Why = Reason::None);
+
+} // namespace memprof::detail

@@ -1,0 +1,87 @@
+#include "Code/Verdicts.h"
+
+#include "Code/Parting.h"
+
+#include <array>
+
+namespace memprof::detail {
+
+StringRef nameOf(Verdict Is) {
+  static constexpr std::array<const char *, VerdictCount> Names = {
+      "cold",       "notcold", "hot",           "cloning",
+      "indistinct", "malloc",  "no-debug-info", "stale"};
+  return Names[static_cast<size_t>(Is)];
+}
+
+/// Such DWARF has plain names and no start lines. Functions that the compiler
+/// makes up have no start line in any build, and no plain name.
+static bool lacksStartLine(const Profile &P, const Frame &F) {
+  StringRef Name = P.Functions[F.Function].Name;
+  return F.Line && F.Line == F.LineOffset && !Name.starts_with("_") &&
+         !Name.contains('.');
+}
+
+/// Why clang cannot match the allocation call, if it cannot.
+static Reason findObstacle(const MatchedFrames &View, FrameCursor At) {
+  if (!At || At.followsGap())
+    return Reason::Foreign;
+  const Profile &P = View.profile();
+  ModuleId Home = P.Locations[(*At).Place].Module;
+  if (Home != None<ModuleId> && P.Modules[Home].IsSystem)
+    return Reason::Foreign;
+  if (lacksStartLine(P, At.frame()))
+    return Reason::NoStartLines;
+  return View.lostItsLine(*At) ? Reason::MergedCall : Reason::None;
+}
+
+static Reason explainTie(const Context &C, Tie Tied) {
+  if (C.Truncated)
+    return Reason::CutShort;
+  if (Tied == Tie::Recursion)
+    return Reason::Recursion;
+  return Tied == Tie::Prefix ? Reason::EndsEarly : Reason::SameFrames;
+}
+
+static Ruling judge(const MatchedFrames &View, ContextId Id,
+                    const Parting &Part) {
+  const Profile &P = View.profile();
+  if (P.Contexts[Id].Via == Allocator::Malloc)
+    return {Verdict::Malloc};
+  FrameCursor At = View.framesOf(Id);
+  if (Reason Why = findObstacle(View, At); Why != Reason::None)
+    return {Verdict::NoDebugInfo, Why};
+
+  Ruling Result{.Frames = P.Locations[(*At).Place].FrameCount};
+  if (Part.Tied != Tie::None) {
+    Result.Is = Verdict::Indistinct;
+    Result.Why = explainTie(P.Contexts[Id], Part.Tied);
+  } else if (Part.Class != AllocClass::Cold) {
+    // Beside other classes, clang makes no difference between these two.
+    Result.Is = Part.Class == AllocClass::Hot && Part.Unanimous
+                    ? Verdict::Hot
+                    : Verdict::NotCold;
+  } else if (Part.Unanimous) {
+    Result.Is = Verdict::Cold;
+  } else {
+    Result.Is = Verdict::Cloning;
+    Result.Frames = Part.Frames;
+    for (uint32_t Left = Part.Frames; Left; --Left, ++At) {
+      Result.At = *At;
+      if (At.followsGap() || View.lostItsLine(*At))
+        Result.Why = Reason::BrokenPath;
+    }
+  }
+  return Result;
+}
+
+Table<ContextId, Ruling> judgeContexts(const MatchedFrames &View,
+                                       const Thresholds &Limits) {
+  Table<ContextId, Parting> Partings = partContexts(View, Limits);
+  Table<ContextId, Ruling> Rulings;
+  Rulings.reserve(Partings.size());
+  for (ContextId Id : Partings.ids())
+    Rulings.add(judge(View, Id, Partings[Id]));
+  return Rulings;
+}
+
+} // namespace memprof::detail
