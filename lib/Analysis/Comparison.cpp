@@ -128,12 +128,15 @@ std::string Comparison::tally() const {
   return formatStr("{0}{1} changed class.", Text, ClassChanges);
 }
 
+std::vector<Message> Comparison::warnings() const {
+  if (Old.runs() == New.runs() || New.options().PerRun)
+    return {};
+  return {Message("The two sides are sums of different numbers of runs") +
+          Remedy::DivideByRuns + "."};
+}
+
 std::vector<Message> Comparison::notes() const {
-  std::vector<Message> Notes;
-  if (Old.runs() != New.runs() && !New.options().PerRun)
-    Notes.push_back(Message("The two sides are sums of different numbers of "
-                            "runs") +
-                    Remedy::DivideByRuns + ".");
+  std::vector<Message> Notes = warnings();
   if (has(Metric::Live))
     Notes.emplace_back("Live is the mean of the bytes alive during a run, not "
                        "the peak, and varies with timing.");

@@ -57,8 +57,10 @@ public:
   std::vector<std::string> summary() const;
   /// "1 grew, 0 shrank, ...", of all the rows that differ.
   std::string tally() const;
-  /// Whole sentences on what may mislead in this comparison. Each side has its
-  /// own caveatsOf too.
+  /// Whole sentences on why the sides may not be comparable. Each has its own
+  /// caveatsOf too.
+  std::vector<Message> warnings() const;
+  /// For beneath a table: those, and what its figures and their signs mean.
   std::vector<Message> notes() const;
 
   const Report &Old;

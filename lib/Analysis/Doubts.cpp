@@ -70,4 +70,16 @@ bool hasEstimatedLive(const Context &C) {
          mayVary(C.Stats, Field::MinLifetime, Field::MaxLifetime);
 }
 
+llvm::SmallVector<StringRef, 3> nameDoubts(bool Inherited, bool Capped,
+                                           bool EstimatedLive) {
+  llvm::SmallVector<StringRef, 3> Names;
+  if (Inherited)
+    Names.push_back("inherited-accesses");
+  if (Capped)
+    Names.push_back("capped-accesses");
+  if (EstimatedLive)
+    Names.push_back("estimated-live");
+  return Names;
+}
+
 } // namespace memprof::detail

@@ -23,4 +23,13 @@ bool mayBeCapped(const Context &C);
 /// went with which lifetime.
 bool hasEstimatedLive(const Context &C);
 
+/// "inherited-accesses", "capped-accesses" and "estimated-live", where they
+/// apply: the doubts in words, for programs to read.
+llvm::SmallVector<StringRef, 3> nameDoubts(bool Inherited, bool Capped,
+                                           bool EstimatedLive);
+
+inline llvm::SmallVector<StringRef, 3> doubtsOf(const Context &C) {
+  return nameDoubts(mayHaveInherited(C), mayBeCapped(C), hasEstimatedLive(C));
+}
+
 } // namespace memprof::detail

@@ -6,9 +6,6 @@
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Demangle/Demangle.h"
-
-#include <cstdlib>
 
 namespace memprof::detail {
 
@@ -50,7 +47,8 @@ std::string shortenTemplates(StringRef Name) {
         Name.take_front(std::max<size_t>(1, operatorLength(Name)));
     Name = Name.drop_front(Token.size());
     Out += Token;
-    if (Token == "<" && Depth++ == 0)
+    // Rust's "<Type as Trait>::method" begins with no template's arguments.
+    if (Token == "<" && Out.size() > 1 && Depth++ == 0)
       Opened = Out.size();
     if (Token != ">" || !Depth)
       continue;
@@ -60,23 +58,50 @@ std::string shortenTemplates(StringRef Name) {
   return Out;
 }
 
-static std::string shortenAndFree(char *Text) {
-  std::string Short = shortenTemplates(Text ? Text : "");
-  std::free(Text);
-  return Short;
+/// Empty unless \p Linkage is a function's name.
+static std::string shortSignature(StringRef Linkage) {
+  std::optional<Signature> Parts = signatureOf(Linkage);
+  if (!Parts)
+    return {};
+  std::string Parameters = shortenTemplates(Parts->Parameters);
+  return shortenTemplates(Parts->Name) +
+         (Parameters.size() > LongestParameterList ? "(...)" : Parameters);
 }
 
-/// Empty unless \p Linkage is a mangled function name.
-static std::string shortSignature(StringRef Linkage) {
-  // What follows a dot marks a clone or a part of the same source function.
-  std::string Mangled = Linkage.split('.').first.str();
-  llvm::ItaniumPartialDemangler Parts;
-  if (Parts.partialDemangle(Mangled.c_str()) || !Parts.isFunction())
-    return {};
-  std::string Parameters =
-      shortenAndFree(Parts.getFunctionParameters(nullptr, nullptr));
-  return shortenAndFree(Parts.getFunctionName(nullptr, nullptr)) +
-         (Parameters.size() > LongestParameterList ? "(...)" : Parameters);
+/// Whether a Rust path or type is in the standard crates, or is built in.
+static bool isStandardRustPath(StringRef Path) {
+  while (true) {
+    StringRef Noise =
+        prefixAmong(Path, {"<", "&", "*", "[", "(", "mut ", "const ", "dyn "});
+    if (Noise.empty())
+      break;
+    Path = Path.drop_front(Noise.size());
+  }
+  StringRef Crate =
+      Path.take_while([](char C) { return llvm::isAlnum(C) || C == '_'; });
+  return !Path.drop_front(Crate.size()).starts_with("::") ||
+         llvm::is_contained({"std", "core", "alloc", "hashbrown", "__rustc"},
+                            Crate);
+}
+
+static bool isStandard(const DisplayName &Name, bool IsDemangled) {
+  StringRef Short = Name.Short;
+  Mangling Scheme = manglingOf(Name.Linkage);
+  if (IsDemangled &&
+      (Scheme == Mangling::Rust || Scheme == Mangling::LegacyRust))
+    // An impl is the user's if either its type or its trait is.
+    return isStandardRustPath(Short) &&
+           (!Short.starts_with("<") ||
+            isStandardRustPath(Short.rsplit(" as ").second));
+  // LLVM can read few of D's signatures, so these go by the mangled name.
+  return roleOf(Name.Linkage) != Role::Program ||
+         !prefixAmong(Short, {"std::", "__gnu_cxx::", "__cxxabiv1::", "__libc_",
+                              "__cxa_"})
+              .empty() ||
+         !prefixAmong(Name.Linkage,
+                      {"__rust_", "__rdl_", "__rg_", "_D3std", "_D4core",
+                       "_D2rt", "_D6object", "_d_new", "_d_alloc", "_d_array"})
+              .empty();
 }
 
 DisplayName nameFunction(const Function &F) {
@@ -89,11 +114,7 @@ DisplayName nameFunction(const Function &F) {
   if (Name.Short.empty())
     Name.Short = shortenTemplates(Name.Demangled);
   Name.Short = printable(Name.Short);
-  Name.IsStandard =
-      roleOf(Name.Linkage) != Role::Program ||
-      !prefixAmong(Name.Short, {"std::", "__gnu_cxx::", "__cxxabiv1::",
-                                "__libc_", "__cxa_"})
-           .empty();
+  Name.IsStandard = isStandard(Name, Demangled.has_value());
   return Name;
 }
 

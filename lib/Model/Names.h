@@ -13,7 +13,7 @@ struct DisplayName {
   std::string Demangled;
   /// Printable, with no return type and no long argument lists.
   std::string Short;
-  bool IsStandard = false; ///< Of the C++ library or of a runtime.
+  bool IsStandard = false; ///< Of a standard library or of a runtime.
 };
 
 DisplayName nameFunction(const Function &F);

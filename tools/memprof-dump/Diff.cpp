@@ -1,13 +1,16 @@
-#include "ReportFlags.h"
+#include "Advice.h"
+#include "HtmlFlags.h"
 
 #include "Analysis/GrowthLimit.h"
-#include "Analysis/Matching.h"
+#include "Render/Export/JsonTables.h"
 #include "Render/Text/Diff.h"
 #include "Support/InputFile.h"
 
 namespace memprof::detail {
 
 namespace {
+enum class DiffFormat : uint8_t { Text, Json, Markdown, Html };
+
 /// One of the two profiles. Its messages say which.
 class Side : public Diagnostics {
 public:
@@ -29,6 +32,7 @@ public:
     Expected<Report> R = Report::create(std::move(*Loaded), Options, *this);
     if (!R)
       return inFile(displayName(Path), R.takeError());
+    noteCaveats(*R, *this);
     return R;
   }
 
@@ -52,12 +56,42 @@ private:
 };
 } // namespace
 
+static Error writeTable(const Report &Old, const Report &New, DiffFormat Format,
+                        const TableFlags &Layout, Console &Diag) {
+  Comparison Diff(Old, New, Layout.By,
+                  Layout.rowCount(Format == DiffFormat::Json));
+  DetailOptions Details{Layout.Stacks, Layout.Depth};
+  if (Format == DiffFormat::Json)
+    return writeJson(Layout.Output, Diag, [&](llvm::raw_ostream &OS) {
+      writeJsonDiff(Diff, Details.Stacks, adviseByFlags, OS);
+    });
+  if (Format == DiffFormat::Markdown)
+    return Layout.Output.write(Diag, /*IsText=*/true, [&](OutputFile &Out) {
+      printMarkdownDiff(Diff, Details, adviseByFlags, Out);
+      return Error::success();
+    });
+  return Layout.write(Diag, [&](Terminal &Out) {
+    printDiff(Diff, Details, Out);
+    return Error::success();
+  });
+}
+
 static Expected<int> runDiff(Arguments Args, Console &Diag) {
   cl::list<std::string> Paths(cl::Positional, cl::desc("OLD NEW"),
                               commandFlag());
   FullViewFlags Load;
   ReportFlags Scope;
   TableFlags Layout;
+  Choice<DiffFormat> Format(
+      "format", cl::desc("What to write"),
+      cl::values(clEnumValN(DiffFormat::Text, "text", "A table (default)"),
+                 clEnumValN(DiffFormat::Json, "json", "Every row that differs"),
+                 clEnumValN(DiffFormat::Markdown, "markdown",
+                            "A table for a pull request"),
+                 clEnumValN(DiffFormat::Html, "html",
+                            "A report in one file, for a browser")),
+      commandFlag());
+  HtmlFlags Html;
   cl::opt<std::string> FailAbove(
       "fail-above", cl::value_desc("LIMIT"),
       cl::desc("Exit with 2 if the metric's total grew by more than LIMIT: 5%, "
@@ -75,6 +109,8 @@ static Expected<int> runDiff(Arguments Args, Console &Diag) {
   if (Paths[0] == "-" && Paths[1] == "-")
     return fail("only one of OLD and NEW can be standard input");
 
+  if (Error Failure = Html.check(Format == DiffFormat::Html))
+    return Failure;
   ReportOptions Options;
   if (Error Failure = Scope.options().moveInto(Options))
     return Failure;
@@ -102,7 +138,8 @@ static Expected<int> runDiff(Arguments Args, Console &Diag) {
     Diag.warning(
         formatStr("{0} is an indexed or YAML profile, which lacks the contexts "
                   "and frames that clang cannot match; for like figures, "
-                  "compare it with what 'merge' makes of the other",
+                  "compare it with what 'merge' makes of the other, or keep "
+                  "'export --format=json' as the baseline",
                   displayName(Paths[After.hasRecords()])));
   shareNames(**Before.Loaded, **After.Loaded);
   Expected<Report> Old = Before.takeReport(Options);
@@ -112,11 +149,13 @@ static Expected<int> runDiff(Arguments Args, Console &Diag) {
   if (!New)
     return New.takeError();
 
-  if (Error Failure = Layout.write(Diag, [&](Terminal &Out) {
-        printDiff(Comparison(*Old, *New, Layout.By, Layout.Rows),
-                  {Layout.Stacks, Layout.Depth}, Out);
-        return Error::success();
-      }))
+  auto WriteHtml = [&](OutputFile &Out) {
+    return Html.writeDiff(*Old, *New, Paths[0], Paths[1], **Bins, Diag, Out);
+  };
+  if (Error Failure =
+          Format == DiffFormat::Html
+              ? Layout.Output.write(Diag, /*IsText=*/true, WriteHtml)
+              : writeTable(*Old, *New, Format, Layout, Diag))
     return Failure;
   uint64_t From = Old->kept()[Measure];
   uint64_t To = New->kept()[Measure];

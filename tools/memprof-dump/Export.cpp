@@ -1,24 +1,12 @@
-#include "ReportFlags.h"
+#include "HtmlFlags.h"
 
 #include "Render/Export/Export.h"
-#include "Render/Html/HtmlExport.h"
-#include "Support/Text.h"
 
 namespace memprof::detail {
 
 namespace {
 enum class ExportFormat : uint8_t { Json, Pprof, Folded, Html };
 } // namespace
-
-/// The profiled programs, by name.
-static std::string defaultTitle(const Profile &P) {
-  std::vector<std::string> Programs;
-  for (const Module &M : P.Modules)
-    if (M.IsMain && !llvm::is_contained(Programs, M.name()))
-      Programs.push_back(M.name());
-  return Programs.empty() ? "Heap profile"
-                          : "Heap profile of " + listOf(Programs);
-}
 
 static Expected<int> runExport(Arguments Args, Console &Diag) {
   InputFlags Profiles;
@@ -35,15 +23,15 @@ static Expected<int> runExport(Arguments Args, Console &Diag) {
           clEnumValN(ExportFormat::Html, "html",
                      "A report in one file, for a browser")),
       commandFlag());
-  cl::opt<std::string> Title("title", cl::value_desc("TEXT"),
-                             cl::desc("The heading of an HTML report"),
-                             commandFlag());
+  HtmlFlags Html;
   if (Error Failure = parseFlags(
           Args, "Write a profile for a browser or for other tools",
           "memprof-dump export --format=html memprof.profraw.1234 -o heap.html",
           Load.Run, Diag))
     return Failure;
 
+  if (Error Failure = Html.check(Format == ExportFormat::Html))
+    return Failure;
   Expected<ReportOptions> Options = Scope.options();
   if (!Options)
     return Options.takeError();
@@ -51,24 +39,20 @@ static Expected<int> runExport(Arguments Args, Console &Diag) {
   if (!Loaded)
     return Loaded.takeError();
   const Report &R = Loaded->R;
-  if (Format == ExportFormat::Json)
+  noteCaveats(R, Diag);
+  if (Format == ExportFormat::Json) {
     Output.Makes = Product::JsonExport;
+    return statusOf(writeJson(
+        Output, Diag, [&](llvm::raw_ostream &OS) { exportJson(R, OS); }));
+  }
   bool IsText = Format != ExportFormat::Pprof;
-  return statusOf(Output.write(Diag, IsText, [&](OutputFile &Out) {
-    switch (Format.getValue()) {
-    case ExportFormat::Json:
-      exportJson(R, Out);
-      break;
-    case ExportFormat::Pprof:
+  return statusOf(Output.write(Diag, IsText, [&](OutputFile &Out) -> Error {
+    if (Format == ExportFormat::Html)
+      return Html.write(R, *Loaded->Bins, Diag, Out);
+    if (Format == ExportFormat::Pprof)
       exportPprof(R, Out, Diag);
-      break;
-    case ExportFormat::Folded:
+    else
       exportFolded(R, Out);
-      break;
-    case ExportFormat::Html:
-      exportHtml(R, Title.empty() ? defaultTitle(R.profile()) : Title, Out);
-      break;
-    }
     return Error::success();
   }));
 }

@@ -2,7 +2,9 @@
 
 #include "Advice.h"
 
+#include "Analysis/Notes.h"
 #include "Render/Text/Details.h"
+#include "Support/Gzip.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
@@ -64,6 +66,46 @@ Expected<ReportOptions> ReportFlags::options() const {
                        .PerRun = PerRun};
 }
 
+namespace {
+/// Compresses a buffer at a time, each as a member of one gzip file.
+class GzipStream : public llvm::raw_ostream {
+public:
+  explicit GzipStream(llvm::raw_ostream &OS) : OS(OS) {
+    SetBufferSize(size_t{32} << 20);
+  }
+  ~GzipStream() override { flush(); }
+
+private:
+  void write_impl(const char *Data, size_t Size) override {
+    OS << gzip({Data, Size});
+    Written += Size;
+  }
+  uint64_t current_pos() const override { return Written; }
+
+  llvm::raw_ostream &OS;
+  uint64_t Written = 0;
+};
+} // namespace
+
+Error writeJson(const OutputFlag &Output, Console &Diag,
+                llvm::function_ref<void(llvm::raw_ostream &)> Print) {
+  bool Compress = Output.Path.ends_with(".json.gz");
+  return Output.write(Diag, /*IsText=*/!Compress, [&](OutputFile &Out) {
+    if (Compress) {
+      GzipStream Compressed(Out);
+      Print(Compressed);
+    } else {
+      Print(Out);
+    }
+    return Error::success();
+  });
+}
+
+void noteCaveats(const Report &R, Diagnostics &Diag) {
+  for (const Message &Text : caveatsOf(R))
+    Diag.note(Text);
+}
+
 TableFlags::TableFlags()
     : By("by", cl::desc("What a row is"),
          cl::values(
@@ -78,7 +120,8 @@ TableFlags::TableFlags()
              clEnumValN(GroupBy::Context, "context", "A whole stack")),
          commandFlag()),
       Rows("rows", cl::init(20), cl::value_desc("N"),
-           cl::desc("Rows to show (default: 20); 0 for all"), commandFlag()),
+           cl::desc("Rows to show (default: 20, and all in JSON); 0 for all"),
+           commandFlag()),
       RowsShort("n", cl::aliasopt(Rows), cl::Prefix,
                 cl::desc("Short for --rows"), cl::NotHidden),
       Stacks("stacks", cl::value_desc("N"),

@@ -23,11 +23,23 @@ struct ReportFlags {
   ThresholdFlags Classes;
 };
 
+/// Writes JSON, which is compressed if the output is named *.json.gz.
+Error writeJson(const OutputFlag &Output, Console &Diag,
+                llvm::function_ref<void(llvm::raw_ostream &)> Print);
+
+/// Notes what may mislead, where the output has no room to say it.
+void noteCaveats(const Report &R, Diagnostics &Diag);
+
 /// How a table is made and printed.
 struct TableFlags {
   TableFlags();
   /// Calls \p Print with the output, in the style that suits it.
   Error write(Console &Diag, llvm::function_ref<Error(Terminal &)> Print) const;
+
+  /// The rows to keep; 0 for all, which is the default \p ForPrograms.
+  size_t rowCount(bool ForPrograms) const {
+    return ForPrograms && !Rows.getNumOccurrences() ? 0 : Rows.getValue();
+  }
 
   Choice<GroupBy> By;
   cl::opt<unsigned> Rows;

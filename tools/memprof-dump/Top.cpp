@@ -1,14 +1,26 @@
 #include "ReportFlags.h"
 
+#include "Advice.h"
+
+#include "Render/Export/JsonTables.h"
 #include "Render/Text/Top.h"
 
 namespace memprof::detail {
+
+namespace {
+enum class TopFormat : uint8_t { Text, Json };
+} // namespace
 
 static Expected<int> runTop(Arguments Args, Console &Diag) {
   InputFlags Profiles;
   FullViewFlags Load;
   ReportFlags Scope;
   TableFlags Layout;
+  Choice<TopFormat> Format(
+      "format", cl::desc("What to write"),
+      cl::values(clEnumValN(TopFormat::Text, "text", "A table (default)"),
+                 clEnumValN(TopFormat::Json, "json", "The rows, for scripts")),
+      commandFlag());
   cl::opt<bool> Histograms(
       "histograms",
       cl::desc("Show access histograms whole, however many lines they take"),
@@ -33,7 +45,12 @@ static Expected<int> runTop(Arguments Args, Console &Diag) {
       }))
     Diag.note("there are no histograms; for a raw profile to have them, "
               "compile with -mllvm -memprof-histogram");
-  Ranking Ranked = rankRows(R, Layout.By, Layout.Rows);
+  bool IsJson = Format == TopFormat::Json;
+  Ranking Ranked = rankRows(R, Layout.By, Layout.rowCount(IsJson));
+  if (IsJson)
+    return statusOf(writeJson(Layout.Output, Diag, [&](llvm::raw_ostream &OS) {
+      writeJsonTop(R, Ranked, Layout.Stacks, adviseByFlags, OS);
+    }));
   return statusOf(Layout.write(Diag, [&](Terminal &Out) {
     printTop(R, Ranked, {Layout.Stacks, Layout.Depth, Histograms}, Out);
     return Error::success();

@@ -1,21 +1,12 @@
 #include "Render/Export/Export.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/JSON.h"
+#include "Analysis/Doubts.h"
+#include "Render/Export/JsonParts.h"
 
 namespace memprof::detail {
 
-namespace json = llvm::json;
-
-/// null for what is unknown. JSON cannot hold invalid UTF-8.
-static json::Value textOrNull(StringRef Text) {
-  if (Text.empty())
-    return nullptr;
-  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
-}
-
-static void writeFrame(const Report &R, const Location &Place, const Frame &F,
-                       llvm::raw_ostream &OS) {
+static void writeFrame(json::OStream &J, const Report &R, const Location &Place,
+                       const Frame &F) {
   static constexpr std::array Origins = {"address", "record", "dwarf", "gsym",
                                          "symtab"};
   const Profile &P = R.profile();
@@ -23,100 +14,121 @@ static void writeFrame(const Report &R, const Location &Place, const Frame &F,
   auto NumberIf = [](bool Known, uint32_t Number) {
     return Known ? json::Value(Number) : nullptr;
   };
-  json::OStream J(OS);
-  J.object([&] {
-    J.attribute("name", textOrNull(R.nameOf(F.Function).Linkage));
-    J.attribute("demangled", textOrNull(R.nameOf(F.Function).Demangled));
-    J.attribute("file", textOrNull(R.fileOf(F)));
-    J.attribute("line", NumberIf(F.Line, F.Line));
-    J.attribute("column", NumberIf(HasOffset, F.Column));
-    J.attribute("inline", F.Inline);
-    J.attribute("module", Place.Module == None<ModuleId>
-                              ? nullptr
-                              : textOrNull(P.Modules[Place.Module].name()));
-    J.attribute("line_offset", NumberIf(HasOffset, F.LineOffset));
-    // As text, for JavaScript's numbers have only 53 bits.
-    J.attribute(
-        "guid",
-        textOrNull(Place.From == Origin::Address
-                       ? ""
-                       : formatStr("{0:x}", P.Functions[F.Function].Guid)));
-    J.attribute("address", textOrNull(Place.From == Origin::Record
-                                          ? ""
-                                          : formatStr("{0:x}", Place.Address)));
-    J.attribute("origin", Origins[static_cast<size_t>(Place.From)]);
-  });
+  J.attribute("name", textOrNull(R.nameOf(F.Function).Linkage));
+  J.attribute("demangled", textOrNull(R.nameOf(F.Function).Demangled));
+  J.attribute("file", textOrNull(R.fileOf(F)));
+  J.attribute("line", NumberIf(F.Line, F.Line));
+  J.attribute("column", NumberIf(HasOffset, F.Column));
+  J.attribute("inline", F.Inline);
+  J.attribute("module", Place.Module == None<ModuleId>
+                            ? nullptr
+                            : textOrNull(P.Modules[Place.Module].name()));
+  J.attribute("line_offset", NumberIf(HasOffset, F.LineOffset));
+  // As text, for JavaScript's numbers have only 53 bits.
+  J.attribute(
+      "guid",
+      textOrNull(Place.From == Origin::Address
+                     ? ""
+                     : formatStr("{0:x}", P.Functions[F.Function].Guid)));
+  J.attribute("address", textOrNull(Place.From == Origin::Record
+                                        ? ""
+                                        : formatStr("{0:x}", Place.Address)));
+  J.attribute("origin", Origins[static_cast<size_t>(Place.From)]);
+  J.attribute("module_index",
+              NumberIf(Place.Module != None<ModuleId>, indexOf(Place.Module)));
 }
 
-static void writeTotals(const Report &R, const Figures &Sum,
-                        llvm::raw_ostream &OS) {
-  OS << "{\"contexts\":" << Sum.Contexts;
-  for (Metric Measure : AllMetrics)
-    if (R.has(Measure))
-      OS << ",\"" << nameOf(Measure) << "\":" << Sum[Measure];
-  OS << '}';
+static void writeModule(json::OStream &J, const Module &M) {
+  J.attribute("build_id", textOrNull(M.Key.BuildId));
+  J.attribute("main", M.IsMain);
+  J.attribute("name", textOrNull(M.name()));
+  J.attribute("path", textOrNull(M.Path));
+  J.attribute("system", M.IsSystem);
+}
+
+static void writeSummary(json::OStream &J, const Report &R) {
+  const Provenance &Source = R.profile().Source;
+  J.attribute("runs", R.runs());
+  J.attribute("shared_layout", Source.sharingLayouts());
+  if (Source.ShortestRun != UINT64_MAX)
+    J.attribute("shortest_run_ms", Source.ShortestRun);
+  J.attribute("estimated_run_length", Source.HasEstimatedRunLength);
+  J.attribute("estimated_densities", Source.HasEstimatedDensities);
+
+  // Like the contexts, these stay sums, so that reading them back is exact.
+  auto WriteSum = [&](StringRef Key, Figures Sum) {
+    Sum.Runs = 1;
+    J.attributeObject(Key, [&] { writeMetrics(J, R, Sum); });
+  };
+  WriteSum("total", R.total());
+  WriteSum("filtered_out", R.filteredOut());
+  if (R.options().PerRun)
+    J.attributeObject("per_run", [&] { writeMetrics(J, R, R.total()); });
 }
 
 /// All of a context but its stack.
-static void writeFigures(const Report &R, ContextId Id, llvm::raw_ostream &OS) {
+static void writeFigures(json::OStream &J, const Report &R, ContextId Id) {
   const Context &C = R.profile().Contexts[Id];
-  OS << "\"class\":\""
-     << (hasAll(C.Stats.fields(), ClassFields) ? nameOf(R.classOf(Id))
-                                               : "unknown")
-     << '"';
+  auto Number = [&](StringRef Key, uint64_t Value) {
+    J.attributeBegin(Key);
+    J.rawValue([&](llvm::raw_ostream &OS) { OS << Value; });
+    J.attributeEnd();
+  };
+  J.attribute("class", hasAll(C.Stats.fields(), ClassFields)
+                           ? nameOf(R.classOf(Id))
+                           : "unknown");
   if (C.Via != Allocator::Unknown)
-    OS << ",\"allocator\":"
-       << (C.Via == Allocator::Malloc ? "\"malloc\"" : "\"new\"");
-  OS << ",\"truncated\":" << (C.Truncated ? "true" : "false");
+    J.attribute("allocator", C.Via == Allocator::Malloc ? "malloc" : "new");
+  J.attribute("truncated", C.Truncated);
   for (const FieldInfo &Info : FieldTable)
     if (C.Stats.has(Info.Id))
-      OS << ",\"" << Info.Name << "\":" << C.Stats[Info.Id];
-  if (C.Histogram.empty())
-    return;
-  OS << ",\"histogram\":[";
-  llvm::interleave(C.Histogram, OS, ",");
-  OS << ']';
+      Number(Info.Name, C.Stats[Info.Id]);
+  if (hasAll(C.Stats.fields(), LiveFields))
+    Number("live", valueOf(Metric::Live, C, AllocClass::NotCold));
+  if (auto Doubts = doubtsOf(C); !Doubts.empty())
+    attributeList(J, "doubts", Doubts);
+  if (!C.Histogram.empty())
+    attributeList(J, "histogram", C.Histogram);
 }
 
 void exportJson(const Report &R, llvm::raw_ostream &OS) {
   const Profile &P = R.profile();
-  OS << "{\"format\":\"memprof-dump\",\"version\":1,\n\"total\":";
-  writeTotals(R, R.total(), OS);
-  OS << ",\n\"filtered_out\":";
-  writeTotals(R, R.filteredOut(), OS);
-
-  OS << ",\n\"modules\":[";
-  llvm::ListSeparator ModuleComma(",");
-  for (const Module &M : P.Modules)
-    OS << ModuleComma << '\n'
-       << json::Value(json::Object{{"name", textOrNull(M.name())},
-                                   {"path", textOrNull(M.Path)},
-                                   {"build_id", textOrNull(M.Key.BuildId)},
-                                   {"main", M.IsMain}});
+  json::OStream J(OS);
+  J.objectBegin();
+  J.attribute("format", "memprof-dump");
+  J.attribute("version", 1);
+  writeSummary(J, R);
+  J.attributeArray("modules", [&] {
+    for (const Module &M : P.Modules)
+      objectOnLine(J, [&](json::OStream &Line) { writeModule(Line, M); });
+  });
 
   // Each location's part of a stack is formatted once, and then pasted.
-  OS << "],\n\"frames\":[";
   Table<LocationId, std::string> Indices(P.Locations.size());
   size_t Count = 0;
-  for (LocationId Place : R.usedLocations())
-    for (const Frame &F : P.framesOf(Place)) {
-      OS << (Count ? ",\n" : "\n");
-      writeFrame(R, P.Locations[Place], F, OS);
-      Indices[Place] += "," + std::to_string(Count++);
-    }
+  J.attributeArray("frames", [&] {
+    for (LocationId Place : R.usedLocations())
+      for (const Frame &F : P.framesOf(Place)) {
+        objectOnLine(J, [&](json::OStream &Line) {
+          writeFrame(Line, R, P.Locations[Place], F);
+        });
+        Indices[Place] +=
+            (Indices[Place].empty() ? "" : ",") + std::to_string(Count++);
+      }
+  });
 
-  OS << "],\n\"contexts\":[";
-  std::string Stack;
-  for (ContextId Id : P.Contexts.ids()) {
-    Stack.clear();
-    for (LocationId Place : R.stackOf(Id))
-      Stack += Indices[Place];
-    OS << (indexOf(Id) ? ",\n" : "\n") << "{\"stack\":["
-       << StringRef(Stack).substr(1) << "],";
-    writeFigures(R, Id, OS);
-    OS << '}';
-  }
-  OS << "]}\n";
+  J.attributeArray("contexts", [&] {
+    for (ContextId Id : P.Contexts.ids())
+      objectOnLine(J, [&](json::OStream &Line) {
+        Line.attributeArray("stack", [&] {
+          for (LocationId Place : R.stackOf(Id))
+            Line.rawValue(Indices[Place]);
+        });
+        writeFigures(Line, R, Id);
+      });
+  });
+  J.objectEnd();
+  OS << '\n';
 }
 
 } // namespace memprof::detail

@@ -1,5 +1,7 @@
 #include "Render/Export/Export.h"
 
+#include "Analysis/Doubts.h"
+#include "Analysis/Notes.h"
 #include "Support/Gzip.h"
 #include "Support/Text.h"
 
@@ -51,7 +53,7 @@ enum class FunctionTag : protozero::pbf_tag_type {
   StartLine,
 };
 
-template <typename Tag> using Message = protozero::pbf_builder<Tag>;
+template <typename Tag> using Builder = protozero::pbf_builder<Tag>;
 
 struct SampleType {
   Metric Measure;
@@ -75,7 +77,7 @@ private:
   const Report &R;
   const Profile &P;
   std::string Bytes;
-  Message<ProfileTag> Out{Bytes};
+  Builder<ProfileTag> Out{Bytes};
 
   std::vector<Metric> Columns;
   llvm::StringMap<uint64_t> StringIds;
@@ -105,21 +107,13 @@ uint64_t PprofWriter::intern(StringRef Text) {
 }
 
 void PprofWriter::writeMappings(ArrayRef<LocationId> Used) {
-  struct Contents {
-    uint64_t Last = 0;
-    bool HasLines = false;
-  };
-  Table<ModuleId, Contents> Found(P.Modules.size());
+  Table<ModuleId, uint8_t> HasLines(P.Modules.size());
   for (LocationId Id : Used)
-    if (const Location &Place = P.Locations[Id];
-        Place.Module != None<ModuleId>) {
-      Contents &Of = Found[Place.Module];
-      Of.Last = std::max(Of.Last, Place.Address);
-      Of.HasLines |= P.framesOf(Id).front().Line != 0;
-    }
+    if (ModuleId Home = P.Locations[Id].Module; Home != None<ModuleId>)
+      HasLines[Home] |= P.framesOf(Id).front().Line != 0;
 
   // pprof takes the first mapping for the program. Addresses are the module's
-  // own, as if each were loaded at 0.
+  // own, which a mapping of the whole address space tells pprof not to adjust.
   MappingIds.resize(P.Modules.size());
   uint64_t Count = 0;
   for (bool Main : {true, false})
@@ -127,9 +121,9 @@ void PprofWriter::writeMappings(ArrayRef<LocationId> Used) {
       const Module &M = P.Modules[Id];
       if (M.IsMain != Main)
         continue;
-      Message<MappingTag> Mapping(Out, ProfileTag::Mapping);
+      Builder<MappingTag> Mapping(Out, ProfileTag::Mapping);
       Mapping.add_uint64(MappingTag::Id, MappingIds[Id] = ++Count);
-      Mapping.add_uint64(MappingTag::Limit, Found[Id].Last + 1);
+      Mapping.add_uint64(MappingTag::Limit, UINT64_MAX);
       Mapping.add_uint64(MappingTag::File,
                          intern(M.Path.empty() ? M.name() : M.Path));
       Mapping.add_uint64(MappingTag::BuildId, intern(M.Key.BuildId));
@@ -137,7 +131,7 @@ void PprofWriter::writeMappings(ArrayRef<LocationId> Used) {
       Mapping.add_bool(MappingTag::HasFunctions, true);
       for (MappingTag Tag : {MappingTag::HasFiles, MappingTag::HasLines,
                              MappingTag::HasInlineFrames})
-        Mapping.add_bool(Tag, Found[Id].HasLines);
+        Mapping.add_bool(Tag, HasLines[Id]);
     }
 }
 
@@ -149,7 +143,7 @@ uint64_t PprofWriter::functionOf(const Frame &F, Origin From) {
   uint64_t Id = UnknownId + 1 + Index;
   if (Index < Known)
     return Id;
-  Message<FunctionTag> Entry(Out, ProfileTag::Function);
+  Builder<FunctionTag> Entry(Out, ProfileTag::Function);
   Entry.add_uint64(FunctionTag::Id, Id);
   Entry.add_uint64(FunctionTag::Name, intern(R.textOf(R.labelOf(F.Function))));
   Entry.add_uint64(FunctionTag::SystemName,
@@ -167,14 +161,14 @@ void PprofWriter::writeLocation(LocationId Id) {
   for (const Frame &F : P.framesOf(Id))
     FunctionIds.push_back(functionOf(F, Place.From));
 
-  Message<LocationTag> Entry(Out, ProfileTag::Location);
+  Builder<LocationTag> Entry(Out, ProfileTag::Location);
   Entry.add_uint64(LocationTag::Id, LocationIds[Id]);
   if (Place.Module != None<ModuleId>) {
     Entry.add_uint64(LocationTag::Mapping, MappingIds[Place.Module]);
     Entry.add_uint64(LocationTag::Address, Place.Address);
   }
   for (auto [F, FunctionId] : llvm::zip(P.framesOf(Id), FunctionIds)) {
-    Message<LineTag> Line(Entry, LocationTag::Line);
+    Builder<LineTag> Line(Entry, LocationTag::Line);
     Line.add_uint64(LineTag::Function, FunctionId);
     Line.add_uint64(LineTag::Line, F.Line);
     Line.add_uint64(LineTag::Column, F.Column);
@@ -183,19 +177,19 @@ void PprofWriter::writeLocation(LocationId Id) {
 
 void PprofWriter::writeUnknownLocation() {
   {
-    Message<FunctionTag> Entry(Out, ProfileTag::Function);
+    Builder<FunctionTag> Entry(Out, ProfileTag::Function);
     Entry.add_uint64(FunctionTag::Id, UnknownId);
     Entry.add_uint64(FunctionTag::Name, intern(UnknownName));
   }
-  Message<LocationTag> Entry(Out, ProfileTag::Location);
+  Builder<LocationTag> Entry(Out, ProfileTag::Location);
   Entry.add_uint64(LocationTag::Id, UnknownId);
-  Message<LineTag>(Entry, LocationTag::Line)
+  Builder<LineTag>(Entry, LocationTag::Line)
       .add_uint64(LineTag::Function, UnknownId);
 }
 
 void PprofWriter::writeSample(ContextId Id) {
   const Context &C = P.Contexts[Id];
-  Message<SampleTag> Sample(Out, ProfileTag::Sample);
+  Builder<SampleTag> Sample(Out, ProfileTag::Sample);
   auto Packed = [&](SampleTag Tag) {
     return protozero::packed_field_uint64(
         Sample, static_cast<protozero::pbf_tag_type>(Tag));
@@ -213,7 +207,7 @@ void PprofWriter::writeSample(ContextId Id) {
       Values.add_element(std::min<uint64_t>(R.valueOf(Id, Measure), INT64_MAX));
   }
   auto AddLabel = [&](StringRef Key, StringRef Text) {
-    Message<LabelTag> Label(Sample, SampleTag::Label);
+    Builder<LabelTag> Label(Sample, SampleTag::Label);
     Label.add_uint64(LabelTag::Key, intern(Key));
     Label.add_uint64(LabelTag::Text, intern(Text));
   };
@@ -221,6 +215,8 @@ void PprofWriter::writeSample(ContextId Id) {
     AddLabel("class", nameOf(R.classOf(Id)));
   if (C.Via != Allocator::Unknown)
     AddLabel("allocator", C.Via == Allocator::Malloc ? "malloc" : "new");
+  for (StringRef Doubt : doubtsOf(C))
+    AddLabel("doubt", Doubt);
 }
 
 std::string PprofWriter::write(Diagnostics &Diag) {
@@ -235,10 +231,12 @@ std::string PprofWriter::write(Diagnostics &Diag) {
                              Type.Name));
     if (Type.Measure == R.options().Measure)
       Out.add_uint64(ProfileTag::DefaultSampleType, intern(Type.Name));
-    Message<TypeTag> Entry(Out, ProfileTag::SampleType);
+    Builder<TypeTag> Entry(Out, ProfileTag::SampleType);
     Entry.add_uint64(TypeTag::Type, intern(Type.Name));
     Entry.add_uint64(TypeTag::Unit, intern(Type.Unit));
   }
+  if (R.runs() > 1)
+    Out.add_uint64(ProfileTag::Comment, intern(describeRuns(R)));
   if (uint64_t Count = R.filteredOut().Contexts)
     Out.add_uint64(ProfileTag::Comment,
                    intern("filtered out: " + countOf(Count, "context")));

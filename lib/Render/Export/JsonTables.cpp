@@ -1,0 +1,154 @@
+#include "Render/Export/JsonTables.h"
+
+#include "Analysis/Doubts.h"
+#include "Analysis/Notes.h"
+#include "Render/Export/JsonParts.h"
+
+namespace memprof::detail {
+
+static void writeOptions(json::OStream &J, const Report &R, GroupBy By) {
+  const ReportOptions &Options = R.options();
+  J.attribute("metric", nameOf(Options.Measure));
+  J.attribute("by", headingOf(By).lower());
+  if (Options.Only != Preset::All)
+    J.attribute("preset", nameOf(Options.Only));
+  J.attribute("per_run", Options.PerRun);
+}
+
+static void writeNotes(json::OStream &J, ArrayRef<Message> Notes,
+                       Adviser Advise) {
+  J.attributeArray("notes", [&] {
+    for (const Message &Text : Notes)
+      J.value(textOrNull(Text.text(Advise)));
+  });
+}
+
+static void writeTitle(json::OStream &J, const Report &R, GroupBy By,
+                       FrameRef At) {
+  RowTitle Title = titleOf(R, By, At);
+  J.attribute("name", Title.Name);
+  J.attribute("source", textOrNull(Title.Source));
+  if (!At || By == GroupBy::File || By == GroupBy::Module)
+    return;
+  const Frame &F = R.frameAt(At);
+  J.attribute("function", textOrNull(R.nameOf(F.Function).Linkage));
+  J.attribute("file", textOrNull(R.fileOf(F)));
+  if (By != GroupBy::Function)
+    J.attribute("line", F.Line ? json::Value(F.Line) : nullptr);
+}
+
+static void writeFigures(json::OStream &J, const Report &R,
+                         const Figures &Sum) {
+  writeMetrics(J, R, Sum);
+  if (Sum.has(LifetimeFields))
+    J.attribute("lifetime_ms", Sum.lifetime());
+  if (Sum.has(DensityFields))
+    J.attribute("density", Sum.density());
+  J.attribute("class", Sum.className());
+  attributeList(J, "doubts",
+                nameDoubts(Sum.Inherited, Sum.Capped, Sum.EstimatedLive));
+}
+
+static void writeStacks(json::OStream &J, const Report &R, GroupBy By,
+                        const Row &Group, size_t Count) {
+  Count = std::max<size_t>(Count, By == GroupBy::Context);
+  if (!Count)
+    return;
+  auto WriteFrame = [&](FrameRef At) {
+    J.object([&] {
+      J.attribute("name", StringRef(R.textOf(R.labelOf(At))));
+      J.attribute("source", textOrNull(R.sourceOf(At)));
+    });
+  };
+  J.attributeArray("stacks", [&] {
+    for (ContextId Id : heaviestOf(R, Group, Count))
+      J.object([&] {
+        J.attribute("value", R.figuresOf(Id)[R.options().Measure]);
+        J.attributeArray("frames", [&] {
+          R.profile().forEachFrame(R.stackOf(Id), WriteFrame);
+        });
+      });
+  });
+}
+
+void writeJsonTop(const Report &R, const Ranking &Ranked, size_t Stacks,
+                  Adviser Advise, llvm::raw_ostream &OS) {
+  json::OStream J(OS);
+  auto WriteSum = [&](StringRef Key, const Figures &Sum) {
+    J.attributeObject(Key, [&] { writeMetrics(J, R, Sum); });
+  };
+  auto WriteRow = [&](json::OStream &Line, const Row &Group) {
+    writeTitle(Line, R, Ranked.By, Group.At);
+    Line.attribute("value", Group.Sum[R.options().Measure]);
+    writeFigures(Line, R, Group.Sum);
+    attributeList(Line, "marks", marksOf(Group.Sum, Ranked.By));
+    writeStacks(Line, R, Ranked.By, Group, Stacks);
+  };
+  J.object([&] {
+    writeOptions(J, R, Ranked.By);
+    J.attribute("runs", R.runs());
+    J.attribute("estimated_densities",
+                R.profile().Source.HasEstimatedDensities);
+    WriteSum("total", R.total());
+    WriteSum("filtered_out", R.filteredOut());
+    WriteSum("rest", Ranked.Rest);
+    writeNotes(J, caveatsOf(R), Advise);
+    J.attributeArray("rows", [&] {
+      for (const Row &Group : Ranked.Rows)
+        objectOnLine(J, [&](json::OStream &Line) { WriteRow(Line, Group); });
+    });
+  });
+  OS << '\n';
+}
+
+static void writeChange(json::OStream &J, const Comparison &Diff,
+                        const Change &C, size_t Stacks) {
+  writeTitle(J, Diff.reportOf(C), Diff.By, C.row().At);
+  J.attribute("old", C.before()[Diff.Measure]);
+  J.attribute("new", C.after()[Diff.Measure]);
+  J.attribute("status", nameOf(C.What));
+  attributeList(J, "marks", Diff.marksOf(C));
+  if (C.Pair.Old)
+    J.attributeObject("old_figures",
+                      [&] { writeFigures(J, Diff.Old, C.before()); });
+  if (C.Pair.New)
+    J.attributeObject("new_figures",
+                      [&] { writeFigures(J, Diff.New, C.after()); });
+  writeStacks(J, Diff.reportOf(C), Diff.By, C.row(), Stacks);
+}
+
+void writeJsonDiff(const Comparison &Diff, size_t Stacks, Adviser Advise,
+                   llvm::raw_ostream &OS) {
+  json::OStream J(OS);
+  auto WriteSide = [&](StringRef Key, const Report &R) {
+    J.attributeObject(Key, [&] {
+      J.attribute("runs", R.runs());
+      J.attribute("estimated_densities",
+                  R.profile().Source.HasEstimatedDensities);
+      writeMetrics(J, R, R.kept());
+      writeNotes(J, caveatsOf(R), Advise);
+    });
+  };
+  J.object([&] {
+    writeOptions(J, Diff.New, Diff.By);
+    J.attribute("old", Diff.Old.kept()[Diff.Measure]);
+    J.attribute("new", Diff.New.kept()[Diff.Measure]);
+    WriteSide("old_figures", Diff.Old);
+    WriteSide("new_figures", Diff.New);
+    J.attributeObject("rest", [&] {
+      J.attribute("rows", Diff.RestRows);
+      J.attribute("old", Diff.Rest.Old[Diff.Measure]);
+      J.attribute("new", Diff.Rest.New[Diff.Measure]);
+    });
+    writeNotes(J, Diff.warnings(), Advise);
+    J.attributeArray("rows", [&] {
+      for (const Change &C : Diff.Shown)
+        objectOnLine(J, [&](json::OStream &Line) {
+          writeChange(Line, Diff, C, Stacks);
+        });
+    });
+  });
+  OS << '\n';
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,17 @@
+// The tables of top and diff, for programs to read.
+#pragma once
+
+#include "Analysis/Comparison.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace memprof::detail {
+
+/// Each row has its \p Stacks heaviest stacks, and a context its own.
+void writeJsonTop(const Report &R, const Ranking &Ranked, size_t Stacks,
+                  Adviser Advise, llvm::raw_ostream &OS);
+
+void writeJsonDiff(const Comparison &Diff, size_t Stacks, Adviser Advise,
+                   llvm::raw_ostream &OS);
+
+} // namespace memprof::detail
