@@ -8,5 +8,6 @@ foreach(source IN LISTS targets)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer LINKER:--as-needed)
 endforeach()
 
+add_subdirectory(../test/support support)
 add_library(memprof-fuzz-support STATIC Exercise.cpp)
-target_link_libraries(memprof-fuzz-support PUBLIC memprof memprof-private)
+target_link_libraries(memprof-fuzz-support PUBLIC memprof-test-support)

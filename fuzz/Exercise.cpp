@@ -1,10 +1,6 @@
 #include "Exercise.h"
 
-#include "Formats/Indexed/IndexedReader.h"
-#include "Formats/Indexed/IndexedWriter.h"
-#include "Formats/ProfileFile.h"
-#include "Formats/Yaml/YamlPrinter.h"
-#include "Model/Sum.h"
+#include "MemoryLoad.h"
 
 namespace memprof::detail {
 
@@ -18,46 +14,22 @@ void require(bool Holds, const char *Claim) {
     llvm::reportFatalInternalError(Claim);
 }
 
-static std::optional<std::string> indexedBytes(const Profile &P,
-                                               unsigned Version) {
-  Diagnostics Quiet;
-  std::string Bytes;
-  llvm::raw_string_ostream OS(Bytes);
-  if (llvm::errorToBool(writeIndexed(P, {Version, true}, OS, Quiet)))
-    return std::nullopt;
-  return Bytes;
+static std::optional<std::string> merged(const std::string &File,
+                                         unsigned Version) {
+  auto Sum = llvm::expectedToOptional(MemoryLoad(File).run(loadForMerge));
+  return Sum ? llvm::expectedToOptional(indexedBytes(*Sum, {Version, true}))
+             : std::nullopt;
 }
 
 void exerciseProfile(FileBytes File) {
-  Diagnostics Quiet;
+  std::string Bytes = File->getBuffer().str();
+  if (auto Shown = llvm::expectedToOptional(MemoryLoad(Bytes).run(loadForShow)))
+    yamlText(*Shown, /*Limit=*/100000);
   // The size picks the version to write, so that mutations try them all.
-  unsigned Version = std::array{0, 2, 3, 4}[File->getBufferSize() % 4];
-  auto Opened = llvm::expectedToOptional(ProfileFile::create(std::move(File)));
-  if (!Opened)
-    return;
-  auto P = llvm::expectedToOptional(Opened->read({}, Quiet));
-  if (!P)
-    return;
-
-  // In place of a symbolizer, each address becomes a function of its own.
-  for (LocationId Id : P->Locations.ids())
-    if (P->framesOf(Id).empty())
-      P->setFrames(Id, Frame{P->internFunction(P->Locations[Id].Address)});
-  size_t Pieces = 0;
-  printYaml(
-      *P, {},
-      [&](ArrayRef<StringRef> Text) { return (Pieces += Text.size()) < 10000; },
-      Quiet);
-
-  sumEqualContexts(*P, FrameEquality::Compiler, 1);
-  std::optional<std::string> Written = indexedBytes(*P, Version);
-  if (!Written)
-    return;
-  auto Again = llvm::expectedToOptional(readIndexed(*Written, Quiet));
-  require(Again.has_value(), "what we write, we read");
-  sumEqualContexts(*Again, FrameEquality::Compiler, 1);
-  require(indexedBytes(*Again, Version) == Written,
-          "merging again changes nothing");
+  unsigned Version = std::array{0, 2, 3, 4}[Bytes.size() % 4];
+  if (std::optional<std::string> Written = merged(Bytes, Version))
+    require(merged(*Written, Version) == Written,
+            "merging again changes nothing");
 }
 
 } // namespace memprof::detail

@@ -3,4 +3,7 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${MEMPROF_LIT} -sv --no-progress-bar
                           ${CMAKE_CURRENT_BINARY_DIR})
 
+if(NOT TARGET memprof-test-support)
+  add_subdirectory(support)
+endif()
 add_subdirectory(unit)

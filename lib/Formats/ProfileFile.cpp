@@ -5,10 +5,10 @@
 #include "Support/Gzip.h"
 #include "Support/Text.h"
 
+#include "Formats/Indexed/Container.h"
+#include "Formats/Json/JsonReader.h"
 #include "Formats/Raw/DumpSum.h"
 #include "Formats/Yaml/YamlReader.h"
-
-#include "llvm/ADT/StringExtras.h"
 
 namespace memprof::detail {
 
@@ -30,56 +30,17 @@ Expected<ProfileFile> ProfileFile::create(FileBytes Bytes) {
     Self.Plain = std::make_unique<std::string>(std::move(*Plain));
     Self.File.reset();
   }
-  Self.identify();
+  Identity Told = identify(Self.bytes());
+  Self.Is = Told.Kind;
+  Self.Found = std::move(Told.Found);
   return Self;
 }
 
-void ProfileFile::identify() {
-  StringRef Bytes = bytes();
-  auto Refuse = [&](Kind As, const Message &Found) {
-    Is = As;
-    Cause = "byte offset 0: expected a MemProf profile, found " + Found;
-  };
-  // Instrumented code holds the raw magic number too, so it is ruled out first.
-  if (Bytes.starts_with("\177ELF") || Bytes.starts_with("!<arch>\n"))
-    return Refuse(Kind::Other,
-                  Message("an ELF file or library") + Remedy::NameBinary);
-  if (Bytes.empty())
-    return Refuse(Kind::Unreadable,
-                  "an empty file; a program that is killed or ends with _exit "
-                  "writes no profile");
-  if (Bytes.starts_with("\x81rforpl\xff") ||
-      Bytes.starts_with("\x81Rforpl\xff"))
-    return Refuse(Kind::Other,
-                  "the counters of -fprofile-instr-generate or "
-                  "-fprofile-generate; build with -fmemory-profile");
-  if (Bytes.starts_with("\xffmprofr\x81"))
-    return Refuse(Kind::Unreadable, "one in big-endian byte order; only "
-                                    "little-endian profiles can be read");
-
-  if (isIndexed(Bytes)) {
-    Is = Kind::Indexed;
-    return;
-  }
-  // The program's own output, before a dump, may look like anything.
-  if (findRawMagic(Bytes) != StringRef::npos) {
-    Is = Kind::Raw;
-    return;
-  }
-  YamlGuess Guess = looksLikeYaml(Bytes);
-  if (Guess != YamlGuess::Yes &&
-      (Bytes.contains("Recorded MIBs") || Bytes.starts_with("MIB:") ||
-       Bytes.contains("Memory allocation stack id")))
-    return Refuse(Kind::Unreadable,
-                  "the runtime's text report; run the program again without "
-                  "print_text in MEMPROF_OPTIONS");
-  if (Guess == YamlGuess::No)
-    return Refuse(
-        Kind::Other,
-        formatStr("neither a raw nor an indexed magic number nor YAML; "
-                  "it starts with '{0}'",
-                  printable(Bytes.take_front(16))));
-  Is = Guess == YamlGuess::Yes ? Kind::OurYaml : Kind::Yaml;
+StringRef ProfileFile::counters() const {
+  return Is == FileKind::Counters ||
+                 (Is == FileKind::Indexed && hasCounterSection(bytes()))
+             ? bytes()
+             : StringRef();
 }
 
 Error ProfileFile::inThisFile(Error Failure) const {
@@ -103,17 +64,26 @@ Error ProfileFile::readDumps(StringRef Bytes,
 Expected<Profile> ProfileFile::read(const ReadOptions &Options,
                                     Diagnostics &Diag) const {
   Expected<Profile> P = readContent(Options, Diag);
-  if (P)
-    P->Source.Inputs = P->Source.Runs = 1;
+  if (!P)
+    return P;
+  P->Source.Inputs = 1;
+  if (Is != FileKind::Json)
+    P->Source.Runs = 1;
   return P;
 }
 
 Expected<Profile> ProfileFile::readContent(const ReadOptions &Options,
                                            Diagnostics &Diag) const {
-  if (!Cause.empty())
+  if (!Found.empty())
     return refusal();
-  if (Is == Kind::Indexed) {
-    Expected<Profile> P = readIndexed(bytes(), Diag, Options.Wanted);
+  if (Is == FileKind::Json) {
+    Expected<Profile> P = readJson(bytes(), Options.Threads, Diag);
+    if (!P)
+      return inThisFile(P.takeError());
+    return P;
+  }
+  if (Is == FileKind::Indexed) {
+    Expected<Profile> P = readIndexed(bytes(), Options.Wanted);
     if (!P)
       return inThisFile(P.takeError());
     estimateLive(*P);
@@ -122,8 +92,9 @@ Expected<Profile> ProfileFile::readContent(const ReadOptions &Options,
 
   Accumulator Sum(Summing::EqualStacks);
   YamlContent Yaml;
-  if (Is != Kind::Raw)
-    if (Error Failure = readYaml(Name, bytes(), Diag).moveInto(Yaml))
+  if (Is != FileKind::Raw)
+    if (Error Failure =
+            readYaml(Name, bytes(), Diag, Options.Threads).moveInto(Yaml))
       return Failure;
   for (Profile &Document : Yaml.Profiles) {
     estimateLive(Document);
@@ -136,20 +107,21 @@ Expected<Profile> ProfileFile::readContent(const ReadOptions &Options,
     Dumps.add(std::move(Part));
   };
   if (Error Failure =
-          readDumps(Is == Kind::Raw ? bytes() : Yaml.RawBytes, Add, Diag))
+          readDumps(Is == FileKind::Raw ? bytes() : Yaml.RawBytes, Add, Diag))
     return Failure;
   Dumps.finish();
   return Sum.take();
 }
 
-Expected<std::string> ProfileFile::assemble(Diagnostics &Diag) const {
-  if (!Cause.empty())
+Expected<std::string> ProfileFile::assemble(Diagnostics &Diag,
+                                            unsigned Threads) const {
+  if (!Found.empty())
     return refusal();
   YamlContent Yaml;
-  if (Is == Kind::OurYaml || Is == Kind::Yaml)
-    if (Error Failure = readYaml(Name, bytes(), Diag).moveInto(Yaml))
+  if (Is == FileKind::OurYaml || Is == FileKind::Yaml)
+    if (Error Failure = readYaml(Name, bytes(), Diag, Threads).moveInto(Yaml))
       return Failure;
-  if (Is == Kind::Raw)
+  if (Is == FileKind::Raw)
     return fail(Remedy::PrintRawText,
                 "{0}: expected MemprofRaw text, found a raw profile", Name);
   if (Yaml.RawBytes.empty() || !Yaml.Profiles.empty())
@@ -161,12 +133,12 @@ Expected<std::string> ProfileFile::assemble(Diagnostics &Diag) const {
 }
 
 Expected<std::vector<RawDump>> ProfileFile::dumps(Diagnostics &Diag) {
-  if (Is != Kind::Raw) {
+  if (Is != FileKind::Raw) {
     Expected<std::string> Assembled = assemble(Diag);
     if (!Assembled)
       return Assembled.takeError();
     Plain = std::make_unique<std::string>(std::move(*Assembled));
-    Is = Kind::Raw;
+    Is = FileKind::Raw;
   }
   std::vector<RawDump> Dumps;
   if (Error Failure = readDumps(

@@ -1,6 +1,7 @@
-// One input file: telling its format from its content, and reading it.
+// One input file: whatever its format, read into the model.
 #pragma once
 
+#include "Formats/Identify.h"
 #include "Formats/Raw/RawProfile.h"
 #include "Support/Diagnostics.h"
 #include "Support/InputFile.h"
@@ -20,27 +21,35 @@ public:
   static Expected<ProfileFile> open(StringRef Path);
   static Expected<ProfileFile> create(FileBytes Bytes);
 
+  const std::string &name() const { return Name; }
+  FileKind kind() const { return Is; }
   /// False for what is plainly something else, such as a binary or a source
   /// file; true also for a profile that cannot be read.
-  bool meantAsProfile() const { return Is != Kind::Other && Is != Kind::Yaml; }
+  bool meantAsProfile() const {
+    return Is == FileKind::Raw || Is == FileKind::Indexed ||
+           Is == FileKind::OurYaml || Is == FileKind::Unreadable;
+  }
+  /// The whole file if it has PGO counters, alone or not; else nothing.
+  StringRef counters() const;
 
-  /// The sum of everything in the file, not yet symbolized.
+  /// The sum of the heap profiles in the file: not yet symbolized, unless it is
+  /// a JSON export.
   Expected<Profile> read(const ReadOptions &Options, Diagnostics &Diag) const;
 
   /// The dumps of a raw profile or of its text. They point into this object.
   Expected<std::vector<RawDump>> dumps(Diagnostics &Diag);
 
   /// The raw profile that MemprofRaw text describes.
-  Expected<std::string> assemble(Diagnostics &Diag) const;
+  Expected<std::string> assemble(Diagnostics &Diag, unsigned Threads = 1) const;
 
 private:
-  enum class Kind : uint8_t { Raw, Indexed, OurYaml, Yaml, Unreadable, Other };
-
-  void identify();
   Expected<Profile> readContent(const ReadOptions &Options,
                                 Diagnostics &Diag) const;
   StringRef bytes() const { return Plain ? *Plain : File->getBuffer(); }
-  Error refusal() const { return failWith(Name + ": " + Cause); }
+  Error refusal() const {
+    return failWith(
+        Name + ": byte offset 0: expected a MemProf profile, found " + Found);
+  }
   Error inThisFile(Error Failure) const;
   Error readDumps(StringRef Bytes, llvm::function_ref<void(RawDump)> Visit,
                   Diagnostics &Diag) const;
@@ -49,8 +58,8 @@ private:
   FileBytes File;
   /// The content after decompression or assembly.
   std::unique_ptr<std::string> Plain;
-  Kind Is = Kind::Other;
-  Message Cause; ///< Why it cannot be read.
+  FileKind Is = FileKind::Other;
+  Message Found; ///< What it is, if it cannot be read.
 };
 
 /// Puts a file's name before the warnings that pass through.

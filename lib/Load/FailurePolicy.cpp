@@ -1,8 +1,14 @@
 #include "Load/FailurePolicy.h"
 
+#include "Support/InputLog.h"
 #include "Support/Text.h"
 
 namespace memprof::detail {
+
+void FailurePolicy::passOver(const std::string &Path, FileKind Kind) {
+  forgetInput(Path);
+  (Kind == FileKind::Binary ? Binaries : Others).push_back(Path);
+}
 
 Error FailurePolicy::tolerate(Error Failure) {
   if (Mode == FailureMode::Any)
@@ -15,8 +21,10 @@ Error FailurePolicy::tolerate(Error Failure) {
 }
 
 Error FailurePolicy::finish() {
-  if (!Accepted && !Skipped)
+  if (!Accepted && !Skipped) {
+    llvm::append_range(Others, Binaries);
     return fail("found no profile among {0}", listOf(Others));
+  }
   if (!Accepted && Mode == FailureMode::All)
     return fail("none of the inputs could be read");
   if (!Others.empty())

@@ -1,6 +1,7 @@
 // What a bad input does to a run.
 #pragma once
 
+#include "Formats/Identify.h"
 #include "Support/Diagnostics.h"
 #include "Support/Error.h"
 
@@ -19,7 +20,7 @@ public:
 
   void accept(size_t Count = 1) { Accepted += Count; }
   /// A directory holds it, and it is no profile.
-  void passOver(const std::string &Path) { Others.push_back(Path); }
+  void passOver(const std::string &Path, FileKind Kind);
   /// Skips a bad input with a warning, or passes its failure on.
   Error tolerate(Error Failure);
   /// Fails if too little was accepted.
@@ -31,6 +32,8 @@ private:
   size_t Accepted = 0;
   size_t Skipped = 0;
   std::vector<std::string> Others;
+  /// Binaries belong beside their profiles, and are worth no note.
+  std::vector<std::string> Binaries;
 };
 
 } // namespace memprof::detail

@@ -4,6 +4,8 @@
 #include "Load/Admission.h"
 #include "Support/Parallel.h"
 
+#include "llvm/Support/Path.h"
+
 namespace memprof::detail {
 
 namespace {
@@ -13,18 +15,62 @@ struct Outcome : Diagnostics {
 
   std::vector<Message> Warnings;
   Message Failure;
+  FileKind Kind = FileKind::Other;
   std::optional<Profile> Part;
+  CounterSum::FilePtr Counters;
+};
+
+class Folder {
+public:
+  Folder(const FoldOptions &Options, ModuleSymbols &Symbols, unsigned Threads,
+         Diagnostics &Diag)
+      : Options(Options), Symbols(Symbols), Threads(Threads), Diag(Diag),
+        Policy(Options.OnFailure, Diag),
+        Gate(Options.Sums, Options.RequireDebugInfo ? &Symbols : nullptr,
+             Policy) {}
+
+  Error addAll(ArrayRef<Input> Files);
+  Error finish(Folded &Result);
+
+private:
+  Error read(const Input &Source, unsigned Share, Outcome &Result) const;
+  Error add(const Input &Source, Outcome &Read);
+
+  const FoldOptions &Options;
+  ModuleSymbols &Symbols;
+  unsigned Threads;
+  Diagnostics &Diag;
+  FailurePolicy Policy;
+  Admission Gate;
+  std::optional<Accumulator> Exports;
+  /// An export that lies beside profiles is most likely theirs, and would count
+  /// them twice. So it waits until its directory is known to have none.
+  std::vector<Input> ExportsFound;
+  std::set<StringRef> DirectoriesWithProfiles;
 };
 } // namespace
 
-static Error readInput(const Input &Source, const ReadOptions &Options,
-                       Outcome &Result) {
+Error Folder::read(const Input &Source, unsigned Share, Outcome &Result) const {
   Expected<ProfileFile> File = ProfileFile::open(Source.Path);
   if (!File)
     return File.takeError();
+  Result.Kind = File->kind();
+  if (Options.Counters && !File->counters().empty()) {
+    if (Error Failure =
+            Options.Counters->read(File->name(), File->counters(), Result)
+                .moveInto(Result.Counters))
+      return Failure;
+    if (Result.Kind == FileKind::Counters)
+      return Error::success();
+  }
   if (Source.Optional && !File->meantAsProfile())
     return Error::success();
-  if (Error Failure = File->read(Options, Result).moveInto(Result.Part))
+  if (Result.Kind == FileKind::Json && !Options.AcceptExports)
+    return fail("{0}: expected a raw, indexed or YAML profile, found a JSON "
+                "export, which serves only the reports",
+                File->name());
+  if (Error Failure =
+          File->read({Share, Options.Wanted}, Result).moveInto(Result.Part))
     return Failure;
   applyWeight(*Result.Part, Source.Weight);
   return Error::success();
@@ -35,12 +81,91 @@ static bool hasAddresses(const Profile &P) {
          std::ranges::count(P.Locations, Origin::Address, &Location::From);
 }
 
+Error Folder::add(const Input &Source, Outcome &Read) {
+  StringRef Name = displayName(Source.Path);
+  FileDiagnostics OfFile(Source.Path, Diag);
+  for (const Message &Warning : Read.Warnings)
+    OfFile.warning(Warning);
+  // Counters that merely lie among the profiles may be another compiler's.
+  if (Source.Optional && Read.Kind == FileKind::Counters &&
+      !Read.Failure.empty()) {
+    Diag.warning("passed over " + std::exchange(Read.Failure, {}));
+    return Error::success();
+  }
+  if (Source.Optional && (Read.Part || !Read.Failure.empty()))
+    DirectoriesWithProfiles.insert(llvm::sys::path::parent_path(Source.Path));
+  if (!Read.Failure.empty())
+    return Policy.tolerate(failWith(Read.Failure));
+
+  // Counters share a file only with an indexed profile, which nothing below
+  // can reject.
+  if (Read.Counters)
+    if (Error Failure =
+            Options.Counters->add(*Read.Counters, Source.Weight, OfFile))
+      return Policy.tolerate(inFile(Name, std::move(Failure)));
+  if (!Read.Part) {
+    if (Read.Counters)
+      Policy.accept();
+    else if (Read.Kind == FileKind::Json && Options.AcceptExports)
+      ExportsFound.push_back({Source.Path, Source.Weight});
+    else
+      Policy.passOver(Source.Path, Read.Kind);
+    return Error::success();
+  }
+  if (Read.Kind == FileKind::Json) {
+    (Exports ? *Exports : Exports.emplace(Summing::EqualStacks))
+        .add(std::move(*Read.Part));
+    Policy.accept();
+    return Error::success();
+  }
+  if (hasAddresses(*Read.Part))
+    if (Error Failure = Symbols.bind(*Read.Part, Name))
+      return Policy.tolerate(inFile(Name, std::move(Failure)));
+  return Gate.offer(Name, std::move(*Read.Part));
+}
+
+Error Folder::addAll(ArrayRef<Input> Files) {
+  std::vector<std::unique_ptr<Outcome>> Outcomes(Files.size());
+  Message Fatal;
+  Diag.progress("reading", 0, Files.size());
+  pipeline(
+      Threads, Files.size(),
+      [&](size_t I) {
+        Outcome &Made = *(Outcomes[I] = std::make_unique<Outcome>());
+        Made.Failure = messageOf(read(
+            Files[I], std::max<unsigned>(1, Threads / Files.size()), Made));
+      },
+      [&](size_t I) {
+        Fatal = messageOf(add(Files[I], *std::exchange(Outcomes[I], {})));
+        Diag.progress("reading", I + 1, Files.size());
+        return Fatal.empty();
+      });
+  return Fatal.empty() ? Error::success() : failWith(Fatal);
+}
+
+Error Folder::finish(Folded &Result) {
+  std::vector<Input> Alone;
+  for (Input &Export : ExportsFound)
+    if (DirectoriesWithProfiles.contains(
+            llvm::sys::path::parent_path(Export.Path)))
+      Policy.passOver(Export.Path, FileKind::Json);
+    else
+      Alone.push_back(std::move(Export));
+  if (Error Failure = addAll(Alone))
+    return Failure;
+  if (Exports)
+    Result.Exported = Exports->take();
+  if (Error Failure = Gate.finish().moveInto(Result.Sum))
+    return Failure;
+  return Policy.finish();
+}
+
 Expected<Folded> fold(ArrayRef<Input> Inputs, Binaries &Bins,
                       const FoldOptions &Options, Diagnostics &Diag) {
   if (Inputs.empty())
     return fail("no input profile was given");
   std::vector<Input> Files;
-  if (Error Failure = expandDirectories(Inputs).moveInto(Files))
+  if (Error Failure = expandDirectories(Inputs, Diag).moveInto(Files))
     return Failure;
   if (Options.SearchNearby)
     Bins.finder().setNearbyDirectories(nearbyDirectories(Files));
@@ -48,49 +173,10 @@ Expected<Folded> fold(ArrayRef<Input> Inputs, Binaries &Bins,
   if (Error Failure = ModuleSymbols::create(Bins, Options.Symbols, Diag)
                           .moveInto(Result.Symbols))
     return Failure;
-
-  FailurePolicy Policy(Options.OnFailure, Diag);
-  Admission Gate(Options.Sums,
-                 Options.RequireDebugInfo ? Result.Symbols.get() : nullptr,
-                 Policy);
-  auto Take = [&](const Input &Source, Outcome &Read) -> Error {
-    FileDiagnostics OfFile(Source.Path, Diag);
-    for (const Message &Warning : Read.Warnings)
-      OfFile.warning(Warning);
-    if (!Read.Failure.empty())
-      return Policy.tolerate(failWith(Read.Failure));
-    if (!Read.Part) {
-      Policy.passOver(Source.Path);
-      return Error::success();
-    }
-    StringRef Name = displayName(Source.Path);
-    if (hasAddresses(*Read.Part))
-      if (Error Failure = Result.Symbols->bind(*Read.Part))
-        return Policy.tolerate(inFile(Name, std::move(Failure)));
-    return Gate.offer(Name, std::move(*Read.Part));
-  };
-
-  ReadOptions Read{std::max<unsigned>(1, Bins.threads() / Files.size()),
-                   Options.Wanted};
-  std::vector<std::unique_ptr<Outcome>> Outcomes(Files.size());
-  Message Fatal;
-  Diag.progress("reading", 0, Files.size());
-  pipeline(
-      Bins.threads(), Files.size(),
-      [&](size_t I) {
-        Outcome &Made = *(Outcomes[I] = std::make_unique<Outcome>());
-        Made.Failure = messageOf(readInput(Files[I], Read, Made));
-      },
-      [&](size_t I) {
-        Fatal = messageOf(Take(Files[I], *std::exchange(Outcomes[I], {})));
-        Diag.progress("reading", I + 1, Files.size());
-        return Fatal.empty();
-      });
-  if (!Fatal.empty())
-    return failWith(Fatal);
-  if (Error Failure = Gate.finish().moveInto(Result.Sum))
+  Folder Sum(Options, *Result.Symbols, Bins.threads(), Diag);
+  if (Error Failure = Sum.addAll(Files))
     return Failure;
-  if (Error Failure = Policy.finish())
+  if (Error Failure = Sum.finish(Result))
     return Failure;
   return Result;
 }

@@ -1,6 +1,7 @@
 // The first stage: many inputs to one sum of addresses.
 #pragma once
 
+#include "Formats/Counters/CounterSum.h"
 #include "Load/FailurePolicy.h"
 #include "Load/Inputs.h"
 #include "Model/Accumulator.h"
@@ -19,11 +20,18 @@ struct FoldOptions {
   bool RequireDebugInfo = false;
   /// If set, an indexed input yields only the records of these GUIDs.
   const std::vector<uint64_t> *Wanted = nullptr;
+  /// Whether a JSON export is a good input.
+  bool AcceptExports = false;
+  /// Where PGO counters are added. If null, they are passed over, and a file
+  /// with nothing else is a bad input.
+  CounterSum *Counters = nullptr;
 };
 
 /// The sum of the good inputs, with its modules bound and no address named yet.
 struct Folded {
   Profile Sum;
+  /// The sum of the JSON exports, which are in the full view already.
+  std::optional<Profile> Exported;
   std::unique_ptr<ModuleSymbols> Symbols;
 };
 

@@ -25,10 +25,6 @@ Expected<std::vector<Input>> parseInputList(llvm::MemoryBufferRef File);
 /// entries that cannot be examined, as they may have been profiles.
 Expected<std::vector<Input>> expandDirectories(ArrayRef<Input> Inputs,
                                                Diagnostics &Diag);
-inline Expected<std::vector<Input>> expandDirectories(ArrayRef<Input> Inputs) {
-  Diagnostics Unheard;
-  return expandDirectories(Inputs, Unheard);
-}
 
 /// The inputs' directories and the current one, where binaries tend to be.
 std::vector<std::string> nearbyDirectories(ArrayRef<Input> Inputs);

@@ -8,7 +8,7 @@ static Error addFile(const Input &Source, RawFiles &Raw, FailurePolicy &Policy,
   if (!File)
     return File.takeError();
   if (Source.Optional && !File->meantAsProfile()) {
-    Policy.passOver(Source.Path);
+    Policy.passOver(Source.Path, File->kind());
     return Error::success();
   }
   FileDiagnostics OfFile(Source.Path, Diag);
@@ -23,7 +23,7 @@ static Error addFile(const Input &Source, RawFiles &Raw, FailurePolicy &Policy,
 
 Expected<RawFiles> loadRawFiles(ArrayRef<Input> Inputs, FailureMode OnFailure,
                                 Diagnostics &Diag) {
-  Expected<std::vector<Input>> Files = expandDirectories(Inputs);
+  Expected<std::vector<Input>> Files = expandDirectories(Inputs, Diag);
   if (!Files)
     return Files.takeError();
   RawFiles Raw;

@@ -19,6 +19,7 @@ static Expected<Symbolized> foldAndSymbolize(const LoadOptions &Options,
   How.OnFailure = Options.OnFailure;
   How.SearchNearby = Options.SearchNearby;
   How.Symbols = Options.Symbols;
+  How.Counters = Options.Counters;
   Expected<Folded> Sum = fold(Options.Inputs, Bins, How, Diag);
   if (!Sum)
     return Sum.takeError();
@@ -148,14 +149,15 @@ Expected<SourceProfile> loadFullView(const LoadOptions &Options, Binaries &Bins,
   Expected<Edits> Edit = Edits::read(Options.Edit, Bins, Diag);
   if (!Edit)
     return Edit.takeError();
-  Expected<Symbolized> Named =
-      foldAndSymbolize(Options, {.Wanted = Edit->wanted()}, Bins, Diag);
+  Expected<Symbolized> Named = foldAndSymbolize(
+      Options, {.Wanted = Edit->wanted(), .AcceptExports = true}, Bins, Diag);
   if (!Named)
     return Named.takeError();
   SourceProfile P = fullView(std::move(*Named), Diag);
   if (Error Failure = editForReading(*P, *Edit))
     return Failure;
-  sum(P, Bins.threads(), Diag);
+  if (!Options.KeepCallsApart)
+    sum(P, Bins.threads(), Diag);
   return P;
 }
 

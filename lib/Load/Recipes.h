@@ -14,6 +14,10 @@ struct LoadOptions {
   bool SearchNearby = false;
   SymbolOptions Symbols;
   EditOptions Edit;
+  /// In the full view, do not sum contexts that differ only in their addresses.
+  bool KeepCallsApart = false;
+  /// Where the inputs' PGO counters are summed, if they are wanted.
+  CounterSum *Counters = nullptr;
 };
 
 /// A profile for a writer, with the order that suits what was done to it.

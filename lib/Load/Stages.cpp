@@ -15,7 +15,9 @@ Expected<Symbolized> symbolize(Folded Sum, Diagnostics &Diag) {
   judgeStackEnds(P, Named.Found);
   if (!P.Modules.empty())
     Diag.detail(Coverage(P, Named.Found).describe(Symbols));
-  if (P.Source.HasEstimatedDensities)
+  if (P.Source.HasEstimatedDensities ||
+      (Named.Parts.Exported &&
+       Named.Parts.Exported->Source.HasEstimatedDensities))
     Diag.note("raw version 1 has no access densities, so they are estimated "
               "from each context's totals");
   return Named;
@@ -33,7 +35,13 @@ SourceProfile fullView(Symbolized Named, Diagnostics &Diag) {
   Profile &P = Named.Parts.Sum;
   Coverage(P, Named.Found).reportProblems(/*LosesFrames=*/false, Diag);
   applyFullView(P, Named.Found);
-  return SourceProfile(std::move(P));
+  if (!Named.Parts.Exported)
+    return SourceProfile(std::move(P));
+  Accumulator Both(Summing::EqualStacks);
+  if (P.Source.Inputs)
+    Both.add(std::move(P));
+  Both.add(std::move(*Named.Parts.Exported));
+  return SourceProfile(Both.take());
 }
 
 void sum(CompilerProfile &P, unsigned Threads, Diagnostics &Diag) {

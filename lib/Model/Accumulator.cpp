@@ -13,9 +13,9 @@ void Accumulator::indexFirstPart() {
   Table<LocationId, LocationId> First;
   bool HasRepeats = false;
   for (LocationId Id : Whole.Locations.ids()) {
-    First.add(Whole.framesOf(Id).empty()
-                  ? internAddress(Whole.Locations[Id], Id)
-                  : Id);
+    First.add(Whole.Locations[Id].From == Origin::Record
+                  ? Id
+                  : internAddress(Whole.Locations[Id], Whole.framesOf(Id), Id));
     HasRepeats |= First[Id] != Id;
   }
   if (HasRepeats)
@@ -49,13 +49,16 @@ ModuleId Accumulator::internModule(const Module &Next) {
   return It->second;
 }
 
-LocationId Accumulator::internAddress(Location &Place, LocationId New) {
+LocationId Accumulator::internAddress(Location &Place, ArrayRef<Frame> Chain,
+                                      LocationId New) {
   if (Sums == Summing::EqualMappedStacks && Place.Module == None<ModuleId>)
     Place.Address = 0;
-  uint64_t Hash = hashWord(Place.Address, hashWord(indexOf(Place.Module)));
+  uint64_t Hash = hashWord(Place.Address,
+                           hashWord(indexOf(Place.Module), hashChain(Chain)));
   return Addresses.findOrInsert(Hash, New, [&](LocationId Id) {
     const Location &Known = Whole.Locations[Id];
-    return Known.Address == Place.Address && Known.Module == Place.Module;
+    return Known.Address == Place.Address && Known.Module == Place.Module &&
+           Whole.framesOf(Id) == Chain;
   });
 }
 
@@ -70,19 +73,22 @@ Accumulator::addLocations(const Profile &Part,
   std::vector<Frame> Chain;
   for (LocationId Id : Part.Locations.ids()) {
     Location Place = Part.Locations[Id];
+    Chain = Part.framesOf(Id);
+    for (Frame &F : Chain) {
+      F.Function = Functions[F.Function];
+      if (F.File != None<FileId>)
+        F.File = Whole.internFile(Part.Files[F.File]);
+    }
     if (Place.From == Origin::Record) {
-      Chain = Part.framesOf(Id);
-      for (Frame &F : Chain)
-        F.Function = Functions[F.Function];
       Map[Id] = Whole.internChain(Chain);
       continue;
     }
     if (Place.Module != None<ModuleId>)
       Place.Module = ModuleMap[Place.Module];
     auto Next = static_cast<LocationId>(Whole.Locations.size());
-    Map[Id] = internAddress(Place, Next);
+    Map[Id] = internAddress(Place, Chain, Next);
     if (Map[Id] == Next)
-      Whole.Locations.add(Place);
+      Whole.setFrames(Whole.Locations.add(Place), Chain);
   }
   return Map;
 }

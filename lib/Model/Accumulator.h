@@ -20,7 +20,7 @@ class Accumulator {
 public:
   explicit Accumulator(Summing Sums) : Sums(Sums) {}
 
-  /// \p Part has not been symbolized yet.
+  /// Either all parts have been symbolized, or none has.
   void add(Profile Part);
 
   Profile take() { return std::move(Whole); }
@@ -29,7 +29,8 @@ private:
   void indexFirstPart();
   ModuleId internModule(const Module &Next);
   /// May change \p Place to the address that stands for all junk.
-  LocationId internAddress(Location &Place, LocationId New);
+  LocationId internAddress(Location &Place, ArrayRef<Frame> Chain,
+                           LocationId New);
   Table<LocationId, LocationId>
   addLocations(const Profile &Part,
                const Table<FunctionId, FunctionId> &Functions);

@@ -2,11 +2,16 @@
 #include "Helpers.h"
 
 #include "memprof/HeapProfile.h"
+#include "memprof/RawFile.h"
 
 #include <filesystem>
 #include <fstream>
 
-using namespace memprof::detail;
+using namespace memprof;
+using detail::DumpDraft;
+using detail::Field;
+using detail::Mib;
+using detail::mibOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
@@ -104,5 +109,86 @@ TEST_F(Api, ReportsFailuresAsValues) {
   EXPECT_THAT(
       HeapProfile::load(Options)->writeIndexed(Home + "/out", 1).error(),
       HasSubstr("version 1"));
+  EXPECT_FALSE(std::filesystem::exists(Home + "/out"));
+}
+
+TEST_F(Api, KeepsTheShapeOfAFrame) {
+  // A program may have taken a frame apart like this.
+  auto Loaded = HeapProfile::load(Options);
+  auto [Guid, Function, File, Line, LineOffset, Column, Inline] =
+      Loaded->contexts()[0].frames()[0];
+  EXPECT_EQ(Function, "inner");
+}
+
+TEST_F(Api, SaysMoreOfFramesAndContexts) {
+  struct Runtime : Symbolizer {
+    bool knows(std::string_view) override { return true; }
+    std::vector<std::vector<SourceFrame>>
+    symbolize(std::string_view, std::span<const uint64_t>) override {
+      return {{{"_Znwm", "memprof_new_delete.cpp", 9, 1, 8}},
+              {{"_Z4makei", "a.cpp", 3, 1, 2}},
+              {{"deep", "a.cpp", 7, 1, 6}}};
+    }
+  } Named;
+  Options.CustomSymbolizer = &Named;
+  for (bool FullView : {false, true}) {
+    Options.FullView = FullView;
+    auto Loaded = HeapProfile::load(Options);
+    HeapContext Cold = Loaded->contexts()[0];
+    EXPECT_EQ(Cold.allocator(), HeapAllocator::OperatorNew);
+    EXPECT_TRUE(Cold.isCut());
+    EXPECT_EQ(Cold.classify({.ColdLifetime = 450}), HeapClass::Cold);
+    EXPECT_EQ(Cold.classify({.ColdLifetime = 451}), HeapClass::NotCold);
+    DetailedFrame Leaf = Cold.detailedFrames()[0];
+    EXPECT_EQ(std::tuple(Leaf.Address, Leaf.BuildId, Leaf.Demangled, Leaf.Line),
+              std::tuple(0x1020U, "aabb", "make(int)", 3U));
+  }
+}
+
+TEST_F(Api, WritesOnlyWhatAPredicateKeeps) {
+  auto Loaded = HeapProfile::load(Options);
+  for (bool KeepCold : {false, true}) {
+    HeapProfile Part = Loaded->filtered(
+        [&](const HeapContext &C) { return C.isCold() == KeepCold; });
+    ASSERT_TRUE(Part.writeIndexed(Home + "/part"));
+    EXPECT_EQ(HeapProfile::load({{Home + "/part"}})->contexts().size(),
+              size_t{KeepCold});
+  }
+  EXPECT_EQ(Loaded->contexts().size(), 1U);
+}
+
+TEST_F(Api, ReadsChangesAndWritesARawFile) {
+  auto Read = RawFile::read(Options.Paths[0]);
+  ASSERT_TRUE(Read) << Read.error();
+  RawFile File = *Read;
+  ASSERT_EQ(File.Dumps.size(), 1U);
+  RawDump &Dump = File.Dumps[0];
+  EXPECT_EQ(std::tuple(Dump.Version, Dump.Segments[0].BuildId,
+                       Dump.Segments[0].Offset),
+            std::tuple(5U, "aabb", 0x4000U));
+  EXPECT_THAT(Dump.Mibs[0].Histogram, ElementsAre(3, 6));
+  EXPECT_THAT(Dump.Stacks[1].PCs, ElementsAre(0x5010, 0x7777));
+
+  Dump.Mibs[0].Fields["TotalSize"] *= 2;
+  auto Size = File.write(Options.Paths[0]);
+  ASSERT_TRUE(Size) << Size.error();
+  EXPECT_EQ(*Size, std::filesystem::file_size(Options.Paths[0]));
+  EXPECT_EQ(HeapProfile::load(Options)->contexts()[0].field("TotalSize"), 96U);
+}
+
+TEST_F(Api, RefusesToWriteARawFileThatCannotBeRead) {
+  auto Refusal = [&](RawDump Dump) {
+    return RawFile{{std::move(Dump)}}.write(Home + "/out").error();
+  };
+  EXPECT_THAT(Refusal({.Version = 6}), HasSubstr("found version 6"));
+  EXPECT_THAT(Refusal({.Segments = {{"xy"}}}), HasSubstr("in hex"));
+  EXPECT_THAT(Refusal({.Mibs = {{4}}}), HasSubstr("stack id 4"));
+  EXPECT_THAT(Refusal({.Mibs = {{4, {{"Colour", 1}}}}}),
+              HasSubstr("'Colour' is no MIB field"));
+  EXPECT_THAT(Refusal({.Mibs = {{4, {{"MinSize", UINT64_MAX}}}}}),
+              HasSubstr("cannot hold"));
+  EXPECT_THAT(Refusal({.Version = 3, .Mibs = {{4, {}, {1}}}}),
+              HasSubstr("histogram"));
+  EXPECT_THAT(Refusal({.Stacks = {{1, {0}}}}), HasSubstr("found 0"));
   EXPECT_FALSE(std::filesystem::exists(Home + "/out"));
 }

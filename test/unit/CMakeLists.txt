@@ -4,8 +4,8 @@ find_library(MEMPROF_RAPIDCHECK rapidcheck REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *Test.cpp)
 add_executable(memprof-unit ${sources} Helpers.cpp)
 target_link_libraries(
-  memprof-unit PRIVATE memprof memprof-private GTest::gmock GTest::gtest_main
-                       ${MEMPROF_RAPIDCHECK} LLVMProfileData)
+  memprof-unit PRIVATE memprof-test-support GTest::gmock GTest::gtest_main
+                       ${MEMPROF_RAPIDCHECK}  LLVMProfileData)
 add_test(NAME unit COMMAND memprof-unit --gtest_brief=1)
 # A fixed seed: a failure is then the same on every machine.
 set_tests_properties(unit PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")

@@ -1,9 +1,6 @@
 #include "Helpers.h"
 
 #include "Formats/ProfileFile.h"
-#include "Model/Sum.h"
-
-#include <stdexcept>
 
 namespace memprof::detail {
 
@@ -21,7 +18,7 @@ std::string rawBytes(ArrayRef<DumpDraft> Dumps) {
   return Bytes;
 }
 
-Expected<Profile> tryRead(StringRef Bytes) {
+static Expected<Profile> tryRead(StringRef Bytes) {
   auto File =
       ProfileFile::create(llvm::MemoryBuffer::getMemBufferCopy(Bytes, "in"));
   if (!File)
@@ -30,48 +27,16 @@ Expected<Profile> tryRead(StringRef Bytes) {
   return File->read({}, Quiet);
 }
 
-Profile read(StringRef Bytes) {
-  Expected<Profile> P = tryRead(Bytes);
-  if (!P)
-    throw std::runtime_error(llvm::toString(P.takeError()));
-  return std::move(*P);
-}
+Profile read(StringRef Bytes) { return orThrow(tryRead(Bytes)); }
 
 std::string refusalOf(StringRef Bytes) {
   Expected<Profile> P = tryRead(Bytes);
   return P ? "accepted" : llvm::toString(P.takeError());
 }
 
-void symbolizeByAddress(Profile &P) {
-  for (LocationId Id : P.Locations.ids())
-    if (P.framesOf(Id).empty())
-      P.setFrames(Id, Frame{P.internFunction(P.Locations[Id].Address)});
-}
-
-Profile summed(Profile P) {
-  sumEqualContexts(P, FrameEquality::Compiler, 1);
-  return P;
-}
-
-std::string indexedBytes(const Profile &P, const IndexedOptions &Options) {
-  Diagnostics Quiet;
-  std::string Bytes;
-  llvm::raw_string_ostream OS(Bytes);
-  if (Error Failure = writeIndexed(P, Options, OS, Quiet))
-    throw std::runtime_error(llvm::toString(std::move(Failure)));
-  return Bytes;
-}
-
-std::string yamlText(const Profile &P, const YamlOptions &Options) {
-  Diagnostics Quiet;
-  std::string Text;
-  auto Append = [&](ArrayRef<StringRef> Pieces) {
-    for (StringRef Piece : Pieces)
-      Text += Piece;
-    return true;
-  };
-  printYaml(P, Options, Append, Quiet);
-  return Text;
+std::string merged(ArrayRef<std::string> Files, const IndexedOptions &Options) {
+  return orThrow(indexedBytes(
+      orThrow(MemoryLoad(Files, Options.Threads).run(loadForMerge)), Options));
 }
 
 } // namespace memprof::detail

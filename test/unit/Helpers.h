@@ -1,37 +1,37 @@
 // Profiles in and out of memory, for the unit tests.
 #pragma once
 
-#include "Formats/Indexed/IndexedWriter.h"
+#include "MemoryLoad.h"
+
 #include "Formats/Raw/RawWriter.h"
-#include "Formats/Yaml/YamlPrinter.h"
 
 #include <gmock/gmock.h>
 
-namespace memprof::detail {
+#include <stdexcept>
 
-struct RecordingDiagnostics : Diagnostics {
-  void warning(const std::string &Message) override {
-    Warnings += Message + "\n";
-  }
-  std::string Warnings;
-};
+namespace memprof::detail {
 
 Mib mibOf(std::initializer_list<std::pair<Field, uint64_t>> Values);
 
 std::string rawBytes(ArrayRef<DumpDraft> Dumps);
 
-/// Reads any format, as the loader does before it symbolizes.
-Expected<Profile> tryRead(StringRef Bytes);
-/// As tryRead, but throws on failure.
+template <typename T> T orThrow(Expected<T> Value) {
+  if (!Value)
+    throw std::runtime_error(llvm::toString(Value.takeError()));
+  return std::move(*Value);
+}
+
+/// Reads one file of any format, and binds or symbolizes nothing.
 Profile read(StringRef Bytes);
 /// The message with which \p Bytes are refused, or "accepted".
 std::string refusalOf(StringRef Bytes);
 
-/// Gives each address one frame, of a function whose GUID is the address.
-void symbolizeByAddress(Profile &P);
+template <typename Recipe> auto load(Recipe Load, ArrayRef<std::string> Files) {
+  return orThrow(MemoryLoad(Files).run(Load));
+}
 
-Profile summed(Profile P);
-std::string indexedBytes(const Profile &P, const IndexedOptions &Options = {});
-std::string yamlText(const Profile &P, const YamlOptions &Options = {});
+/// What `merge` writes.
+std::string merged(ArrayRef<std::string> Files,
+                   const IndexedOptions &Options = {});
 
 } // namespace memprof::detail

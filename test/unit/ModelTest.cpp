@@ -1,10 +1,16 @@
 // MIB arithmetic, classes, GUIDs and the record view.
 #include "Helpers.h"
 
+#include "Model/Clones.h"
 #include "Model/Guid.h"
 #include "Model/MibCodec.h"
 #include "Model/RecordCollector.h"
 #include "Model/Records.h"
+
+#include "llvm/ProfileData/MemProfCommon.h"
+#include "llvm/Support/CommandLine.h"
+
+#include <cmath>
 
 using namespace memprof::detail;
 using enum Field;
@@ -69,19 +75,66 @@ TEST(Mib, EstimatesDensitiesFromTheMeans) {
   EXPECT_EQ(Stats[TotalLifetimeAccessDensity], 300U);
 }
 
-TEST(Classify, DrawsTheLinesWhereClangDoes) {
-  auto Class = [](uint64_t Density, uint64_t Lifetime, Thresholds Limits = {}) {
-    return classify(mibOf({{AllocCount, 1},
-                           {TotalLifetimeAccessDensity, Density},
-                           {TotalLifetime, Lifetime}}),
-                    Limits);
+/// Gives LLVM's options, which are clang's, the values of \p Limits.
+static void setLlvmOptions(const Thresholds &Limits) {
+  auto Set = []<typename T>(StringRef Name, T Value) {
+    static_cast<llvm::cl::opt<T> *>(llvm::cl::getRegisteredOptions()[Name])
+        ->setValue(Value);
   };
-  EXPECT_EQ(Class(4, 200000), AllocClass::Cold);
-  EXPECT_EQ(Class(5, 200000), AllocClass::NotCold);
-  EXPECT_EQ(Class(4, 199999), AllocClass::NotCold);
-  EXPECT_EQ(Class(100001, 0), AllocClass::NotCold);
-  EXPECT_EQ(Class(100001, 0, {.UseHotHints = true}), AllocClass::Hot);
-  EXPECT_EQ(Class(100000, 0, {.UseHotHints = true}), AllocClass::NotCold);
+  Set("memprof-lifetime-access-density-cold-threshold", Limits.ColdDensity);
+  Set("memprof-ave-lifetime-cold-threshold", Limits.ColdLifetime);
+  Set("memprof-min-ave-lifetime-access-density-hot-threshold",
+      Limits.HotDensity);
+  Set("memprof-use-hot-hints", Limits.UseHotHints);
+}
+
+TEST(Classify, DrawsTheLinesWhereClangDoes) {
+  const std::map<llvm::AllocationType, AllocClass> Ours = {
+      {llvm::AllocationType::Cold, AllocClass::Cold},
+      {llvm::AllocationType::NotCold, AllocClass::NotCold},
+      {llvm::AllocationType::Hot, AllocClass::Hot}};
+  std::set<AllocClass> Seen;
+  auto Around = [](uint64_t Total) {
+    return std::array{Total - Total / 1000000 - 1, Total - 1, Total, Total + 1,
+                      Total + Total / 1000000 + 1};
+  };
+  auto Compare = [&](const Thresholds &Limits) {
+    // Large counts show whether both sides round alike.
+    for (uint64_t Count : {1U, 3U, 1000U, 16777217U, UINT32_MAX})
+      for (double Line : {static_cast<double>(Limits.ColdDensity),
+                          static_cast<double>(Limits.HotDensity)})
+        for (uint64_t Density :
+             Around(std::llround(100 * Line * static_cast<double>(Count))))
+          for (uint64_t Lifetime : Around(1000 * Count * Limits.ColdLifetime)) {
+            AllocClass Class =
+                classify(mibOf({{AllocCount, Count},
+                                {TotalLifetimeAccessDensity, Density},
+                                {TotalLifetime, Lifetime}}),
+                         Limits);
+            ASSERT_EQ(Class, Ours.at(llvm::memprof::getAllocType(Density, Count,
+                                                                 Lifetime)))
+                << Count << " " << Density << " " << Lifetime;
+            Seen.insert(Class);
+          }
+  };
+  // First with LLVM's own defaults, which must be ours.
+  Compare({});
+  for (Thresholds Limits : {Thresholds{.UseHotHints = true},
+                            Thresholds{2.5F, 1, 7, true}, Thresholds{}}) {
+    setLlvmOptions(Limits);
+    Compare(Limits);
+  }
+  EXPECT_EQ(Seen.size(), 3U);
+}
+
+TEST(Clones, GoByTheNameThatClangMatches) {
+  for (StringRef Name :
+       {"f", "f.resume", "f.destroy", "f.cleanup", "f.noalloc", "f.memprof.2",
+        "f.resume.llvm.7", "f.resume.memprof.1"})
+    EXPECT_EQ(nameAtMatching(Name), "f") << Name.str();
+  EXPECT_EQ(nameAtMatching("f.__uniq.3.resume"), "f.__uniq.3");
+  EXPECT_EQ(nameAtMatching("resume"), "resume");
+  EXPECT_EQ(nameAtMatching(".resume"), ".resume");
 }
 
 TEST(Classify, DoesNotTakeAMissingDensityForZero) {

@@ -2,8 +2,6 @@
 #include "Helpers.h"
 
 #include "Formats/Yaml/YamlReader.h"
-#include "Load/Views.h"
-#include "Model/Accumulator.h"
 #include "Model/Records.h"
 
 #include "llvm/ProfileData/InstrProfReader.h"
@@ -17,8 +15,9 @@ static uint64_t below(uint64_t Limit) {
 }
 
 /// Few distinct PCs, so that stacks share callers and contexts collide.
-static DumpDraft anyDump() {
-  DumpDraft Dump{.Version = static_cast<unsigned>(1 + below(5))};
+/// Only from version 3 is there a build id for the symbolizer to know.
+static DumpDraft anyDump(unsigned Oldest = 3, unsigned Addresses = 8) {
+  DumpDraft Dump{.Version = static_cast<unsigned>(Oldest + below(6 - Oldest))};
   uint64_t Base = (1 + below(4)) << 20;
   Dump.Segments = {{Base + 0x1000, Base + 0x2000, Base, "aabb"}};
   if (Dump.Version < 3)
@@ -26,7 +25,7 @@ static DumpDraft anyDump() {
   for (uint64_t Id = 0, Count = 1 + below(8); Id < Count; ++Id) {
     Dump.Stacks.push_back({UINT64_MAX - Id});
     for (uint64_t Depth = 1 + below(4); Depth--;)
-      Dump.Stacks.back().PCs.push_back(Base + 0x1000 + below(8));
+      Dump.Stacks.back().PCs.push_back(Base + 0x1000 + below(Addresses));
     DumpDraft::Block &B = Dump.Blocks.emplace_back();
     B.StackId = UINT64_MAX - below(Id + 1);
     for (const FieldInfo &Info : FieldTable)
@@ -38,39 +37,13 @@ static DumpDraft anyDump() {
   return Dump;
 }
 
-/// Gives the eight addresses chains that repeat, extend and recurse.
-static Profile symbolized(const DumpDraft &Dump) {
-  Profile P = read(rawBytes(Dump));
-  FunctionId F = P.internFunction("f");
-  FunctionId G = P.internFunction("true");
-  FunctionId H = P.internFunction(UINT64_MAX, "a: b");
-  const std::array<std::vector<Frame>, 8> Chains = {{
-      {{F, 1, 2, false}},
-      {{F, 1, 2, false}},
-      {{G, 0, 0, true}, {F, 1, 2, false}},
-      {{G, 5, 1, true}, {G, 0, 0, true}, {F, 1, 2, false}},
-      {{H, UINT32_MAX, 3, true}, {F, 1, 2, false}},
-      {{F, 1, 2, true}, {F, 1, 2, false}},
-      {{G, 0, 0, false}},
-      {{H, 7, 7, false}},
-  }};
-  for (LocationId Id : P.Locations.ids()) {
-    P.setFrames(Id, Chains[P.Locations[Id].Address % 8]);
-    P.Locations[Id].From = Origin::Dwarf;
-  }
-  return P;
-}
-
 static IndexedOptions anyFormat(unsigned Oldest = 0) {
   return {*rc::gen::element(Oldest, 2U, 3U, 4U), below(2) == 1};
 }
 
-static std::string merged(ArrayRef<std::string> Files,
-                          const IndexedOptions &Format) {
-  Accumulator Sum(/*SumEqualStacks=*/true);
-  for (const std::string &File : Files)
-    Sum.add(read(File));
-  return indexedBytes(summed(Sum.take()), Format);
+static std::string verbatim(const std::string &File,
+                            const IndexedOptions &Format) {
+  return orThrow(indexedBytes(load(loadVerbatim, File), Format));
 }
 
 #define PROPERTY(Name)                                                         \
@@ -79,7 +52,7 @@ static std::string merged(ArrayRef<std::string> Files,
   static void check##Name()
 
 PROPERTY(RawTextRoundTrips) {
-  std::string Bytes = rawBytes({anyDump(), anyDump()});
+  std::string Bytes = rawBytes({anyDump(1), anyDump(1)});
   std::vector<RawDump> Dumps;
   llvm::cantFail(
       readRawDumps(Bytes, [&](RawDump D) { Dumps.push_back(std::move(D)); }));
@@ -93,30 +66,32 @@ PROPERTY(RawTextRoundTrips) {
 }
 
 PROPERTY(DumpTextRoundTrips) {
-  Profile P = symbolized(anyDump());
-  std::string Text = yamlText(P);
-  RC_ASSERT(yamlText(read(Text)) == Text);
-  std::string Stable = yamlText(summed(std::move(P)), {.Stable = true});
-  RC_ASSERT(yamlText(summed(read(Stable)), {.Stable = true}) == Stable);
+  std::string Raw = rawBytes(anyDump());
+  for (auto *Recipe : {loadForShow, loadStable}) {
+    std::string Text = yamlText(load(Recipe, Raw));
+    RC_ASSERT(yamlText(load(Recipe, Text)) == Text);
+  }
 }
 
 PROPERTY(IndexedFilesAndTheirTextRoundTrip) {
   IndexedOptions Format = anyFormat();
-  std::string Bytes = indexedBytes(summed(symbolized(anyDump())), Format);
+  std::string Bytes = merged(rawBytes(anyDump()), Format);
   RC_ASSERT(merged(Bytes, Format) == Bytes);
-  RC_ASSERT(merged(yamlText(read(Bytes)), Format) == Bytes);
+  RC_ASSERT(merged(yamlText(load(loadForShow, Bytes)), Format) == Bytes);
 }
 
 PROPERTY(SummingAVerbatimFileEqualsSummingItsSource) {
   IndexedOptions Format = anyFormat();
-  Profile P = symbolized(anyDump());
-  RC_ASSERT(merged(indexedBytes(P, Format), Format) ==
-            indexedBytes(summed(P), Format));
+  std::string Raw = rawBytes(anyDump());
+  RC_ASSERT(merged(verbatim(Raw, Format), Format) == merged(Raw, Format));
 }
 
 PROPERTY(MergingIsCommutativeAndAssociative) {
   IndexedOptions Format = anyFormat();
-  auto Any = [&] { return indexedBytes(symbolized(anyDump()), Format); };
+  auto Any = [&] {
+    std::string Raw = rawBytes(anyDump());
+    return below(2) ? verbatim(Raw, Format) : Raw;
+  };
   std::string A = Any();
   std::string B = Any();
   std::string C = Any();
@@ -126,39 +101,49 @@ PROPERTY(MergingIsCommutativeAndAssociative) {
   RC_ASSERT(merged({A, merged({B, C}, Format)}, Format) == Whole);
 }
 
+PROPERTY(ASkippedInputLeavesNoTrace) {
+  std::string Good = rawBytes(anyDump());
+  // The symbolizer has no answer for any address of this program.
+  DumpDraft Bare = anyDump();
+  Bare.Segments[0].BuildId = "ccdd";
+  for (DumpDraft::Stack &S : Bare.Stacks) {
+    for (uint64_t &PC : S.PCs)
+      PC |= 8;
+    S.PCs.insert(S.PCs.begin(), Bare.Segments[0].Start + 24);
+  }
+  MemoryLoad Mixed({rawBytes(Bare), Good, Good.substr(0, 50), rawBytes(Bare)});
+  Mixed.Options.OnFailure = FailureMode::Warn;
+  RC_ASSERT(yamlText(orThrow(Mixed.run(loadForShow))) ==
+            yamlText(load(loadForShow, Good)));
+}
+
 PROPERTY(BytesInAreBytesKeptPlusBytesLeftOut) {
-  DumpDraft Dump = anyDump();
+  DumpDraft Dump = anyDump(3, 16);
+  // One frame has debug info, or the input would be bad.
+  Dump.Stacks[0].PCs[0] &= ~uint64_t{8};
   uint64_t In = 0;
   for (const DumpDraft::Block &B : Dump.Blocks)
     In += B.Stats[Field::TotalSize];
-  Profile P = symbolized(Dump);
-  Findings Found;
-  for (LocationId Id : P.Locations.ids()) {
-    auto Why = below(2) ? Gap::None : static_cast<Gap>(below(GapCount));
-    Found.Locations.add({Why, static_cast<Role>(below(4))});
-    if (Why != Gap::None)
-      P.Locations[Id] = {P.Locations[Id].Module, Origin::Address, indexOf(Id)};
-  }
+  RC_ASSERT(load(loadFullView, rawBytes(Dump))->total(Field::TotalSize) == In);
 
-  Profile Full = P;
-  applyFullView(Full, Found);
-  RC_ASSERT(summed(std::move(Full)).total(Field::TotalSize) == In);
-
-  Losses Lost = applyCompilerView(P, Found, 1);
-  RC_ASSERT(Lost.LeftOut[static_cast<size_t>(Gap::None)].Contexts == 0U);
-  uint64_t Out =
-      read(indexedBytes(summed(std::move(P)))).total(Field::TotalSize);
-  for (const Tally &Part : Lost.LeftOut)
-    Out += Part.Bytes;
-  RC_ASSERT(Out == In);
+  MemoryLoad Merge(rawBytes(Dump));
+  uint64_t Kept = read(orThrow(indexedBytes(orThrow(Merge.run(loadForMerge)))))
+                      .total(Field::TotalSize);
+  uint64_t LeftOut = 0;
+  StringRef(Merge.Diag.Notes)
+      .split("left out ")
+      .second.split(" and ")
+      .second.consumeInteger(10, LeftOut);
+  RC_ASSERT(Kept + LeftOut == In);
 }
 
 PROPERTY(LlvmReadsWhatWeWrite) {
-  Profile P = symbolized(anyDump());
-  if (below(2))
-    P = summed(std::move(P));
-  auto Reader = llvm::cantFail(llvm::IndexedInstrProfReader::create(
-      llvm::MemoryBuffer::getMemBufferCopy(indexedBytes(P, anyFormat(2)))));
+  Listing Loaded =
+      load(below(2) ? loadForMerge : loadVerbatim, rawBytes(anyDump()));
+  const Profile &P = *Loaded.Content;
+  auto Reader = llvm::cantFail(
+      llvm::IndexedInstrProfReader::create(llvm::MemoryBuffer::getMemBufferCopy(
+          orThrow(indexedBytes(Loaded, anyFormat(2))))));
   auto Expand = [&](ArrayRef<LocationId> Stack) {
     std::vector<llvm::memprof::Frame> Frames;
     for (LocationId Place : Stack)
@@ -168,8 +153,7 @@ PROPERTY(LlvmReadsWhatWeWrite) {
     return Frames;
   };
 
-  RecordView View(P, P.IsSummed ? RecordOrder::ByGuid : RecordOrder::AsFound,
-                  1);
+  RecordView View(P, Loaded.Order, 1);
   for (const Record &Ours : View.Records) {
     auto Theirs =
         llvm::cantFail(Reader->getMemProfRecord(P.Functions[Ours.Owner].Guid));
@@ -189,8 +173,8 @@ PROPERTY(LlvmReadsWhatWeWrite) {
 }
 
 PROPERTY(ACutAtAnyByteOfADumpIsAnError) {
-  std::string Before = below(2) ? rawBytes(anyDump()) : "";
-  std::string Bytes = Before + rawBytes(anyDump());
+  std::string Before = below(2) ? rawBytes(anyDump(1)) : "";
+  std::string Bytes = Before + rawBytes(anyDump(1));
   for (size_t Size = Before.size() + 1; Size < Bytes.size(); ++Size) {
     Error Failure =
         readRawDumps(StringRef(Bytes).take_front(Size), [](const RawDump &) {
@@ -201,7 +185,7 @@ PROPERTY(ACutAtAnyByteOfADumpIsAnError) {
 }
 
 PROPERTY(ACutIndexedFileIsAnError) {
-  std::string Bytes = indexedBytes(symbolized(anyDump()), anyFormat());
+  std::string Bytes = verbatim(rawBytes(anyDump()), anyFormat());
   RC_ASSERT(refusalOf(Bytes.substr(0, below(Bytes.size()))) != "accepted");
   RC_ASSERT(refusalOf(Bytes.substr(0, Bytes.size() - 1)) != "accepted");
 }

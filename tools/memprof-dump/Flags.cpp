@@ -70,9 +70,9 @@ LoadFlags::LoadFlags()
       Functions("function", cl::value_desc("NAME"),
                 cl::desc("Only the record of this linkage name or 0x GUID"),
                 inputFlag()),
-      FunctionsFrom("functions-from", cl::value_desc("FILE"),
-                    cl::desc("Only the functions of an object file, binary or "
-                             "list of names"),
+      FunctionsFrom("functions-from", cl::value_desc("CODE"),
+                    cl::desc("Only the functions of a binary, object file, "
+                             "archive, directory or list of names"),
                     inputFlag()),
       RemappingFile("remapping-file", cl::value_desc("FILE"),
                     cl::desc("Rules that say which names are equivalent"),
@@ -161,7 +161,10 @@ Thresholds ThresholdFlags::limits() const {
   return {ColdDensity, ColdLifetime, HotDensity, UseHotHints};
 }
 
-IgnoredFlags::IgnoredFlags(std::initializer_list<StringRef> Names) {
+IgnoredFlags::IgnoredFlags(std::initializer_list<StringRef> Names,
+                           std::initializer_list<StringRef> Valued) {
+  for (StringRef Name : Valued)
+    Options.emplace_back(Name, cl::ReallyHidden, commandFlag());
   for (StringRef Name : Names)
     Switches.emplace_back(Name, cl::ReallyHidden, commandFlag());
 }

@@ -73,8 +73,14 @@ struct ThresholdFlags {
 
 /// llvm-profdata's switches that change nothing for a MemProf profile.
 struct IgnoredFlags {
-  IgnoredFlags(std::initializer_list<StringRef> Names);
+  /// \p Valued are those that take a value.
+  IgnoredFlags(std::initializer_list<StringRef> Names,
+               std::initializer_list<StringRef> Valued);
+  IgnoredFlags(std::initializer_list<StringRef> Names)
+      : IgnoredFlags(Names, {}) {}
+
   std::deque<cl::opt<bool>> Switches;
+  std::deque<cl::opt<std::string>> Options;
 };
 
 /// As parseWords, and sets up \p Diag.

@@ -1,4 +1,4 @@
-#include "Flags.h"
+#include "CounterFlags.h"
 
 #include "Formats/Indexed/IndexedWriter.h"
 #include "Model/RandomHotness.h"
@@ -23,11 +23,28 @@ static void warnIfOutputIsGathered(StringRef Output, ArrayRef<Input> Inputs,
         Output));
 }
 
+static Error listInputs(ArrayRef<Input> Inputs, Diagnostics &Diag) {
+  Expected<std::vector<Input>> Files = expandDirectories(Inputs, Diag);
+  if (!Files)
+    return Files.takeError();
+  return writeFile("-", [&](OutputFile &Out) {
+    for (const Input &Each : *Files)
+      Out << Each.Weight << ',' << Each.Path << '\n';
+    return Error::success();
+  });
+}
+
 static Expected<int> runMerge(Arguments Args, Console &Diag) {
   InputFlags Profiles;
   LoadFlags Load;
   ThresholdFlags Classes;
+  CounterFlags Pgo;
   OutputFlag Output(/*Required=*/true);
+  // Checked below, since listing the inputs needs no output.
+  Output.Path.setNumOccurrencesFlag(cl::Optional);
+  cl::opt<bool> ListInputs("dump-input-file-list",
+                           cl::desc("Only print WEIGHT,PATH for each input"),
+                           inputFlag());
   cl::opt<unsigned> Version(
       "memprof-version", cl::init(IndexedOptions().Version),
       cl::value_desc("0|2|3|4"),
@@ -45,8 +62,9 @@ static Expected<int> runMerge(Arguments Args, Console &Diag) {
                "llvm-profdata"),
       commandFlag());
   cl::list<std::string> Targets(
-      "target", cl::value_desc("FILE"),
-      cl::desc("Rename functions to those of this binary, object file or list"),
+      "target", cl::value_desc("CODE"),
+      cl::desc("Rename functions to those of this build, and report what is "
+               "stale; repeatable"),
       commandFlag());
   cl::opt<bool> RandomHotness(
       "memprof-random-hotness",
@@ -55,8 +73,15 @@ static Expected<int> runMerge(Arguments Args, Console &Diag) {
   cl::opt<unsigned> Seed("memprof-random-hotness-seed", cl::value_desc("N"),
                          cl::desc("Its seed (default: a new one)"),
                          commandFlag());
-  IgnoredFlags Ignored({"memory", "instr", "binary", "extbinary", "sparse",
-                        "write-prev-version"});
+  IgnoredFlags Ignored(
+      {"memory", "instr", "binary", "extbinary", "drop-profile-symbol-list",
+       "compress-all-sections", "gen-partial-profile",
+       "sample-merge-cold-context", "sample-trim-cold-context", "split-layout",
+       "use-md5"},
+      {"topn", "prof-sym-list", "output-size-limit",
+       "sample-frame-depth-for-cold-context", "convert-sample-profile-layout",
+       "max-debug-info-correlation-warnings", "instr-prof-cold-threshold",
+       "suppl-min-size-threshold", "zero-counter-threshold"});
   if (Error Failure = parseFlags(
           Args,
           "Sum profiles into an indexed one for clang -fmemory-profile-use",
@@ -69,11 +94,20 @@ static Expected<int> runMerge(Arguments Args, Console &Diag) {
   if (!Inputs)
     return Inputs.takeError();
 
+  if (ListInputs)
+    return statusOf(listInputs(*Inputs, Diag));
+  if (!Output.Path.getNumOccurrences())
+    return badUsage("merge needs a file to write; name it with -o or --output");
+
   warnIfOutputIsGathered(Output.Path, *Inputs, Diag);
   Expected<LoadOptions> Options = Load.options(*Inputs);
   if (!Options)
     return Options.takeError();
   Options->Edit.Targets = valuesOf(Targets);
+  auto Counters = Pgo.start(valuesOf(Load.Functions));
+  if (!Counters)
+    return Counters.takeError();
+  Options->Counters = Counters->get();
   auto Bins =
       Load.openBinaries(Verbatim ? Reach::Named : Reach::OwnLibraries, Diag);
   if (!Bins)
@@ -87,13 +121,21 @@ static Expected<int> runMerge(Arguments Args, Console &Diag) {
     Diag.note(formatStr("the random hotness seed is {0}", Chosen));
     randomizeHotness(*Sum->Content, Chosen);
   }
+  Expected<std::string> CounterFile = (*Counters)->write();
+  if (!CounterFile)
+    return CounterFile.takeError();
   Output.Makes = Product::Indexed;
-  return statusOf(Output.write(Diag, /*IsText=*/false, [&](OutputFile &Out) {
-    return writeIndexed(
-        Sum->Content,
-        {Version, FullSchema, Classes.limits(), Load.Run.threads(), Sum->Order},
-        Out, Diag);
-  }));
+  return statusOf(
+      Output.write(Diag, /*IsText=*/false, [&](OutputFile &Out) -> Error {
+        if (!Sum->Content->Source.Inputs && !CounterFile->empty()) {
+          Out << *CounterFile;
+          return Error::success();
+        }
+        return writeIndexed(Sum->Content,
+                            {Version, FullSchema, Classes.limits(),
+                             Load.Run.threads(), Sum->Order, *CounterFile},
+                            Out, Diag);
+      }));
 }
 
 static const Command

@@ -1,6 +1,8 @@
 #include "Output.h"
 
-#include "Formats/Indexed/IndexedReader.h"
+#include "Formats/Counters/CounterText.h"
+#include "Formats/Identify.h"
+#include "Formats/Indexed/Container.h"
 #include "Formats/Yaml/YamlReader.h"
 #include "Support/Gzip.h"
 #include "Support/InputFile.h"
@@ -16,36 +18,27 @@ OutputFlag::OutputFlag(bool Required)
       Short(Letter{"o"}, cl::aliasopt(Path), cl::desc("Short for --output"),
             cl::NotHidden) {}
 
-/// Whether \p Text starts as PGO counters do: with a header such as ":ir", or
-/// else with a function's name, its hash and its number of counters.
-static bool isCounterText(StringRef Text) {
-  std::vector<StringRef> Lines;
-  llvm::consumeError(
-      forEachLine({Text.take_front(1 << 16), ""}, [&](StringRef Line) {
-        Lines.push_back(Line);
-        return Error::success();
-      }));
-  uint64_t Number = 0;
-  return (!Lines.empty() && Lines[0].starts_with(":")) ||
-         (Lines.size() > 3 && !Lines[1].getAsInteger(0, Number) &&
-          !Lines[2].getAsInteger(10, Number));
-}
-
 /// Whether \p New carries on what an input with the content \p Old held.
 static bool mayReplace(Product New, StringRef Old) {
   if (isGzip(Old)) {
     std::optional<std::string> Plain = llvm::expectedToOptional(gunzip(Old));
     return Plain && !isGzip(*Plain) && mayReplace(New, *Plain);
   }
-  if (isIndexed(Old))
+  switch (identify(Old).Kind) {
+  case FileKind::Indexed:
     return true;
-  if (firstYamlKey(Old) == "MemprofRaw")
-    return New == Product::Raw || New == Product::RawText;
-  if (looksLikeYaml(Old) == YamlGuess::Yes)
+  case FileKind::OurYaml:
+    if (firstYamlKey(Old) == "MemprofRaw")
+      return New == Product::Raw || New == Product::RawText;
     return New == Product::Indexed || New == Product::ProfileText;
-  if (New == Product::JsonExport)
-    return !firstYamlKey(Old).empty() && Old.contains("\"memprof-dump\"");
-  return New == Product::Indexed && isCounterText(Old);
+  case FileKind::Json:
+    return New == Product::JsonExport;
+  case FileKind::Counters:
+    return isIndexed(Old) ||
+           (New == Product::Indexed && looksLikeCounterText(Old));
+  default:
+    return false;
+  }
 }
 
 Error OutputFlag::checkNotAnInput() const {

@@ -1,24 +1,21 @@
 #include "Formats/Indexed/IndexedReader.h"
 
+#include "Formats/Indexed/Container.h"
 #include "Formats/Indexed/DataAccessCodec.h"
 #include "Formats/Indexed/IndexedFormat.h"
 #include "Formats/Indexed/StackReader.h"
 #include "Model/MibCodec.h"
 #include "Model/RecordCollector.h"
-#include "Support/Text.h"
 
 namespace memprof::detail {
-
-bool isIndexed(StringRef Bytes) { return Bytes.starts_with(indexed::Magic); }
 
 namespace {
 class IndexedParser {
 public:
   explicit IndexedParser(StringRef File) : File(File), In(File), Records(P) {}
 
-  Expected<Profile> parse(Diagnostics &Diag,
-                          const std::vector<uint64_t> *Wanted) {
-    uint64_t Counters = readContainer();
+  Expected<Profile> parse(const std::vector<uint64_t> *Wanted) {
+    enterHeapSection(In);
     readSectionHeader();
     readSchema();
     Layout.FrameArray = In.offset();
@@ -42,52 +39,11 @@ public:
     if (!In.ok())
       return In.takeError();
 
-    if (Counters)
-      Diag.warning(
-          formatStr("the PGO counters of {0} are not carried over; only "
-                    "the MemProf part is read",
-                    countOf(Counters, "function")));
     P.Source.Formats = {Format::Indexed};
     return std::move(P);
   }
 
 private:
-  /// Goes to the MemProf section. Returns how many functions have counters.
-  uint64_t readContainer() {
-    In.bytes(indexed::Magic.size(), "the magic number");
-    uint64_t Flags = In.read("the container's version");
-    auto Version = static_cast<uint32_t>(Flags);
-    if (Version > indexed::NewestContainer)
-      In.reject(8, formatStr("expected a container version up to {0}, found "
-                             "version {1} (a newer memprof-dump may read it)",
-                             indexed::NewestContainer, Version));
-    if (Version < indexed::FirstContainer || !(Flags & indexed::MemProfFlag))
-      In.reject(8,
-                "expected MemProf data, found a profile with only the "
-                "counters of -fprofile-generate or -fprofile-instr-generate");
-    In.bytes(16, "the header");
-    uint64_t Functions = In.read("the offset of the function table");
-    uint64_t Section = In.read("the offset of the MemProf section");
-
-    // These come last in the file, so reading them shows that it is whole.
-    std::vector<uint64_t> Trailers;
-    if (Version >= indexed::BinaryIdsSince)
-      Trailers.push_back(In.read("the offset of the binary ids"));
-    if (Version >= indexed::TracesSince)
-      In.read("the offset of the temporal traces");
-    if (Version >= indexed::VTableNamesSince)
-      Trailers.push_back(In.read("the offset of the vtable names"));
-    for (uint64_t Offset : Trailers)
-      if (Offset) {
-        In.seek(Offset);
-        In.count(1, "a section's size");
-      }
-
-    uint64_t Counters = HashTableReader(In, Functions).size();
-    In.seek(Section);
-    return Counters;
-  }
-
   void readSectionHeader() {
     uint64_t At = In.offset();
     uint64_t First = In.read("the MemProf version");
@@ -177,9 +133,9 @@ private:
 };
 } // namespace
 
-Expected<Profile> readIndexed(StringRef Bytes, Diagnostics &Diag,
+Expected<Profile> readIndexed(StringRef Bytes,
                               const std::vector<uint64_t> *Wanted) {
-  return IndexedParser(Bytes).parse(Diag, Wanted);
+  return IndexedParser(Bytes).parse(Wanted);
 }
 
 } // namespace memprof::detail

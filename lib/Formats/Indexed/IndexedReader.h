@@ -2,16 +2,14 @@
 #pragma once
 
 #include "Model/Profile.h"
-#include "Support/Diagnostics.h"
+
 #include "Support/Error.h"
 
 namespace memprof::detail {
 
-bool isIndexed(StringRef Bytes);
-
 /// With \p Wanted, reads only the records of those GUIDs, through the file's
 /// hash table, and touches nothing that they do not refer to.
-Expected<Profile> readIndexed(StringRef Bytes, Diagnostics &Diag,
+Expected<Profile> readIndexed(StringRef Bytes,
                               const std::vector<uint64_t> *Wanted = nullptr);
 
 } // namespace memprof::detail

@@ -1,5 +1,6 @@
 #include "Formats/Indexed/IndexedWriter.h"
 
+#include "Formats/Indexed/Container.h"
 #include "Formats/Indexed/DataAccessCodec.h"
 #include "Formats/Indexed/HashTableWriter.h"
 #include "Formats/Indexed/Schema.h"
@@ -13,17 +14,13 @@
 namespace memprof::detail {
 
 namespace {
-/// The percentiles in a PGO summary, which is empty here but must be present.
-constexpr std::array<uint64_t, 16> Cutoffs = {
-    10000,  100000, 200000, 300000, 400000, 500000, 600000, 700000,
-    800000, 900000, 950000, 990000, 999000, 999900, 999990, 999999};
-
 class IndexedEmitter {
 public:
   IndexedEmitter(const Profile &P, const IndexedOptions &Options,
                  FieldSet Schema, llvm::raw_ostream &OS)
       : P(P), Options(Options), Version(Options.Version), Schema(Schema),
         MibSize(packedSize(Schema)), OS(OS), W(OS, llvm::endianness::little),
+        Around(Version, Options.Counters),
         View(P, Options.Order, Options.Threads), Frames(P, View) {}
 
   Error write(Diagnostics &Diag) {
@@ -37,35 +34,12 @@ public:
       if (Schema.contains(Info.Id))
         Tags.push_back(static_cast<uint64_t>(Info.Id) + 1);
     Version >= 3 ? writeWithArrays() : writeWithTables();
-    if (container() >= indexed::VTableNamesSince)
-      W.write<uint64_t>({0, 0});
+    Around.writeTail(OS);
     return Error::success();
   }
 
 private:
-  /// The container that the version came with: a clang that is too old for the
-  /// version then says so, where it would otherwise misread the section.
-  unsigned container() const {
-    return Version ? indexed::VTableNamesSince : indexed::FirstContainer;
-  }
-  uint64_t functionTable() const {
-    return 8 * ((Version ? 9 : 6) + 8 + 3 * Cutoffs.size());
-  }
-  uint64_t section() const { return functionTable() + 24; }
   uint64_t schemaSize() const { return 8 * (1 + Tags.size()); }
-
-  /// Everything before the MemProf section, which ends at \p End.
-  void writeContainer(uint64_t End) {
-    OS << indexed::Magic;
-    W.write<uint64_t>(
-        {container() | indexed::MemProfFlag, 0, 0, functionTable(), section()});
-    if (container() >= indexed::VTableNamesSince)
-      W.write<uint64_t>({End, 0, End + 8});
-    W.write<uint64_t>({6, Cutoffs.size(), 0, 0, 0, 0, 0, 0});
-    for (uint64_t Cutoff : Cutoffs)
-      W.write<uint64_t>({Cutoff, 0, 0});
-    W.write<uint64_t>({1, 0, 0});
-  }
 
   void writeSchema() {
     W.write<uint64_t>(Tags.size());
@@ -76,14 +50,14 @@ private:
   void writeWithArrays() {
     constexpr uint32_t SummaryFields = 6;
     uint64_t HeaderSize = Version == 3 ? 32 : 40 + 4 + 8 * SummaryFields;
-    uint64_t StackArrayAt = section() + HeaderSize + schemaSize() +
+    uint64_t StackArrayAt = Around.section() + HeaderSize + schemaSize() +
                             indexed::FrameSize * Frames.frames().size();
     auto Records = RecordTable.measure(StackArrayAt + 4 * Stacks.Cells.size());
     std::string Data;
     if (Version >= 4 && !P.Data.empty())
       Data = encodeDataAccess(P.Data);
 
-    writeContainer(Records.End + Data.size());
+    Around.writeHead(OS, Records.End + Data.size());
     W.write<uint64_t>({Version, StackArrayAt, Records.Payload, Records.Index});
     if (Version >= 4) {
       W.write<uint64_t>(Data.empty() ? 0 : Records.End);
@@ -109,11 +83,11 @@ private:
     for (size_t I = 0; Version && I < View.Stacks.size(); ++I)
       StackTable.add(I, 8 * depthOf(I));
 
-    auto Records =
-        RecordTable.measure(section() + (Version ? 48 : 24) + schemaSize());
+    auto Records = RecordTable.measure(Around.section() + (Version ? 48 : 24) +
+                                       schemaSize());
     auto FramesAt = FrameTable.measure(Records.End);
     auto StacksAt = StackTable.measure(FramesAt.End);
-    writeContainer(StacksAt.End);
+    Around.writeHead(OS, StacksAt.End);
     if (Version)
       W.write<uint64_t>(Version);
     W.write<uint64_t>({Records.Index, FramesAt.Payload, FramesAt.Index});
@@ -227,6 +201,7 @@ private:
   size_t MibSize;
   llvm::raw_ostream &OS;
   llvm::support::endian::Writer W;
+  ContainerWriter Around;
   RecordView View;
   FrameArray Frames;
   StackArray Stacks;
@@ -251,6 +226,7 @@ Error writeIndexed(const CompilerProfile &P, const IndexedOptions &Options,
   Diag.progress("writing", 0, 0);
   FieldSet Schema = chooseSchema(*P, Options, Diag);
   reportUnstoredData(*P, Options, Diag);
+  warnOfStoppedCounts(*P, Options.Limits, Diag);
   return IndexedEmitter(*P, Options, Schema, OS).write(Diag);
 }
 

@@ -16,6 +16,8 @@ struct IndexedOptions {
   /// By GUID, the bytes of a summed profile depend on its content alone. As
   /// found, the records are llvm-profdata's.
   RecordOrder Order = RecordOrder::ByGuid;
+  /// An indexed file of PGO counters for the output to hold too, if any.
+  StringRef Counters;
 };
 
 /// Fails unless \p Version is one that writeIndexed offers.

@@ -1,5 +1,6 @@
 #include "Formats/Indexed/Schema.h"
 
+#include "Model/Histogram.h"
 #include "Support/Text.h"
 
 namespace memprof::detail {
@@ -31,6 +32,24 @@ FieldSet chooseSchema(const Profile &P, const IndexedOptions &Options,
   return Wanted - Missing;
 }
 
+void warnOfStoppedCounts(const Profile &P, const Thresholds &Limits,
+                         Diagnostics &Diag) {
+  uint64_t Count = 0;
+  uint64_t Bytes = 0;
+  for (const Context &C : P.Contexts)
+    if (mayHaveStopped(C.Histogram) &&
+        classify(C.Stats, Limits) == AllocClass::Cold) {
+      ++Count;
+      Bytes = llvm::SaturatingAdd(Bytes, C.Stats[Field::TotalSize]);
+    }
+  if (Count)
+    Diag.warning(formatStr(
+        "{0} of {1} may be busy: with histograms, the count of accesses to "
+        "each 8 bytes stops at {2}, and some "
+        "have reached it; take hints from a build without -memprof-histogram",
+        countOf(Count, "cold context"), countOf(Bytes, "byte"), CellLimit));
+}
+
 void reportUnstoredData(const Profile &P, const IndexedOptions &Options,
                         Diagnostics &Diag) {
   if (size_t Count = std::ranges::count_if(
@@ -41,6 +60,9 @@ void reportUnstoredData(const Profile &P, const IndexedOptions &Options,
     // Only who asks for everything can be surprised.
     Options.FullSchema ? Diag.warning(Text) : Diag.note(Text);
   }
+  if (!Options.Version && !Options.Counters.empty())
+    Diag.warning("PGO counters need a newer container than clang 17 reads, so "
+                 "only clang 19 can use this file");
   if (Options.Version >= 4)
     return;
   auto NeedsVersion4 = [&](StringRef What) {

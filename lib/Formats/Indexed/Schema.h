@@ -8,6 +8,10 @@ namespace memprof::detail {
 FieldSet chooseSchema(const Profile &P, const IndexedOptions &Options,
                       Diagnostics &Diag);
 
+/// Warns of contexts that may be cold only because a histogram cell was full.
+void warnOfStoppedCounts(const Profile &P, const Thresholds &Limits,
+                         Diagnostics &Diag);
+
 /// Warns of histograms, callees and data accesses that the file will lack.
 void reportUnstoredData(const Profile &P, const IndexedOptions &Options,
                         Diagnostics &Diag);

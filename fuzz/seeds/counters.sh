@@ -1,0 +1,2 @@
+printf '# IR level\r\n:ir\nmain\n12\n1\n99\n' >text
+memprof-dump merge text "$here/seeds/records.yaml" -o both 2>/dev/null

@@ -1,0 +1,43 @@
+#include "Formats/Counters/CounterText.h"
+
+namespace memprof::detail {
+
+/// Consumes \p Rest up to the next line that is neither blank nor a comment.
+static StringRef nextLine(StringRef &Rest) {
+  while (!Rest.empty()) {
+    StringRef Line =
+        Rest.take_until([](char C) { return C == '\r' || C == '\n'; });
+    Rest = Rest.substr(Line.size() + 1);
+    Line.consume_front("\xEF\xBB\xBF");
+    Line = Line.trim();
+    if (!Line.empty() && !Line.starts_with("#"))
+      return Line;
+  }
+  return {};
+}
+
+bool looksLikeCounterText(StringRef Text) {
+  Text = Text.take_front(1 << 16);
+  StringRef First = nextLine(Text);
+  if (First.starts_with(":"))
+    return llvm::is_contained({":ir", ":fe", ":csir", ":entry_first",
+                               ":not_entry_first", ":instrument_loop_entries",
+                               ":single_byte_coverage",
+                               ":temporal_prof_traces"},
+                              StringRef(First.lower()));
+  // Otherwise a name, its hash, the number of its counters, and the first.
+  uint64_t Number = 0;
+  return First.getAsInteger(0, Number) &&
+         !nextLine(Text).getAsInteger(0, Number) &&
+         !nextLine(Text).getAsInteger(10, Number) && Number &&
+         !nextLine(Text).getAsInteger(10, Number);
+}
+
+std::string tidyCounterText(StringRef Text) {
+  std::string Tidy;
+  for (StringRef Line = nextLine(Text); !Line.empty(); Line = nextLine(Text))
+    Tidy.append(Line).push_back('\n');
+  return Tidy;
+}
+
+} // namespace memprof::detail

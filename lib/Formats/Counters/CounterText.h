@@ -1,0 +1,14 @@
+// The text form of PGO counters.
+#pragma once
+
+#include "Support/Error.h"
+
+namespace memprof::detail {
+
+/// LLVM takes any text for counters, so this looks at the first few lines.
+bool looksLikeCounterText(StringRef Text);
+
+/// \p Text as LLVM's reader expects it: no byte order mark, and lines trimmed.
+std::string tidyCounterText(StringRef Text);
+
+} // namespace memprof::detail

@@ -1,0 +1,40 @@
+// The indexed file around the MemProf section, which PGO counters share.
+#pragma once
+
+#include "Support/ByteReader.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace memprof::detail {
+
+bool isIndexed(StringRef Bytes);
+
+/// What the flags in the header say. Damage shows only when the parts are read.
+bool hasHeapSection(StringRef Bytes);
+bool hasCounterSection(StringRef Bytes);
+
+/// Checks the container, and leaves \p In at the start of the MemProf section.
+void enterHeapSection(ByteReader &In);
+
+/// Hides the MemProf section from LLVM's reader, which knows fewer versions.
+void unlinkHeapSection(llvm::MutableArrayRef<char> File);
+
+class ContainerWriter {
+public:
+  /// \p Counters is a whole indexed file without a MemProf section, or empty.
+  ContainerWriter(unsigned MemProfVersion, StringRef Counters);
+
+  /// Where the MemProf section begins.
+  uint64_t section() const;
+  /// Everything before the section, which ends at \p End, and after it.
+  void writeHead(llvm::raw_ostream &OS, uint64_t End) const;
+  void writeTail(llvm::raw_ostream &OS) const;
+
+private:
+  uint64_t functionTable() const;
+
+  StringRef Counters;
+  unsigned Version;
+};
+
+} // namespace memprof::detail

@@ -1,0 +1,44 @@
+// Typed access to the keys of a JSON object.
+#pragma once
+
+#include "Support/Error.h"
+
+#include "llvm/Support/JSON.h"
+
+namespace memprof::detail {
+
+/// A key that is absent or null is empty. The first mismatch sticks, so that a
+/// reader checks once for each object.
+class JsonFields {
+public:
+  explicit JsonFields(const llvm::json::Value &Value)
+      : Object(Value.getAsObject()) {
+    if (!Object)
+      Problem = "expected an object";
+  }
+
+  std::optional<uint64_t> number(StringRef Key, uint64_t Max = UINT64_MAX) {
+    const llvm::json::Value *Value = find(Key);
+    return Value ? std::optional(numberOf(Key, *Value, Max)) : std::nullopt;
+  }
+  std::vector<uint64_t> numbers(StringRef Key, uint64_t Max = UINT64_MAX);
+  StringRef text(StringRef Key);
+  /// Text such as "0x1f".
+  std::optional<uint64_t> hex(StringRef Key);
+  bool flag(StringRef Key);
+  bool has(StringRef Key) const { return find(Key); }
+
+  void reject(StringRef Key, const std::string &Cause);
+  /// Empty if all was well.
+  const std::string &problem() const { return Problem; }
+
+private:
+  const llvm::json::Value *find(StringRef Key) const;
+  uint64_t numberOf(StringRef Key, const llvm::json::Value &Value,
+                    uint64_t Max);
+
+  const llvm::json::Object *Object;
+  std::string Problem;
+};
+
+} // namespace memprof::detail

@@ -1,0 +1,133 @@
+#include "Formats/Json/JsonOutline.h"
+
+#include "Support/Text.h"
+
+namespace memprof::detail {
+
+namespace json = llvm::json;
+
+Error JsonOutline::reject(StringRef Piece, const std::string &Cause) const {
+  return fail("line {0}: {1}",
+              std::count(Text.begin(), Piece.begin(), '\n') + 1, Cause);
+}
+
+Error JsonOutline::rejectKey(StringRef Key, const std::string &Cause) const {
+  auto Found = Members.find(Key);
+  return reject(Found == Members.end() ? Text : Found->second.Text,
+                formatStr("key '{0}': {1}", printable(Key), Cause));
+}
+
+static bool consume(StringRef &Rest, char Wanted) {
+  Rest = Rest.ltrim();
+  return Rest.consume_front(StringRef(&Wanted, 1));
+}
+
+Error JsonOutline::expect(StringRef &Rest, char Wanted) const {
+  if (consume(Rest, Wanted))
+    return Error::success();
+  if (Rest.empty())
+    return reject(
+        Rest, formatStr("truncated: expected '{0}', found the end of the file",
+                        Wanted));
+  return reject(Rest, formatStr("expected '{0}', found '{1}'", Wanted,
+                                printable(Rest.take_front(16))));
+}
+
+/// Up to the punctuation that ends the value. Checks only strings and nesting.
+Expected<StringRef> JsonOutline::takeValue(StringRef &Rest) const {
+  Rest = Rest.ltrim();
+  size_t Depth = 0;
+  for (size_t At = 0; At < Rest.size(); ++At) {
+    char C = Rest[At];
+    if (C == '"') {
+      for (++At; At < Rest.size() && Rest[At] != '"'; ++At)
+        At += Rest[At] == '\\';
+    } else if (C == '[' || C == '{') {
+      if (++Depth > MaxJsonDepth)
+        return reject(
+            Rest.substr(At),
+            formatStr("nested deeper than the limit of {0}", MaxJsonDepth));
+    } else if (!Depth && (C == ',' || C == ':' || C == ']' || C == '}')) {
+      return std::exchange(Rest, Rest.substr(At)).take_front(At);
+    } else if (C == ']' || C == '}') {
+      --Depth;
+    }
+  }
+  return reject(Rest,
+                "truncated: the file ends inside the value that starts here");
+}
+
+Error JsonOutline::takeMember(StringRef &Rest) {
+  StringRef KeyText;
+  if (Error Failure = takeValue(Rest).moveInto(KeyText))
+    return Failure;
+  Expected<json::Value> Key = parse(KeyText);
+  if (!Key)
+    return Key.takeError();
+  if (!Key->getAsString())
+    return reject(KeyText, "expected a key in quotes");
+  auto [Entry, IsNew] = Members.try_emplace(*Key->getAsString());
+  if (!IsNew)
+    return reject(KeyText, formatStr("key '{0}': given twice",
+                                     printable(Entry->first())));
+  if (Error Failure = expect(Rest, ':'))
+    return Failure;
+
+  Member &Value = Entry->second;
+  Value.Text = Rest.ltrim();
+  if (!consume(Rest, '['))
+    return takeValue(Rest).moveInto(Value.Text);
+  if (!Rest.ltrim().starts_with("]"))
+    do {
+      if (Error Failure = takeValue(Rest).moveInto(Value.Items.emplace_back()))
+        return Failure;
+    } while (consume(Rest, ','));
+  Error Failure = expect(Rest, ']');
+  Value.Text = Value.Text.drop_back(Rest.size());
+  return Failure;
+}
+
+Expected<JsonOutline> JsonOutline::scan(StringRef Text) {
+  JsonOutline Self;
+  Text.consume_front("\xEF\xBB\xBF");
+  StringRef Rest = Self.Text = Text;
+  if (Error Failure = Self.expect(Rest, '{'))
+    return Failure;
+  do {
+    if (Error Failure = Self.takeMember(Rest))
+      return Failure;
+  } while (consume(Rest, ','));
+  if (Error Failure = Self.expect(Rest, '}'))
+    return Failure;
+  if (!Rest.ltrim().empty())
+    return Self.reject(Rest.ltrim(),
+                       "expected one JSON document, found more text after it");
+  return Self;
+}
+
+Expected<json::Value> JsonOutline::parse(StringRef Piece) const {
+  Expected<json::Value> Parsed = json::parse(Piece);
+  if (Parsed)
+    return Parsed;
+  // LLVM's position counts from the start of the piece.
+  std::string Cause = llvm::toString(Parsed.takeError());
+  return reject(Piece,
+                "damaged JSON: " + StringRef(Cause).split("]: ").second.str());
+}
+
+Expected<json::Value> JsonOutline::value(StringRef Key) const {
+  auto Found = Members.find(Key);
+  return Found == Members.end() ? json::Value(nullptr)
+                                : parse(Found->second.Text);
+}
+
+Expected<ArrayRef<StringRef>> JsonOutline::items(StringRef Key) const {
+  auto Found = Members.find(Key);
+  if (Found == Members.end())
+    return ArrayRef<StringRef>();
+  if (!Found->second.Text.starts_with("["))
+    return rejectKey(Key, "expected a list");
+  return ArrayRef(Found->second.Items);
+}
+
+} // namespace memprof::detail

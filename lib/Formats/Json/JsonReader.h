@@ -1,0 +1,14 @@
+// The JSON export, read back.
+#pragma once
+
+#include "Model/Profile.h"
+#include "Support/Diagnostics.h"
+#include "Support/Error.h"
+
+namespace memprof::detail {
+
+/// The result is in the full view already. Keys that a later release may have
+/// added are passed over. Errors start with "line N: ".
+Expected<Profile> readJson(StringRef Text, unsigned Threads, Diagnostics &Diag);
+
+} // namespace memprof::detail
