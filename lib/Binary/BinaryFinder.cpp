@@ -1,51 +1,46 @@
 #include "Binary/BinaryFinder.h"
 
-#include "Binary/CallEvidence.h"
-#include "Binary/DirectoryScan.h"
+#include "Binary/Loader.h"
 #include "Binary/ModuleMatch.h"
 #include "Support/Text.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CRC.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-
-#include <numeric>
 
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
 namespace memprof::detail {
 
-using ElfPtr = std::shared_ptr<ElfFile>;
-
-/// The file with better symbols; on a tie, the first.
-static ElfPtr better(const ElfPtr &First, const ElfPtr &Second) {
-  return !First || (Second && Second->quality() > First->quality()) ? Second
-                                                                    : First;
-}
-
-static bool hasDwarf(const ElfPtr &File) { return File && File->HasDwarf; }
+BinaryFinder::BinaryFinder(SearchOptions Options,
+                           std::unique_ptr<Debuginfod> Servers,
+                           unsigned Threads, Diagnostics &Diag)
+    : Options(std::move(Options)), Threads(Threads), Diag(Diag),
+      Stores(this->Options.DebugDirectories, std::move(Servers), Files, Diag),
+      Libraries(Files, Threads) {}
 
 Expected<std::unique_ptr<BinaryFinder>>
 BinaryFinder::create(const SearchOptions &Options, unsigned Threads,
                      Diagnostics &Diag) {
-  std::unique_ptr<BinaryFinder> Self(new BinaryFinder(Options, Threads, Diag));
-  for (const std::string &Path : Options.Binaries) {
-    ElfPtr &File = Self->Opened[Path];
-    if (File)
-      continue;
-    if (Error Failure = ElfFile::open(Path).moveInto(File))
+  std::unique_ptr<Debuginfod> Servers;
+  if (Options.UseDebuginfod)
+    if (Error Failure = Debuginfod::connect().moveInto(Servers))
       return Failure;
-    Self->Named.push_back(File);
+  std::unique_ptr<BinaryFinder> Self(
+      new BinaryFinder(Options, std::move(Servers), Threads, Diag));
+  for (const std::string &Path : Options.Binaries) {
+    if (Self->opened(Path))
+      continue;
+    Expected<ElfPtr> File = Self->Files.openNamed(Path);
+    if (!File)
+      return File.takeError();
+    Self->Named.push_back(*File);
+    Self->NamedById.emplace(recordedId((*File)->BuildId), *File);
   }
   for (const auto *List : {&Options.BinaryPaths, &Options.DebugDirectories})
     for (const std::string &Directory : *List)
       if (!fs::is_directory(Directory))
         Diag.warning(formatStr("{0}: no such directory to search", Directory));
-  if (Options.UseDebuginfod)
-    if (Error Failure = Debuginfod::connect().moveInto(Self->Servers))
-      return Failure;
   return Self;
 }
 
@@ -55,128 +50,60 @@ void BinaryFinder::setNearbyDirectories(std::vector<std::string> Directories) {
   Nearby = std::move(Directories);
 }
 
-const std::vector<ElfHeaders> &BinaryFinder::scanned() {
-  if (!Scanned)
-    Scanned = scanDirectories(Options.BinaryPaths, Nearby, Threads);
-  return *Scanned;
-}
-
-ElfPtr BinaryFinder::openOnce(const std::string &Path) {
-  auto [It, IsNew] = Opened.try_emplace(Path);
-  if (IsNew && fs::is_regular_file(Path))
-    if (Error Failure = ElfFile::open(Path).moveInto(It->second))
-      Diag.warning(llvm::toString(std::move(Failure)));
-  return It->second;
-}
-
-std::vector<std::string> BinaryFinder::debugDirectories() const {
-  if (Options.DebugDirectories.empty())
-    return {"/usr/lib/debug"};
-  return Options.DebugDirectories;
+const DirectoryScan &BinaryFinder::scanned() {
+  return Scanned ? *Scanned
+                 : Scanned.emplace(Options.BinaryPaths, Nearby, Files, Threads);
 }
 
 std::vector<std::string> BinaryFinder::splitDirectories() const {
-  std::vector<std::string> Directories = debugDirectories();
+  std::vector<std::string> Directories = Stores.directories();
   llvm::append_range(Directories, Options.BinaryPaths);
   return Directories;
+}
+
+std::vector<ElfPtr> BinaryFinder::namedWith(const std::string &BuildId) {
+  std::vector<ElfPtr> Found;
+  for (const auto &[Id, File] :
+       llvm::make_range(NamedById.equal_range(recordedId(BuildId).str())))
+    if (matchesId(BuildId, File->BuildId)) {
+      Used.insert(File.get());
+      Found.push_back(File);
+    }
+  return Found;
 }
 
 /// The best file with this id among the named binaries and in the directories.
 ElfPtr BinaryFinder::findByBuildId(const std::string &BuildId) {
   ElfPtr Best;
-  for (const ElfPtr &File : Named)
-    if (File->BuildId == BuildId) {
-      Used.insert(File.get());
-      Best = better(Best, File);
-    }
-  if (hasDwarf(Best))
-    return Best;
-  const ElfHeaders *Found = nullptr;
-  for (const ElfHeaders &File : scanned())
-    if (File.BuildId == BuildId &&
-        (!Found || File.quality() > Found->quality()))
-      Found = &File;
-  return Found ? better(Best, openOnce(Found->Path)) : Best;
+  for (const ElfPtr &File : namedWith(BuildId))
+    Best = better(Best, File);
+  if (!hasDwarf(Best))
+    for (const std::string &Path : scanned().withId(BuildId))
+      if (!hasDwarf(Best))
+        Best = better(Best, Files.open(Path));
+  return Best;
 }
 
-/// The file that gives a module its name and its neighbours: the one named,
-/// else the executable itself rather than its debug file.
+static bool hasCode(const ElfPtr &File) {
+  return File && !File->Code.empty() && File->Code.front().FileOffset;
+}
+
+/// The file that gives a module its name and its neighbours: one that was
+/// named, and the executable itself rather than its debug file.
 ElfPtr BinaryFinder::findImage(const std::string &BuildId) {
-  for (const ElfPtr &File : Named)
-    if (File->BuildId == BuildId)
-      return File;
+  if (std::vector<ElfPtr> Given = namedWith(BuildId); !Given.empty()) {
+    auto Image = llvm::find_if(Given, hasCode);
+    return Image == Given.end() ? Given.front() : *Image;
+  }
   ElfPtr Best = findByBuildId(BuildId);
-  auto HasCode = [](const ElfHeaders &File) {
-    return !File.Code.empty() && File.Code.front().FileOffset;
-  };
-  if (Best && !HasCode(*Best))
-    for (const ElfHeaders &File : scanned())
-      if (File.BuildId == BuildId && HasCode(File))
-        if (ElfPtr Image = openOnce(File.Path))
-          return Image;
+  if (Best && !hasCode(Best))
+    for (const std::string &Path : scanned().withId(BuildId))
+      if (ElfPtr Image = Files.open(Path); hasCode(Image))
+        return Image;
   return Best;
 }
 
-/// Asks the places that are addressed by build id.
-ElfPtr BinaryFinder::searchByBuildId(const std::string &BuildId) {
-  auto Checked = [&](const std::string &Path) {
-    ElfPtr File = openOnce(Path);
-    if (!File || File->BuildId == BuildId)
-      return File;
-    Diag.warning(
-        File->BuildId.empty()
-            ? formatStr("{0}: ignored, as it has no build id", Path)
-            : formatStr("{0}: ignored, as its build id is {1} and not {2}",
-                        Path, File->BuildId, BuildId));
-    return ElfPtr();
-  };
-  ElfPtr Best;
-  for (const std::string &Directory : debugDirectories())
-    if (!hasDwarf(Best))
-      Best = better(Best, Checked(buildIdPath(Directory, BuildId, ".debug")));
-  if (hasDwarf(Best) || !Servers)
-    return Best;
-  Expected<std::string> Fetched = Servers->fetch(BuildId);
-  if (Fetched)
-    return Fetched->empty() ? Best : better(Best, Checked(*Fetched));
-  Diag.warning(formatStr("{0}, while asking for {1}",
-                         llvm::toString(Fetched.takeError()), BuildId));
-  return Best;
-}
-
-ElfPtr BinaryFinder::followDebugLink(const ElfFile &Binary) {
-  if (Binary.DebugLink.empty())
-    return nullptr;
-  std::vector<std::string> Places = {path::parent_path(Binary.Path).str()};
-  llvm::SmallString<256> Real;
-  if (!fs::real_path(Binary.Path, Real))
-    Places.push_back(path::parent_path(Real).str());
-  std::string Home = Places.back();
-  Places.push_back(joinPath(Home, ".debug"));
-  for (const std::string &Directory : debugDirectories()) {
-    Places.push_back(joinPath(Directory, Home));
-    Places.push_back(Directory);
-  }
-
-  std::string Stale;
-  for (const std::string &Place : Places) {
-    ElfPtr File = openOnce(joinPath(Place, Binary.DebugLink));
-    if (!File || fs::equivalent(File->Path, Binary.Path))
-      continue;
-    if (Binary.BuildId.empty()
-            ? llvm::crc32(llvm::arrayRefFromStringRef(File->bytes())) ==
-                  Binary.DebugLinkCrc
-            : File->BuildId == Binary.BuildId)
-      return File;
-    Stale = File->Path;
-  }
-  if (!Stale.empty())
-    Diag.warning(formatStr("{0}: ignored, as it is from another build than {1}",
-                           Stale, Binary.Path));
-  return nullptr;
-}
-
-ElfPtr BinaryFinder::debugFileOf(const ElfPtr &Binary) {
+ElfPtr BinaryFinder::findDebugFileOf(const ElfPtr &Binary, bool IsSystem) {
   ElfPtr &Best = DebugFiles[Binary];
   if (Best)
     return Best;
@@ -185,94 +112,118 @@ ElfPtr BinaryFinder::debugFileOf(const ElfPtr &Binary) {
   if (HasId)
     Best = better(Best, findByBuildId(Binary->BuildId));
   if (!hasDwarf(Best))
-    Best = better(Best, followDebugLink(*Binary));
+    Best = better(Best, Stores.followDebugLink(*Binary));
   if (!hasDwarf(Best) && HasId)
-    Best = better(Best, searchByBuildId(Binary->BuildId));
+    Best = better(Best, Stores.find(Binary->BuildId, IsSystem));
+  return Best;
+}
+
+ElfPtr BinaryFinder::debugFileOf(const ElfPtr &Binary) {
+  ElfPtr Best = findDebugFileOf(Binary, /*IsSystem=*/false);
+  Stores.reportMisses();
   return Best;
 }
 
 ElfPtr BinaryFinder::findDebugFile(const std::string &BuildId) {
   ElfPtr Best = findByBuildId(BuildId);
-  return hasDwarf(Best) ? Best : better(Best, searchByBuildId(BuildId));
+  if (!hasDwarf(Best))
+    Best = better(Best, Stores.find(BuildId, /*IsSystem=*/false));
+  Stores.reportMisses();
+  return Best;
 }
 
-/// The paths of the different builds among \p Files. Copies of one build are no
-/// rivals, stripped or not.
-static std::vector<std::string> rivalsOf(const ElfPtr &Best,
-                                         ArrayRef<ElfPtr> Files) {
-  std::vector<std::string> Rivals = {Best->Path};
-  for (const ElfPtr &File : Files)
-    if (File->BuildId != Best->BuildId ||
-        (File->BuildId.empty() && File->quality() == Best->quality() &&
-         File->bytes() != Best->bytes()))
-      Rivals.push_back(File->Path);
-  return Rivals;
+/// Knows a copy, too, and the runtimes of another machine.
+bool BinaryFinder::cameWithMachine(const ElfFile &Library) {
+  if (isInstrumented(Library))
+    return false;
+  StringRef SoName = readDynamicInfo(Library).SoName;
+  return isRuntimeLibrary(SoName) || isSystemPath(Library.Path) ||
+         (!Library.BuildId.empty() &&
+          llvm::any_of(Libraries.systemLibrariesCalled(SoName),
+                       [&](const ElfPtr &File) {
+                         return File->BuildId == Library.BuildId;
+                       }));
 }
 
-ElfPtr BinaryFinder::findByShape(const Module &Wanted,
-                                 ArrayRef<uint64_t> Addresses) {
-  std::vector<ElfPtr> Fits;
-  for (const ElfPtr &File : Named)
-    if (matchModule(Wanted.Key, *File))
-      Fits.push_back(File);
-  if (Fits.empty())
-    for (const ElfHeaders &File : scanned())
-      if (matchModule(Wanted.Key, File))
-        if (ElfPtr Open = openOnce(File.Path))
-          Fits.push_back(Open);
-  if (Fits.empty())
-    return nullptr;
-  for (const ElfPtr &File : Fits)
-    Used.insert(File.get());
-
-  auto BestOf = [](ArrayRef<ElfPtr> Files) {
-    return std::accumulate(Files.begin(), Files.end(), ElfPtr(), better);
-  };
-  std::vector<std::string> Rivals = rivalsOf(BestOf(Fits), Fits);
-  if (Rivals.size() == 1 && (!Wanted.Key.Twin || Wanted.IsMain))
-    return BestOf(Fits);
-  std::erase_if(Fits, [&](const ElfPtr &File) {
-    return !endInCalls(*File, Addresses,
-                       matchModule(Wanted.Key, *File).value_or(0));
-  });
-  if (!Fits.empty() && rivalsOf(BestOf(Fits), Fits).size() == 1)
-    return BestOf(Fits);
-  if (!Addresses.empty())
-    warnOfAmbiguity(llvm::join(Rivals, " or "), Wanted.Key.Twin);
-  return nullptr;
-}
-
-void BinaryFinder::warnOfAmbiguity(StringRef Paths, bool AmongTwins) {
-  if (!Ambiguous.insert(Paths.str()).second)
+/// Names a module whose file is from a store, where only its id is in its path.
+void BinaryFinder::identify(const Module &Wanted, const Sighting &Seen,
+                            FoundModule &Found) {
+  const ElfFile &File = *Found.Files.Binary;
+  if (Seen.Loaded) {
+    Found.Is.Name = path::filename(Seen.Loaded->Path);
     return;
-  Message Why = AmongTwins ? "the process had several modules of that shape"
-                           : Message("their code has the same shape") +
-                                 Remedy::NameOneBinary;
-  Diag.warning(
-      formatStr("cannot tell whether a module without a build id is {0}: ",
-                Paths) +
-      Why + "; link with -Wl,--build-id and profile with clang 17 or later");
+  }
+  auto [Name, ServedAs] = Stores.identify(File);
+  Found.Is.Name = Name.empty() ? Wanted.name() : Name;
+  Found.Is.IsSystem = !Wanted.IsMain && !isInstrumented(File) &&
+                      (isRuntimeLibrary(Name) || isSystemPath(ServedAs) ||
+                       (Name.empty() && Seen.LikelySystem) ||
+                       !Libraries.systemLibrariesCalled(Name).empty());
 }
 
-ModuleFiles BinaryFinder::find(const Module &Wanted,
-                               ArrayRef<uint64_t> Addresses, bool Needed) {
+FoundModule BinaryFinder::complete(const ModuleQuery &Query,
+                                   const Sighting &Seen) {
+  const Module &Wanted = *Query.Wanted;
   const std::string &BuildId = Wanted.Key.BuildId;
-  ModuleFiles Files;
-  if (BuildId.empty()) {
-    Files.Binary = findByShape(Wanted, Addresses);
-  } else {
-    Files.Binary = findImage(BuildId);
+  bool IsNeeded = Seen.IsWanted || Wanted.IsMain;
+  FoundModule Found;
+  auto &[Binary, Debug, Shift] = Found.Files;
+  Standing &Is = Found.Is;
+  Is.IsSystem = Seen.InSystem;
+  Binary = Seen.Image;
+  ElfPtr Loaded = !Seen.InSystem || reach() == Reach::SystemLibraries
+                      ? Seen.Loaded
+                      : nullptr;
+  if (!Binary && Loaded) {
+    Binary = Loaded;
+    Is.IsImplied = true;
+    Is.IsForeign = Seen.InSystem || !isInstrumented(*Loaded);
   }
 
-  if (Files.Binary) {
-    Files.Shift = matchModule(Wanted.Key, *Files.Binary).value_or(0);
-    Files.Debug = debugFileOf(Files.Binary);
-  } else if (Needed && !BuildId.empty() &&
-             (!Options.DebugDirectories.empty() || Servers)) {
-    // Only on request: /usr/lib/debug would make results differ by machine.
-    Files.Binary = Files.Debug = searchByBuildId(BuildId);
+  if (Binary) {
+    Is.IsSystem = Is.IsSystem || (reach() != Reach::Named && Seen.IsWanted &&
+                                  !Wanted.IsMain && cameWithMachine(*Binary));
+    Shift = matchModule(Wanted.Key, *Binary).value_or(0);
+    // A copy that lies nearer may have been stripped.
+    if (!hasDwarf(Binary) && hasDwarf(Loaded))
+      DebugFiles[Binary] = Loaded;
+    Debug = IsNeeded || !Is.IsImplied ? findDebugFileOf(Binary, Is.IsSystem)
+                                      : Binary;
+    return Found;
   }
-  return Files;
+  // Only on request: /usr/lib/debug would make results differ by machine.
+  if (IsNeeded && !BuildId.empty() &&
+      (!Options.DebugDirectories.empty() || Options.UseDebuginfod))
+    Binary = Debug = Stores.find(BuildId, Seen.InSystem || Seen.LikelySystem);
+  if (Binary) {
+    identify(Wanted, Seen, Found);
+  } else {
+    Is.LikelyName = Seen.LikelyName;
+    Is.LikelySystem = Seen.LikelySystem;
+  }
+  return Found;
+}
+
+std::vector<FoundModule> BinaryFinder::find(ArrayRef<ModuleQuery> Process) {
+  std::vector<Sighting> Seen(Process.size());
+  bool FollowLoader = false;
+  for (auto [Query, Each] : llvm::zip(Process, Seen)) {
+    const std::string &BuildId = Query.Wanted->Key.BuildId;
+    Each.BuildId = BuildId;
+    Each.IsWanted = !Query.IsSettled && !Query.Addresses.empty();
+    Each.Image = BuildId.empty() ? findByShape(*Query.Wanted, Query.Addresses)
+                                 : findImage(BuildId);
+    FollowLoader |=
+        !Query.IsSettled && !Query.Wanted->IsMain && !BuildId.empty();
+  }
+  if (FollowLoader && reach() != Reach::Named)
+    Libraries.locate(Seen);
+
+  std::vector<FoundModule> Found;
+  for (auto [Query, Each] : llvm::zip(Process, Seen))
+    Found.push_back(Query.IsSettled ? FoundModule() : complete(Query, Each));
+  Stores.reportMisses();
+  return Found;
 }
 
 std::string describeUnused(StringRef Path) {
@@ -292,22 +243,25 @@ std::vector<std::string> BinaryFinder::unused() const {
 
 std::string BinaryFinder::describeSearch() {
   std::vector<std::string> Found;
-  auto Describe = [&](const ElfHeaders &File) {
+  auto Describe = [&](const auto &File) {
     Found.push_back(formatStr(
         "{0} ({1})", File.BuildId.empty() ? "no build id" : File.BuildId,
         File.Path));
   };
   for (const ElfPtr &File : Named)
     Describe(*File);
-  llvm::for_each(scanned(), Describe);
+  llvm::for_each(scanned().all(), Describe);
   std::string Text = "found: " + (Found.empty() ? "none" : listOf(Found, 10));
 
   std::vector<std::string> Places = Options.BinaryPaths;
   llvm::append_range(Places, Nearby);
   llvm::append_range(Places, Options.DebugDirectories);
-  if (Servers)
+  if (Options.UseDebuginfod)
     Places.emplace_back("the debuginfod servers");
-  return Places.empty() ? Text : Text + "\nsearched: " + listOf(Places, 10);
+  if (!Places.empty())
+    Text += "\nsearched: " + listOf(Places, 10);
+  std::string PassedOver = describePassedOver();
+  return PassedOver.empty() ? Text : Text + "\n" + PassedOver;
 }
 
 } // namespace memprof::detail

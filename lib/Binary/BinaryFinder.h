@@ -1,10 +1,11 @@
 // Finding the binary and the debug file of a module.
 #pragma once
 
-#include "Binary/Debuginfod.h"
-#include "Binary/ElfFile.h"
-#include "Support/Diagnostics.h"
+#include "Binary/DebugStores.h"
+#include "Binary/DirectoryScan.h"
+#include "Binary/LibrarySearch.h"
 
+#include <any>
 #include <map>
 #include <set>
 
@@ -33,6 +34,34 @@ struct ModuleFiles {
   uint64_t Shift = 0;
 };
 
+/// One module of a process.
+struct ModuleQuery {
+  const Module *Wanted = nullptr;
+  /// Those that stacks have in it, ascending.
+  std::vector<uint64_t> Addresses;
+  /// It needs no search, and is listed only for its place in the process.
+  bool IsSettled = false;
+};
+
+/// What a search learnt of a module, besides its files.
+struct Standing {
+  bool IsSystem = false;
+  /// Its file was found by following the loader, where nobody pointed.
+  bool IsImplied = false;
+  /// It was found so, and was not compiled for profiling.
+  bool IsForeign = false;
+  /// What it is called, if its path does not say.
+  std::string Name;
+  /// Without a file: what the order of loading suggests.
+  std::string LikelyName;
+  bool LikelySystem = false;
+};
+
+struct FoundModule {
+  ModuleFiles Files;
+  Standing Is;
+};
+
 /// The warning about a named file that served no input.
 std::string describeUnused(StringRef Path);
 
@@ -42,27 +71,33 @@ public:
   static Expected<std::unique_ptr<BinaryFinder>>
   create(const SearchOptions &Options, unsigned Threads, Diagnostics &Diag);
 
+  Reach reach() const { return Options.UpTo; }
   /// From now on, also searches these, one level deep.
   void setNearbyDirectories(std::vector<std::string> Directories);
 
-  /// \p Addresses help to choose among binaries of one shape.
-  /// Debug directories and servers are asked only if the module is \p Needed.
-  ModuleFiles find(const Module &Wanted, ArrayRef<uint64_t> Addresses,
-                   bool Needed);
+  /// Finds the modules of a \p Process, which has the program first. A library
+  /// that no stack enters is worth no download and no long search.
+  std::vector<FoundModule> find(ArrayRef<ModuleQuery> Process);
 
   /// The separate debug file of \p Binary if it needs and has one, else itself.
-  std::shared_ptr<ElfFile> debugFileOf(const std::shared_ptr<ElfFile> &Binary);
+  ElfPtr debugFileOf(const ElfPtr &Binary);
 
   /// The best file with this build id, wherever debug files are looked for.
-  std::shared_ptr<ElfFile> findDebugFile(const std::string &BuildId);
+  ElfPtr findDebugFile(const std::string &BuildId);
+
+  /// Fails if any search so far may have missed a file for lack of memory or
+  /// descriptors.
+  Error exhaustion() const { return Files.exhaustion(); }
+  /// Names what the searches could not read; empty if there was nothing.
+  std::string describePassedOver() const { return Files.describePassedOver(); }
 
   /// The file that a search has opened at \p Path, or null.
-  std::shared_ptr<ElfFile> opened(const std::string &Path) const {
-    auto Found = Opened.find(Path);
-    return Found == Opened.end() ? nullptr : Found->second;
-  }
+  ElfPtr opened(const std::string &Path) const { return Files.opened(Path); }
+  /// A place for what another reader of symbols makes of the file at \p Path.
+  /// It outlasts a load, since a pipe can be read only once.
+  std::any &keptFor(const std::string &Path) { return Kept[Path]; }
 
-  ArrayRef<std::shared_ptr<ElfFile>> named() const { return Named; }
+  ArrayRef<ElfPtr> named() const { return Named; }
   /// The named binaries that no module has matched.
   std::vector<std::string> unused() const;
   /// Where .dwo and .dwp files may be, other than beside their binary.
@@ -72,30 +107,33 @@ public:
   void warnOfAmbiguity(StringRef Paths, bool AmongTwins);
 
 private:
-  BinaryFinder(SearchOptions Options, unsigned Threads, Diagnostics &Diag)
-      : Options(std::move(Options)), Threads(Threads), Diag(Diag) {}
+  BinaryFinder(SearchOptions Options, std::unique_ptr<Debuginfod> Servers,
+               unsigned Threads, Diagnostics &Diag);
 
-  const std::vector<ElfHeaders> &scanned();
-  std::shared_ptr<ElfFile> openOnce(const std::string &Path);
-  std::shared_ptr<ElfFile> findByBuildId(const std::string &BuildId);
-  std::shared_ptr<ElfFile> findImage(const std::string &BuildId);
-  std::shared_ptr<ElfFile> findByShape(const Module &Wanted,
-                                       ArrayRef<uint64_t> Addresses);
-  std::shared_ptr<ElfFile> searchByBuildId(const std::string &BuildId);
-  std::shared_ptr<ElfFile> followDebugLink(const ElfFile &Binary);
-  std::vector<std::string> debugDirectories() const;
+  const DirectoryScan &scanned();
+  std::vector<ElfPtr> namedWith(const std::string &BuildId);
+  ElfPtr findByBuildId(const std::string &BuildId);
+  ElfPtr findImage(const std::string &BuildId);
+  ElfPtr findByShape(const Module &Wanted, ArrayRef<uint64_t> Addresses);
+  ElfPtr findDebugFileOf(const ElfPtr &Binary, bool IsSystem);
+  FoundModule complete(const ModuleQuery &Query, const Sighting &Seen);
+  bool cameWithMachine(const ElfFile &Library);
+  void identify(const Module &Wanted, const Sighting &Seen, FoundModule &Found);
 
   SearchOptions Options;
   std::vector<std::string> Nearby;
   unsigned Threads;
   Diagnostics &Diag;
-  std::vector<std::shared_ptr<ElfFile>> Named;
-  std::set<const ElfHeaders *> Used;
-  std::optional<std::vector<ElfHeaders>> Scanned;
-  std::map<std::string, std::shared_ptr<ElfFile>> Opened;
-  std::map<std::shared_ptr<ElfFile>, std::shared_ptr<ElfFile>> DebugFiles;
+  Candidates Files;
+  DebugStores Stores;
+  LibrarySearch Libraries;
+  std::vector<ElfPtr> Named;
+  std::multimap<std::string, ElfPtr> NamedById;
+  std::set<const ElfFile *> Used;
+  std::optional<DirectoryScan> Scanned;
+  std::map<ElfPtr, ElfPtr> DebugFiles;
   std::set<std::string> Ambiguous; ///< Those that have been warned of.
-  std::unique_ptr<Debuginfod> Servers;
+  std::map<std::string, std::any> Kept;
 };
 
 } // namespace memprof::detail

@@ -1,8 +1,13 @@
 #include "Binary/Candidates.h"
 
+#include "Support/InputLog.h"
+#include "Support/Text.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ELF.h"
 #include "llvm/Support/FileSystem.h"
+
+#include <algorithm>
 
 namespace elf = llvm::ELF;
 namespace fs = llvm::sys::fs;
@@ -28,6 +33,31 @@ void Candidates::passOver(const std::string &Path, std::error_code Cause) {
   std::scoped_lock Guard(Lock);
   if (!Why.empty())
     (isExhaustion(Cause) ? Exhausted : PassedOver)[Path] = Path + ": " + Why;
+}
+
+std::string Candidates::takeFailure(const std::string &Path) {
+  auto Entry = PassedOver.extract(Path);
+  return Entry ? std::move(Entry.mapped()) : "";
+}
+
+std::string Candidates::describePassedOver() const {
+  if (PassedOver.empty())
+    return "";
+  return "passed over: " +
+         listOf(llvm::to_vector(llvm::make_second_range(PassedOver)), 10);
+}
+
+std::vector<std::string> Candidates::list(const std::string &Directory) {
+  // Unlike listDirectory, this needs the code of a failure.
+  std::vector<std::string> Entries;
+  std::error_code Failure;
+  for (fs::directory_iterator It(Directory, Failure);
+       !Failure && It != fs::directory_iterator(); It.increment(Failure))
+    Entries.push_back(It->path());
+  if (Failure)
+    passOver(Directory, Failure);
+  std::ranges::sort(Entries);
+  return Entries;
 }
 
 Error Candidates::exhaustion() const {
@@ -89,7 +119,7 @@ static bool readSegments(StringRef Start, Glance &Out) {
     return false;
   for (const auto &S : *Segments) {
     if (S.p_type == elf::PT_LOAD && (S.p_flags & elf::PF_X))
-      Out.Code.push_back({S.p_vaddr, S.p_memsz, std::nullopt});
+      Out.CodeSizes.push_back(S.p_memsz);
     if (S.p_type != elf::PT_NOTE || S.p_offset % 4 ||
         S.p_offset > Start.size() || S.p_filesz > Start.size())
       continue;
@@ -111,11 +141,14 @@ std::optional<Glance> Candidates::glanceAt(const std::string &Path) {
   Glance Seen{Path, {}, {}};
   if (!readSegments(Start, Seen)) {
     ElfPtr File = map(Path);
+    forgetInput(Path);
     if (!File)
       return std::nullopt;
-    Seen = {Path, File->BuildId, File->Code};
+    Seen = {Path, File->BuildId, {}};
+    for (const CodeSegment &Code : File->Code)
+      Seen.CodeSizes.push_back(Code.Size);
   }
-  if (Seen.BuildId.empty() && Seen.Code.empty())
+  if (Seen.BuildId.empty() && Seen.CodeSizes.empty())
     return std::nullopt;
   return Seen;
 }

@@ -12,11 +12,19 @@ namespace memprof::detail {
 
 using ElfPtr = std::shared_ptr<ElfFile>;
 
+/// The file with better symbols; on a tie, the first. Either may be null.
+inline ElfPtr better(const ElfPtr &First, const ElfPtr &Second) {
+  return !First || (Second && Second->quality() > First->quality()) ? Second
+                                                                    : First;
+}
+
+inline bool hasDwarf(const ElfPtr &File) { return File && File->HasDwarf; }
+
 /// What a search needs to know to pass a file by.
 struct Glance {
   std::string Path;
   std::string BuildId;
-  std::vector<CodeSegment> Code;
+  std::vector<uint64_t> CodeSizes; ///< Of its executable segments.
 };
 
 /// Whether the process or the machine is at fault, and not the file.
@@ -40,16 +48,21 @@ public:
   /// The file that has been opened at \p Path, or null.
   ElfPtr opened(const std::string &Path) const;
 
+  /// The entries of a directory, sorted; none if it cannot be read.
+  std::vector<std::string> list(const std::string &Directory);
+
   /// Takes note of a failure to reach \p Path.
   void passOver(const std::string &Path, std::error_code Cause);
-  /// "PATH: CAUSE" for each file or directory that could not be read, by path.
-  const std::map<std::string, std::string> &passedOver() const {
-    return PassedOver;
-  }
+  /// "PATH: CAUSE" if \p Path could not be read, which is then left to the
+  /// caller to tell; else empty.
+  std::string takeFailure(const std::string &Path);
+  /// Names what could not be read, and why; empty if there was nothing.
+  std::string describePassedOver() const;
 
   /// Fails if memory or descriptors have run out at any time, since a search
   /// may then have missed a file that is there.
   Error exhaustion() const;
+  bool isExhausted() const { return !Exhausted.empty(); }
 
 private:
   /// Empty unless it is a regular ELF file.
@@ -57,7 +70,8 @@ private:
   ElfPtr map(const std::string &Path);
 
   std::map<std::string, ElfPtr> Opened;
-  std::mutex Lock; ///< Guards the two below.
+  std::mutex Lock;
+  // "PATH: CAUSE" by path, under the lock.
   std::map<std::string, std::string> PassedOver;
   std::map<std::string, std::string> Exhausted;
 };

@@ -1,15 +1,33 @@
 #include "Binary/Debuginfod.h"
 
-#include "llvm/Support/DynamicLibrary.h"
-#include "llvm/Support/Process.h"
+#include "Support/InputFile.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/DynamicLibrary.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <cstdlib>
 #include <unistd.h>
+
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+using llvm::sys::Process;
 
 namespace memprof::detail {
 
+/// Once a server has hung, how long the others get to start an answer.
+static constexpr std::chrono::seconds Grace(1);
+/// Beside a cached file: its path on the server, which the client would forget.
+static constexpr const char *ServedSuffix = ".path";
+/// Whose query is running. The client calls back on the thread that asked.
+static thread_local const Debuginfod *Asking = nullptr;
+
 Expected<std::unique_ptr<Debuginfod>> Debuginfod::connect() {
-  auto Servers = llvm::sys::Process::GetEnv("DEBUGINFOD_URLS");
-  if (StringRef(Servers.value_or("")).trim().empty())
+  std::string Urls = Process::GetEnv("DEBUGINFOD_URLS").value_or("");
+  if (StringRef(Urls).trim().empty())
     return fail("debuginfod needs the servers' URLs in DEBUGINFOD_URLS");
 
   std::string Cause;
@@ -27,10 +45,17 @@ Expected<std::unique_ptr<Debuginfod>> Debuginfod::connect() {
   void *(*Begin)() = nullptr;
   if (Bind(Begin, "debuginfod_begin") && Bind(Self->End, "debuginfod_end") &&
       Bind(Self->FindDebugInfo, "debuginfod_find_debuginfo") &&
-      Bind(Self->FindExecutable, "debuginfod_find_executable"))
+      Bind(Self->FindExecutable, "debuginfod_find_executable") &&
+      Bind(Self->SetProgress, "debuginfod_set_progressfn") &&
+      Bind(Self->GetUrl, "debuginfod_get_url"))
     Self->Client = Begin();
   if (!Self->Client)
     return fail("debuginfod: libdebuginfod.so.1 could not start a client");
+  Bind(Self->GetHeaders, "debuginfod_get_headers");
+  Self->HasOneServer = !StringRef(Urls).trim().contains(' ');
+  // The client would wait out a hung server three times, and has no other
+  // setting than this. No thread of ours has started yet.
+  setenv("DEBUGINFOD_RETRY_LIMIT", "0", /*replace=*/0);
   return Self;
 }
 
@@ -39,20 +64,79 @@ Debuginfod::~Debuginfod() {
     End(Client);
 }
 
-Expected<std::string> Debuginfod::fetch(StringRef BuildId) {
-  for (FindFn *Find : {FindDebugInfo, FindExecutable}) {
-    char *Path = nullptr;
-    // A size of 0 says that the id is in hex.
-    int Result = Find(Client, BuildId.str().c_str(), 0, &Path);
-    std::unique_ptr<char, decltype(&free)> Owner(Path, free);
-    if (Result >= 0) {
-      close(Result);
-      return std::string(Path);
-    }
-    if (Result != -ENOENT)
-      return fail("debuginfod: {0}", std::generic_category().message(-Result));
+/// Where the client keeps its cache, by its documented rules.
+static std::string cacheDirectory() {
+  if (auto Chosen = Process::GetEnv("DEBUGINFOD_CACHE_PATH"))
+    return *Chosen;
+  llvm::SmallString<256> Home;
+  path::home_directory(Home);
+  std::string Old = joinPath(Home, ".debuginfod_client_cache");
+  if (fs::exists(Old))
+    return Old;
+  path::cache_directory(Home);
+  return joinPath(Home, "debuginfod_client");
+}
+
+int Debuginfod::cancelUnlessAnswered(void *Client, long /*Done*/,
+                                     long /*Total*/) {
+  return !Asking->GetUrl(Client) &&
+         std::chrono::steady_clock::now() - Asking->Asked > Grace;
+}
+
+void Debuginfod::keepServedPath(StringRef Path) {
+  const char *Headers = GetHeaders ? GetHeaders(Client) : nullptr;
+  for (StringRef Line : llvm::split(Headers ? Headers : "", '\n'))
+    if (Line.consume_front_insensitive("x-debuginfod-file:"))
+      // A cache that cannot take it costs only the module's name.
+      llvm::consumeError(llvm::writeToOutput(Path.str() + ServedSuffix,
+                                             [&](llvm::raw_ostream &Out) {
+                                               Out << Line.trim();
+                                               return Error::success();
+                                             }));
+}
+
+std::string Debuginfod::servedAs(StringRef Path) {
+  auto Text = llvm::MemoryBuffer::getFile(Path + ServedSuffix);
+  return Text ? (*Text)->getBuffer().str() : "";
+}
+
+Expected<std::string> Debuginfod::fetch(StringRef BuildId, Artifact Kind) {
+  bool IsDebug = Kind == Artifact::DebugInfo;
+  constexpr const char *Hung =
+      "a server timed out (DEBUGINFOD_TIMEOUT), and was given up";
+  if (TimedOut && HasOneServer) {
+    std::string Cached = joinPath(
+        cacheDirectory(), BuildId + (IsDebug ? "/debuginfo" : "/executable"));
+    // An empty file stands for a miss.
+    if (uint64_t Size = 0; !fs::file_size(Cached, Size) && Size)
+      return Cached;
+    return failWith(Hung);
   }
-  return std::string();
+
+  char *Path = nullptr;
+  Asking = this;
+  Asked = std::chrono::steady_clock::now();
+  // A size of 0 says that the id is in hex.
+  int Result = (IsDebug ? FindDebugInfo : FindExecutable)(
+      Client, BuildId.str().c_str(), 0, &Path);
+  std::unique_ptr<char, decltype(&free)> Owner(Path, free);
+  if (Result >= 0) {
+    close(Result);
+    keepServedPath(Path);
+    return std::string(Path);
+  }
+  if (Result == -ETIME || Result == -ETIMEDOUT) {
+    TimedOut = true;
+    SetProgress(Client, cancelUnlessAnswered);
+    return failWith(Hung);
+  }
+  if (Result != -ENOENT)
+    return failWith(std::generic_category().message(-Result));
+  return fail("not found, or the server answered with an error such as 403 or "
+              "500; the client does not tell these apart, and keeps the miss "
+              "in its cache ({0}) for 600 s by default: remove the id's "
+              "directory there to ask again",
+              cacheDirectory());
 }
 
 } // namespace memprof::detail

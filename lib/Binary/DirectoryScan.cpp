@@ -1,5 +1,6 @@
 #include "Binary/DirectoryScan.h"
 
+#include "Binary/ModuleMatch.h"
 #include "Support/Parallel.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -11,46 +12,80 @@ namespace fs = llvm::sys::fs;
 namespace memprof::detail {
 
 static void collectFiles(const std::string &Root, bool Recursive,
-                         std::set<fs::UniqueID> &Seen,
-                         std::vector<std::string> &Files) {
+                         Candidates &Files, std::set<fs::UniqueID> &Seen,
+                         std::vector<std::string> &Paths) {
   for (std::vector<std::string> Pending = {Root}; !Pending.empty();) {
     std::string Path = std::move(Pending.back());
     Pending.pop_back();
     fs::file_status Status;
-    if (fs::status(Path, Status))
+    if (std::error_code Failure = fs::status(Path, Status)) {
+      Files.passOver(Path, Failure);
       continue;
+    }
     bool Enter = fs::is_directory(Status) && (Recursive || Path == Root);
     if (!(Enter || fs::is_regular_file(Status)) ||
         !Seen.insert(Status.getUniqueID()).second)
       continue;
-    if (!Enter)
-      Files.push_back(std::move(Path));
-    else if (auto Entries = llvm::expectedToOptional(listDirectory(Path)))
-      Pending.insert(Pending.end(), Entries->rbegin(), Entries->rend());
+    if (Enter) {
+      std::vector<std::string> Entries = Files.list(Path);
+      Pending.insert(Pending.end(), Entries.rbegin(), Entries.rend());
+    } else {
+      Paths.push_back(std::move(Path));
+    }
   }
 }
 
-std::vector<ElfHeaders> scanDirectories(ArrayRef<std::string> Trees,
-                                        ArrayRef<std::string> Flat,
-                                        unsigned Threads) {
+DirectoryScan::DirectoryScan(ArrayRef<std::string> Trees,
+                             ArrayRef<std::string> Flat, Candidates &Files,
+                             unsigned Threads) {
   std::set<fs::UniqueID> Seen;
-  std::vector<std::string> Files;
+  std::vector<std::string> Paths;
   for (const std::string &Root : Trees)
-    collectFiles(Root, true, Seen, Files);
+    collectFiles(Root, true, Files, Seen, Paths);
   for (const std::string &Root : Flat)
-    collectFiles(Root, false, Seen, Files);
+    collectFiles(Root, false, Files, Seen, Paths);
 
-  std::vector<ElfHeaders> Found(Files.size());
+  std::vector<std::optional<Glance>> Glances(Paths.size());
   constexpr size_t WorthAThread = 64;
-  parallelFor(Files.size() > WorthAThread ? Threads : 1, Files.size(),
-              [&](size_t I) {
-                if (std::shared_ptr<ElfFile> File = ElfFile::probe(Files[I]))
-                  Found[I] = static_cast<const ElfHeaders &>(*File);
-              });
-  std::erase_if(Found, [](const ElfHeaders &File) {
-    return File.Code.empty() && File.BuildId.empty();
-  });
-  return Found;
+  parallelFor(Paths.size() > WorthAThread ? Threads : 1, Paths.size(),
+              [&](size_t I) { Glances[I] = Files.glanceAt(Paths[I]); });
+  for (std::optional<Glance> &File : Glances) {
+    if (!File)
+      continue;
+    ById.emplace(recordedId(File->BuildId), Found.size());
+    if (!File->CodeSizes.empty())
+      ByCodeSize.emplace(File->CodeSizes.front(), Found.size());
+    Found.push_back(std::move(*File));
+  }
+}
+
+std::vector<std::string> DirectoryScan::withId(StringRef BuildId) const {
+  std::vector<std::string> Paths;
+  for (auto [Id, Index] :
+       llvm::make_range(ById.equal_range(recordedId(BuildId).str())))
+    if (matchesId(BuildId, Found[Index].BuildId))
+      Paths.push_back(Found[Index].Path);
+  return Paths;
+}
+
+std::vector<std::string> DirectoryScan::shapedLike(const ModuleKey &Key) const {
+  std::vector<std::string> Paths;
+  if (Key.Shape.empty())
+    return Paths;
+  uint64_t Mapped = Key.Shape.front().End - Key.Shape.front().Begin;
+  if (!Key.FileOffsets) {
+    for (auto [Size, Index] : llvm::make_range(ByCodeSize.equal_range(Mapped)))
+      Paths.push_back(Found[Index].Path);
+    return Paths;
+  }
+  // A mapping is rounded to pages at both ends.
+  for (const Glance &File : Found)
+    if (llvm::any_of(File.CodeSizes, [&](uint64_t Size) {
+          return Size <= Mapped &&
+                 Mapped - Size < 2 * uint64_t{Key.MaxPageSize};
+        }))
+      Paths.push_back(File.Path);
+  return Paths;
 }
 
 } // namespace memprof::detail

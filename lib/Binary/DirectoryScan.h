@@ -1,14 +1,29 @@
-// The headers of every ELF executable, library and debug file in some folders.
+// The ELF executables, libraries and debug files in some directories.
 #pragma once
 
-#include "Binary/ElfFile.h"
+#include "Binary/Candidates.h"
+
+#include <map>
 
 namespace memprof::detail {
 
-/// Reads \p Flat one level deep and \p Trees recursively, each directory once
-/// however many links lead to it. Passes over what it cannot read.
-std::vector<ElfHeaders> scanDirectories(ArrayRef<std::string> Trees,
-                                        ArrayRef<std::string> Flat,
-                                        unsigned Threads);
+class DirectoryScan {
+public:
+  /// Reads \p Flat one level deep and \p Trees recursively, each directory once
+  /// however many links lead to it.
+  DirectoryScan(ArrayRef<std::string> Trees, ArrayRef<std::string> Flat,
+                Candidates &Files, unsigned Threads);
+
+  ArrayRef<Glance> all() const { return Found; }
+  /// The paths of the files with this build id, in the order of the search.
+  std::vector<std::string> withId(StringRef BuildId) const;
+  /// The paths of the files that may have this shape, and of few others.
+  std::vector<std::string> shapedLike(const ModuleKey &Key) const;
+
+private:
+  std::vector<Glance> Found;
+  std::multimap<std::string, size_t, std::less<>> ById;
+  std::multimap<uint64_t, size_t> ByCodeSize;
+};
 
 } // namespace memprof::detail

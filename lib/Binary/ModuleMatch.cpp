@@ -22,7 +22,8 @@ static std::optional<uint64_t> matchMapping(const CodeSegment &Code,
 std::optional<uint64_t> matchModule(const ModuleKey &Key,
                                     const ElfHeaders &File) {
   if (!Key.BuildId.empty())
-    return Key.BuildId == File.BuildId ? std::optional(0) : std::nullopt;
+    return matchesId(Key.BuildId, File.BuildId) ? std::optional(0)
+                                                : std::nullopt;
   if (Key.FileOffsets) {
     for (const CodeSegment &Code : File.Code)
       if (std::optional<uint64_t> Shift = matchMapping(Code, Key))

@@ -5,6 +5,17 @@
 
 namespace memprof::detail {
 
+/// The runtime keeps only the first 32 bytes of a build id.
+inline constexpr size_t RecordedIdDigits = 64;
+inline StringRef recordedId(StringRef BuildId) {
+  return BuildId.take_front(RecordedIdDigits);
+}
+
+/// Whether \p Wanted is \p BuildId, or what the runtime keeps of it.
+inline bool matchesId(StringRef Wanted, StringRef BuildId) {
+  return Wanted == BuildId || Wanted == recordedId(BuildId);
+}
+
 /// If the module could be \p File: what to add to the module's addresses to get
 /// ELF virtual addresses. Without a build id, the shape of the code decides.
 std::optional<uint64_t> matchModule(const ModuleKey &Key,

@@ -26,6 +26,13 @@ bool isSystemPath(StringRef Path) {
                             Path.split('/').first);
 }
 
+bool isRuntimeLibrary(StringRef Name) {
+  return Name.starts_with("ld-linux") ||
+         llvm::is_contained({"libc", "libm", "libstdc++", "libc++", "libc++abi",
+                             "libgcc_s", "libpthread"},
+                            Name.split(".so").first);
+}
+
 void SystemLibraries::readCache() {
   if (Cached)
     return;
@@ -66,11 +73,7 @@ std::vector<std::string> SystemLibraries::all() {
       if (Path.ends_with(".so") != Versioned)
         Paths.push_back(Path.str());
   std::ranges::stable_partition(Paths, [](StringRef Path) {
-    StringRef Name = path::filename(Path);
-    return Name.starts_with("ld-") ||
-           llvm::is_contained({"libc", "libm", "libstdc++", "libc++",
-                               "libc++abi", "libgcc_s", "libpthread"},
-                              Name.split(".so").first);
+    return isRuntimeLibrary(path::filename(Path));
   });
   return Paths;
 }

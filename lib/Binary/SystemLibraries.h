@@ -11,6 +11,9 @@ namespace memprof::detail {
 /// libraries: /usr/lib, /lib64 and the like.
 bool isSystemPath(StringRef Path);
 
+/// Whether \p Name is that of the loader, or of a runtime of C or C++.
+bool isRuntimeLibrary(StringRef Name);
+
 /// Where the loader looks last: in its cache, and in its default directories.
 class SystemLibraries {
 public:

@@ -3,6 +3,9 @@
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+#include <algorithm>
 
 namespace memprof::detail {
 
@@ -24,14 +27,17 @@ static StringRef phraseFor(Gap Why) {
     return "without debug info";
   case Gap::LineTablesOnly:
     return "built without -fdebug-info-for-profiling";
-  case Gap::MissingDwo:
-    return "whose .dwo file is missing";
+  case Gap::UnreadDebugInfo:
+    return "whose debug info is incomplete or unreadable";
   }
   return "";
 }
 
 Coverage::Coverage(const Profile &P, const Findings &Found)
     : P(P), Found(Found), Modules(P.Modules.size()) {
+  for (ModuleId Id : P.Modules.ids())
+    HasOwnBinary |=
+        !P.Modules[Id].Path.empty() && !Found.Standings[Id].IsForeign;
 
   for (LocationId Id : P.Locations.ids()) {
     const Location &Place = P.Locations[Id];
@@ -39,8 +45,7 @@ Coverage::Coverage(const Profile &P, const Findings &Found)
       Unmapped += Place.From != Origin::Record;
       continue;
     }
-    auto [Why, Is, Named] = Found.Locations[Id];
-    Origin From = Found.Locations[Id].from();
+    auto [Why, Is, From, Frames] = Found.Locations[Id];
     bool Own = Is == Role::Program && Why != Gap::Runtime;
     if (!Own && Why != Gap::None)
       Why = Gap::Runtime;
@@ -48,11 +53,13 @@ Coverage::Coverage(const Profile &P, const Findings &Found)
       Why = Gap::None;
 
     Counts &C = Modules[Found.BatchOf[Place.Module]];
+    HasOwnBinary |=
+        From == Origin::Dwarf && !Found.Standings[Place.Module].IsForeign;
     ++C.Addresses;
     ++C.Gaps[static_cast<size_t>(Why)];
     C.Usable += Own && From == Origin::Dwarf;
     if (Why == Gap::NoDebugInfo && From == Origin::SymbolTable)
-      C.WithoutDebugInfo.insert(Named->Frames.front().Function);
+      C.WithoutDebugInfo.insert(Frames.front().Function);
   }
 }
 
@@ -61,7 +68,10 @@ std::vector<Message> Coverage::adviceFor(ModuleId Id) const {
   const Module &M = P.Modules[Id];
   std::string Name = printable(M.Path.empty() ? M.name() : M.Path);
   std::vector<Message> Advice;
-  if (M.IsMain && C.of(Gap::NoBinary))
+  // Nobody can be asked to compile the system's libraries again.
+  if (M.IsSystem)
+    return Advice;
+  if (M.IsMain && C.of(Gap::NoBinary) && HasOwnBinary)
     Advice.push_back(
         formatStr("no binary, and so no debug info, for the program itself "
                   "(build id {0}), "
@@ -87,32 +97,72 @@ std::vector<Message> Coverage::adviceFor(ModuleId Id) const {
   return Advice;
 }
 
+std::vector<Message> Coverage::problems() const {
+  std::vector<Message> All;
+  llvm::StringSet<> Said;
+  for (const std::vector<Message> &OfModule : Found.Problems)
+    for (const Message &Problem : OfModule) {
+      // Each batch of addresses may come upon other damage in the same file.
+      std::string Text = Problem.text();
+      if (Said.insert(StringRef(Text).split(": damaged debug info").first)
+              .second)
+        All.push_back(Problem);
+    }
+  return All;
+}
+
+bool Coverage::lacksDebugInfo(ModuleId Id) const {
+  const Counts &C = Modules[Id];
+  return C.of(Gap::NoDebugInfo) || C.of(Gap::LineTablesOnly) ||
+         C.of(Gap::UnreadDebugInfo) ||
+         (P.Modules[Id].IsMain && C.of(Gap::NoBinary));
+}
+
 Error Coverage::requireDebugInfo() const {
+  if (llvm::any_of(Modules, [](const Counts &C) { return C.Usable; }))
+    return Error::success();
   bool Lacking = false;
-  std::vector<Message> Causes;
+  std::vector<Message> Causes = problems();
   for (ModuleId Id : P.Modules.ids()) {
-    const Counts &C = Modules[Id];
-    if (C.Usable)
-      return Error::success();
-    Lacking |= C.of(Gap::NoDebugInfo) || C.of(Gap::LineTablesOnly) ||
-               C.of(Gap::MissingDwo) ||
-               (P.Modules[Id].IsMain && C.of(Gap::NoBinary));
-    llvm::append_range(Causes, Found.Problems[Id]);
+    // Finding a library that nobody asked for must not make an input bad.
+    Lacking |= lacksDebugInfo(Id) && !Found.Standings[Id].IsImplied;
     llvm::append_range(Causes, adviceFor(Id));
   }
   if (!Lacking)
     return Error::success();
+  if (!Found.PassedOver.empty())
+    Causes.emplace_back(Found.PassedOver);
   return failWith("none of the program's frames has usable debug info\n" +
                   joinLines(Causes));
 }
 
 void Coverage::reportProblems(bool LosesFrames, Diagnostics &Diag) const {
+  for (const Message &Problem : problems())
+    Diag.warning(Problem);
+  constexpr size_t MostAdvised = 20;
+  size_t Advised = 0;
+  bool Wanting = false;
   for (ModuleId Id : P.Modules.ids()) {
-    for (const Message &Problem : Found.Problems[Id])
-      Diag.warning(Problem);
-    for (const Message &Advice : adviceFor(Id))
-      LosesFrames ? Diag.warning(Advice) : Diag.note(Advice);
+    const Counts &C = Modules[Id];
+    Wanting |=
+        !Found.isLikelySystem(Id) &&
+        ((C.of(Gap::NoBinary) && (Found.KnowsSystem || P.Modules[Id].IsMain)) ||
+         (C.of(Gap::NoDebugInfo) && !C.Usable));
+    std::vector<Message> Advice = adviceFor(Id);
+    if (Advice.empty() || ++Advised > MostAdvised)
+      continue;
+    for (const Message &Text : Advice)
+      LosesFrames && !Found.Standings[Id].IsForeign ? Diag.warning(Text)
+                                                    : Diag.note(Text);
   }
+  if (Advised > MostAdvised) {
+    std::string Text = "debug info is also lacking in " +
+                       countOf(Advised - MostAdvised, "more module");
+    LosesFrames ? Diag.warning(Text) : Diag.note(Text);
+  }
+  if (Wanting && HasOwnBinary && !Found.PassedOver.empty())
+    Diag.warning("a binary or its debug info is missing, and the search " +
+                 Found.PassedOver);
 }
 
 std::string Coverage::describe(ModuleSymbols &Symbols) const {
@@ -139,6 +189,8 @@ std::string Coverage::describe(ModuleSymbols &Symbols) const {
 }
 
 static Message causeOfLoss(size_t Why) {
+  if (Why == InSystemLibrary)
+    return "in the system's libraries";
   Message Cause = phraseFor(static_cast<Gap>(Why)).str();
   return static_cast<Gap>(Why) == Gap::NoBinary ? Cause + Remedy::AddLibraries
                                                 : Cause;
@@ -148,13 +200,34 @@ static std::string describeTally(const Tally &Part) {
   return countOf(Part.Contexts, "context") + ", " + countOf(Part.Bytes, "byte");
 }
 
+static void warnOfMissingLibraries(const Losses &Lost, Diagnostics &Diag) {
+  Tally Sum;
+  std::vector<std::string> Libraries;
+  for (const auto &[Library, Part] : Lost.ForWantOf) {
+    Sum.add(Part);
+    Libraries.push_back(Library);
+  }
+  if (Sum.Bytes <= Lost.Input.Bytes / 10)
+    return;
+  std::ranges::stable_sort(
+      Libraries, std::greater(),
+      [&](const std::string &Each) { return Lost.ForWantOf.at(Each).Bytes; });
+  Diag.warning(
+      formatStr(
+          "left out the allocation calls of {0} ({1} of the bytes), which "
+          "can get no hint, as no binary was found for the {2} {3}",
+          countOf(Sum.Bytes, "byte"), percentOf(Sum.Bytes, Lost.Input.Bytes),
+          Libraries.size() > 1 ? "libraries" : "library", listOf(Libraries)) +
+      Message(Remedy::AddLibraries));
+}
+
 void reportLosses(const Losses &Lost, Diagnostics &Diag) {
+  warnOfMissingLibraries(Lost, Diag);
   Tally Sum;
   std::vector<Message> Lines;
-  for (size_t Why = GapCount; Why--;)
+  for (size_t Why = Lost.LeftOut.size(); Why--;)
     if (const Tally &Part = Lost.LeftOut[Why]; Part.Contexts) {
-      Sum.Contexts += Part.Contexts;
-      Sum.Bytes = llvm::SaturatingAdd(Sum.Bytes, Part.Bytes);
+      Sum.add(Part);
       Lines.push_back("  " + describeTally(Part) + ": frames " +
                       causeOfLoss(Why));
     }
@@ -166,10 +239,21 @@ void reportLosses(const Losses &Lost, Diagnostics &Diag) {
                   countOf(Sum.Contexts, "context"), countOf(Sum.Bytes, "byte"),
                   percentOf(Sum.Bytes, Lost.Input.Bytes)) +
             Message(Remedy::SeeFullView));
-  for (size_t Why = GapCount; --Why >= static_cast<size_t>(Gap::NoSegment);)
+  for (size_t Why = Lost.Shortened.size();
+       --Why >= static_cast<size_t>(Gap::NoSegment);)
     if (const Tally &Part = Lost.Shortened[Why]; Part.Contexts)
       Lines.push_back("kept " + describeTally(Part) + ", less the frames " +
                       causeOfLoss(Why));
+  if (Lost.LostCallers.Contexts)
+    Lines.push_back(
+        formatStr("{0} ({1}) came through code that may lack frame pointers, "
+                  "which hides callers; to get them, profile with "
+                  "MEMPROF_OPTIONS=fast_unwind_on_malloc=0, which is slower",
+                  countOf(Lost.LostCallers.Bytes, "byte"),
+                  percentOf(Lost.LostCallers.Bytes, Lost.Input.Bytes)) +
+        Message(Remedy::RecordExactStacks));
+  if (!Lost.PassedOver.empty())
+    Lines.emplace_back("the search for binaries " + Lost.PassedOver);
   if (!Lines.empty())
     Diag.note(joinLines(Lines));
 }

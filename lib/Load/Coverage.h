@@ -32,16 +32,22 @@ private:
 
     uint64_t of(Gap Why) const { return Gaps[static_cast<size_t>(Why)]; }
   };
+  bool lacksDebugInfo(ModuleId Id) const;
   std::vector<Message> adviceFor(ModuleId Id) const;
+  /// What the sources found missing or damaged, each said once.
+  std::vector<Message> problems() const;
 
   const Profile &P;
   const Findings &Found;
   Table<ModuleId, Counts> Modules;
 
   uint64_t Unmapped = 0;
+  /// If not, that has been said when the inputs were bound.
+  bool HasOwnBinary = false;
 };
 
-/// The one note of the compiler view.
+/// The one note of the compiler view, and a warning if a missing library of
+/// the program's own has cost more than a tenth of the bytes.
 void reportLosses(const Losses &Lost, Diagnostics &Diag);
 
 } // namespace memprof::detail

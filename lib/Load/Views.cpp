@@ -5,6 +5,8 @@
 
 #include "llvm/Support/MathExtras.h"
 
+#include <bit>
+
 namespace memprof::detail {
 
 void judgeStackEnds(Profile &P, const Findings &Found) {
@@ -23,67 +25,142 @@ void judgeStackEnds(Profile &P, const Findings &Found) {
 
     // A whole stack ends in main, at an entry point or, more often, in libc
     // just short of one. Without symbols for the last frame there is no
-    // telling.
+    // telling, nor in the system's code, where frame pointers run out.
     const Finding &Last = Found.Locations[Stack.back()];
-    C.Truncated = C.Truncated && !IsRoot[Stack.back()] && Last.Named &&
-                  Last.Is == Role::Program &&
-                  Last.Named->Frames.back().Function != "main";
+    C.Truncated = C.Truncated && !IsRoot[Stack.back()] &&
+                  !Last.Frames.empty() && Last.Is == Role::Program &&
+                  Last.Frames.back().Function != "main" &&
+                  !P.Modules[P.Locations[Stack.back()].Module].IsSystem;
   }
 }
 
-void Tally::add(const Context &C) {
-  ++Contexts;
-  Bytes = llvm::SaturatingAdd(Bytes, C.Stats[Field::TotalSize]);
+void Tally::add(const Context &C) { add(Tally{1, C.Stats[Field::TotalSize]}); }
+
+void Tally::add(const Tally &More) {
+  Contexts += More.Contexts;
+  Bytes = llvm::SaturatingAdd(Bytes, More.Bytes);
 }
 
-Losses applyCompilerView(Profile &P, const Findings &Found, unsigned Threads) {
-  Table<LocationId, Gap> Dropped;
-  for (LocationId Id : P.Locations.ids()) {
-    Origin From = P.Locations[Id].From;
-    Gap Why = Found.Locations[Id].Why;
-    bool Keep = From == Origin::Record ||
-                (From == Origin::Dwarf && Why != Gap::Runtime);
-    Dropped.add(Keep ? Gap::None : Why);
-  }
+namespace {
+/// What the frames that are dropped say of a stack.
+struct Drops {
+  /// A bit for each cause. Callers beyond the last kept frame do not count:
+  /// every stack ends in libc, and many in junk.
+  uint16_t Causes = 0;
+  /// Some frame is in a library, or is junk.
+  bool LeavesProgram = false;
+  /// The first missing library of the program's own before any kept frame.
+  ModuleId Missing = None<ModuleId>;
 
-  // For each stack, a bit for each kind of gap that mattered. Callers beyond
-  // the last kept frame do not: every stack ends in libc, and many in junk.
-  Table<StackId, uint8_t> Gaps(P.Stacks.size());
-  static_assert(GapCount <= 8);
+  bool has(size_t Cause) const { return Causes >> Cause & 1; }
+  bool has(Gap Why) const { return has(static_cast<size_t>(Why)); }
+  /// Junk after a library's frame is the library's doing.
+  size_t mainCause() const {
+    size_t Greatest =
+        std::bit_width((Causes | 1U) & ~(1U << InSystemLibrary)) - 1;
+    return has(InSystemLibrary) && Greatest < static_cast<size_t>(Gap::NoBinary)
+               ? InSystemLibrary
+               : Greatest;
+  }
+};
+} // namespace
+
+/// No causes if the location is kept.
+static Drops dropsOf(const Profile &P, const Findings &Found, LocationId Id) {
+  const Location &Place = P.Locations[Id];
+  Gap Why = Found.Locations[Id].Why;
+  if (Why == Gap::None || Place.From == Origin::Record ||
+      (Place.From == Origin::Dwarf && Why != Gap::Runtime))
+    return {};
+  Drops Result{static_cast<uint16_t>(1U << static_cast<unsigned>(Why)),
+               Why == Gap::NoSegment};
+  if (Why <= Gap::NoSegment || P.Modules[Place.Module].IsMain)
+    return Result;
+  Result.LeavesProgram = true;
+  if (Found.isLikelySystem(Place.Module) && Why <= Gap::NoDebugInfo)
+    Result.Causes = 1U << InSystemLibrary;
+  else if (Why == Gap::NoBinary && Found.KnowsSystem)
+    Result.Missing = Place.Module;
+  return Result;
+}
+
+static Table<StackId, Drops> dropFrames(Profile &P, const Findings &Found,
+                                        unsigned Threads) {
+  Table<LocationId, Drops> OfLocation;
+  for (LocationId Id : P.Locations.ids())
+    OfLocation.add(dropsOf(P, Found, Id));
+  Table<StackId, Drops> OfStack(P.Stacks.size());
   parallelRanges(Threads, P.Stacks.size(), [&](size_t Begin, size_t End) {
     for (size_t I = Begin; I < End; ++I) {
       auto Id = static_cast<StackId>(I);
       llvm::MutableArrayRef<LocationId> Stack = P.Stacks.edit(Id);
       size_t Kept = 0;
-      unsigned Seen = 0;
-      unsigned Inner = 0;
+      Drops Seen;
+      Drops Inner;
       for (LocationId Place : Stack) {
-        if (Dropped[Place] == Gap::None) {
+        const Drops &Here = OfLocation[Place];
+        if (!Here.Causes) {
           Stack[Kept++] = Place;
           Inner = Seen;
-        } else {
-          Seen |= 1U << static_cast<unsigned>(Dropped[Place]);
+          continue;
         }
+        if (!Kept && Seen.Missing == None<ModuleId>)
+          Seen.Missing = Here.Missing;
+        Seen.Causes |= Here.Causes;
+        Seen.LeavesProgram |= Here.LeavesProgram;
       }
       P.Stacks.narrow(Id, 0, Kept);
-      Gaps[Id] = Kept ? Inner : Seen;
+      OfStack[Id] = Kept ? Inner : Seen;
     }
   });
+  return OfStack;
+}
 
+/// Only the slow unwinder gets through libc, unless all has frame pointers.
+static bool wasUnwoundExactly(const Findings &Found) {
+  return llvm::any_of(Found.Locations, [](const Finding &F) {
+    return F.Is == Role::EntryPoint && F.Frames.back().Function == "_start";
+  });
+}
+
+static std::string describeMissing(const Module &M, const Standing &Is) {
+  std::string Text =
+      M.Key.BuildId.empty() ? "one without a build id" : M.Key.BuildId;
+  return Is.LikelyName.empty() ? Text
+                               : Text + " (probably " + Is.LikelyName + ")";
+}
+
+Losses applyCompilerView(Profile &P, const Findings &Found, unsigned Threads) {
+  Table<StackId, Drops> Dropped = dropFrames(P, Found, Threads);
+  bool Exact = wasUnwoundExactly(Found);
+  Table<ModuleId, Tally> ForWantOf(P.Modules.size());
   Losses Lost;
   P.foldContexts([&](ContextId Id) {
     const Context &C = P.Contexts[Id];
     Lost.Input.add(C);
-    unsigned Bits = Gaps[C.Stack];
-    if (P.stackOf(C).empty()) {
-      // Junk after a library's frame is the library's doing.
-      Lost.LeftOut[std::bit_width(Bits | 1) - 1].add(C);
-      return None<ContextId>;
-    }
-    for (; Bits; Bits &= Bits - 1)
+    const Drops &D = Dropped[C.Stack];
+    bool IsKept = !P.stackOf(C).empty();
+    if (!IsKept)
+      Lost.LeftOut[D.mainCause()].add(C);
+    for (unsigned Bits = D.Causes; IsKept && Bits; Bits &= Bits - 1)
       Lost.Shortened[std::countr_zero(Bits)].add(C);
-    return Id;
+
+    if (D.LeavesProgram &&
+        (IsKept || !isExceptionPoolSize(C.Stats[Field::MaxSize]))) {
+      if (D.Missing != None<ModuleId>)
+        ForWantOf[D.Missing].add(C);
+      if (!Exact && (!IsKept || D.has(InSystemLibrary) ||
+                     (!Found.KnowsSystem && D.has(Gap::NoBinary))))
+        Lost.LostCallers.add(C);
+      if (!Found.KnowsSystem && D.has(Gap::NoBinary))
+        Lost.PassedOver = Found.PassedOver;
+    }
+    return IsKept ? Id : None<ContextId>;
   });
+  for (ModuleId Id : P.Modules.ids())
+    if (ForWantOf[Id].Contexts)
+      Lost.ForWantOf[describeMissing(P.Modules[Id], Found.Standings[Id])].add(
+          ForWantOf[Id]);
   return Lost;
 }
 

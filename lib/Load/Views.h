@@ -3,6 +3,9 @@
 
 #include "Symbolize/Findings.h"
 
+#include <array>
+#include <map>
+
 namespace memprof::detail {
 
 /// Says of each context which allocator it called, and whether it was cut off.
@@ -12,15 +15,27 @@ struct Tally {
   uint64_t Contexts = 0;
   uint64_t Bytes = 0;
   void add(const Context &C);
+  void add(const Tally &More);
 };
+
+/// Why the compiler view drops a frame: a Gap, or this.
+inline constexpr size_t InSystemLibrary = GapCount;
 
 /// What the compiler view lost: bytes in = bytes kept + the bytes in LeftOut.
 struct Losses {
   Tally Input;
-  std::array<Tally, GapCount> LeftOut;
+  std::array<Tally, GapCount + 1> LeftOut;
   /// The contexts that were kept, but lack a frame between two that remain or
   /// at the leaf.
-  std::array<Tally, GapCount> Shortened;
+  std::array<Tally, GapCount + 1> Shortened;
+  /// Of all these, the contexts in which the fast unwinder may have lost
+  /// callers.
+  Tally LostCallers;
+  /// The contexts whose allocation call is in a library that is missing, and is
+  /// not the system's; by a description of that library.
+  std::map<std::string, Tally> ForWantOf;
+  /// What a search could not read, if that may explain a loss.
+  std::string PassedOver;
 };
 
 /// Keeps only the frames that clang can match, and the contexts that have any.

@@ -14,12 +14,15 @@ static bool startsWithAny(StringRef Name,
 }
 
 Role roleOf(StringRef Function) {
+  // glibc calls its own functions by aliases.
+  Function.consume_front("__GI_");
   if (startsWithAny(Function, {"_Znw", "_Zna"}))
     return Role::OperatorNew;
   if (llvm::is_contained({"_start", "__libc_start_main",
                           "__libc_start_main_impl", "__libc_start_call_main",
                           "start_thread", "clone", "clone3", "__clone",
-                          "__clone3", "__libc_csu_init"},
+                          "__clone3", "__libc_csu_init", "__start_context",
+                          "_dl_start_user"},
                          Function) ||
       Function.contains("memprof_thread_start") ||
       Function.starts_with("_ZN9__memprof13MemprofThread11ThreadStart"))

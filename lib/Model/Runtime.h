@@ -3,6 +3,8 @@
 
 #include "llvm/ADT/StringRef.h"
 
+#include <cstdint>
+
 namespace memprof::detail {
 
 enum class Role : uint8_t {
@@ -15,6 +17,12 @@ enum class Role : uint8_t {
 Role roleOf(llvm::StringRef Function);
 /// Also knows the profiler by its source files.
 Role roleOf(llvm::StringRef Function, llvm::StringRef File);
+
+/// Whether \p Size is that of the pool that libstdc++ allocates for exceptions
+/// as it is loaded, before and since GCC 13. No program code ever called that.
+constexpr bool isExceptionPoolSize(uint64_t Size) {
+  return Size == 72704 || Size == 73728;
+}
 
 bool isRuntimeFile(llvm::StringRef Path);
 

@@ -1,21 +1,43 @@
 // What symbolization learnt about a profile's addresses.
 #pragma once
 
+#include "Binary/BinaryFinder.h"
 #include "Model/Runtime.h"
 #include "Symbolize/Answer.h"
 
+#include "llvm/Support/StringSaver.h"
+
 namespace memprof::detail {
+
+/// An AnswerFrame whose strings are shared: equal ones have one address.
+struct FoundFrame {
+  StringRef Function;
+  StringRef File;
+  uint32_t Line = 0;
+  uint32_t Column = 0;
+  uint32_t FunctionLine = 0;
+};
 
 struct Finding {
   Gap Why = Gap::None;
   Role Is = Role::Program; ///< Of its outermost frame.
-  /// Null unless some source named the address. Lasts as long as the
-  /// ModuleSymbols that found it.
-  const Answer *Named = nullptr;
-
-  Origin from() const { return Named ? Named->From : Origin::Address; }
+  Origin From = Origin::Address;
+  /// Innermost first; empty unless some source named the address.
+  ArrayRef<FoundFrame> Frames = {};
 };
 
+/// Owns the frames of findings. Many builds of one program have the same names,
+/// so each is kept once.
+class FindingStore {
+public:
+  Finding keep(const Answer &A);
+
+private:
+  llvm::BumpPtrAllocator Memory;
+  llvm::UniqueStringSaver Strings{Memory};
+};
+
+/// Lasts as long as the ModuleSymbols that found it.
 struct Findings {
   Table<LocationId, Finding> Locations;
   /// For each module: what its sources found missing or damaged.
@@ -25,9 +47,16 @@ struct Findings {
   Table<ModuleId, ModuleId> BatchOf;
   /// Turns each module's addresses into ELF virtual addresses.
   Table<ModuleId, uint64_t> Shifts;
-};
+  Table<ModuleId, Standing> Standings;
+  /// Whether the search went far enough to tell the system's libraries.
+  bool KnowsSystem = false;
+  /// What it could not read, in words; empty if there was nothing.
+  std::string PassedOver;
 
-Finding findingOf(const Answer &A);
+  bool isLikelySystem(ModuleId Id) const {
+    return Standings[Id].IsSystem || Standings[Id].LikelySystem;
+  }
+};
 
 /// A stack's first PC is the profiler's, even where no name or file says so. If
 /// a name says otherwise, a binary that was matched by its shape is in doubt.

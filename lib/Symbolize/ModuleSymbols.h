@@ -1,22 +1,11 @@
-// The sources of symbols for each module, and the chain that falls through
-// them.
+// Looking up a profile's addresses in the sources of their modules.
 #pragma once
 
 #include "Dwarf/Binaries.h"
+#include "Symbolize/Bindings.h"
 #include "Symbolize/Findings.h"
-#include "Symbolize/Gsym/GsymReader.h"
-#include "memprof/Symbolizer.h"
-
-#include <deque>
 
 namespace memprof::detail {
-
-struct SymbolOptions {
-  std::vector<std::string> GsymFiles;
-  Symbolizer *Custom = nullptr;
-  /// Whether an input that matches no binary is bad.
-  bool RequireBinary = true;
-};
 
 class ModuleSymbols {
 public:
@@ -25,7 +14,9 @@ public:
 
   /// Finds sources for the modules of one raw input, and enters their paths.
   /// \p Name is for warnings.
-  Error bind(Profile &Input, StringRef Name = {});
+  Error bind(Profile &Input, StringRef Name = {}) {
+    return Bound.bind(Input, Name);
+  }
 
   /// Looks up the addresses of \p P, whose modules have all been bound: in
   /// DWARF, else GSYM, else the symbol table. No address is looked up twice.
@@ -34,47 +25,37 @@ public:
   /// The distinct ELF virtual addresses that \p P has in \p Binary, ascending.
   std::vector<uint64_t> addressesIn(const Profile &P, const ElfFile &Binary);
 
-  bool hasSources(const Module &M);
+  bool hasSources(const Module &M) { return Bound.of(M).any(); }
   /// The files that serve \p M, for a person to read.
   std::string describeSources(const Module &M);
 
   /// Warns of each named file that served no module.
-  void warnOfUnusedFiles() const;
+  void warnOfUnusedFiles() const { Bound.warnOfUnusedFiles(); }
 
 private:
-  struct Sources {
-    ModuleFiles Files;
-    GsymSet *Gsym = nullptr;
-    bool Custom = false;
-    /// Whether a search with addresses in hand has been made.
-    bool Searched = false;
-    bool any() const { return Files.Binary || Gsym || Custom; }
-  };
-
   /// What has been learnt of one binary's addresses.
   struct Memory {
     KeyTable<> Addresses;
-    std::deque<Answer> Answers;
+    std::vector<Finding> Answers;
     std::vector<Message> Problems;
   };
 
-  ModuleSymbols(Binaries &Bins, const SymbolOptions &Options, Diagnostics &Diag)
-      : Bins(Bins), Finder(Bins.finder()), Custom(Options.Custom), Diag(Diag) {}
-  Error search(const Module &Wanted, ArrayRef<uint64_t> Addresses,
-               Sources &Out);
-  Error resolve(const Module &Wanted, const Sources &From, Batch &Work);
+  ModuleSymbols(Binaries &Bins, Bindings Bound, Diagnostics &Diag)
+      : Bins(Bins), Bound(std::move(Bound)), Diag(Diag) {}
+  Error resolve(const Sources &From, Batch &Work);
   Error learn(const Module &Wanted, const Sources &From,
               std::vector<uint64_t> Addresses, Memory &Learnt);
-  Error noMatch(const Profile &Input);
+  void limitResidence(const ModuleFiles &Files);
 
   Binaries &Bins;
-  BinaryFinder &Finder;
-  Symbolizer *Custom;
+  Bindings Bound;
   Diagnostics &Diag;
-  std::vector<GsymSet> Gsyms;
-  std::map<ModuleKey, Sources> Known;
-  /// By debug file or, without one, by entry in Known.
+  FindingStore Store;
+  /// By debug file or, without one, by their Sources.
   std::map<const void *, Memory> Memories;
+  /// The debug files whose DWARF and pages are kept, and their size.
+  std::set<const ElfFile *> Resident;
+  uint64_t ResidentBytes = 0;
 };
 
 } // namespace memprof::detail

@@ -1,0 +1,71 @@
+// BinaryFinder's search for a module that has no build id.
+#include "Binary/BinaryFinder.h"
+
+#include "Binary/CallEvidence.h"
+#include "Binary/ModuleMatch.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <numeric>
+
+namespace memprof::detail {
+
+/// The paths of the different builds among \p Files. Copies of one build are no
+/// rivals, stripped or not.
+static std::vector<std::string> rivalsOf(const ElfPtr &Best,
+                                         ArrayRef<ElfPtr> Files) {
+  std::vector<std::string> Rivals = {Best->Path};
+  for (const ElfPtr &File : Files)
+    if (File->BuildId != Best->BuildId ||
+        (File->BuildId.empty() && File->quality() == Best->quality() &&
+         File->bytes() != Best->bytes()))
+      Rivals.push_back(File->Path);
+  return Rivals;
+}
+
+ElfPtr BinaryFinder::findByShape(const Module &Wanted,
+                                 ArrayRef<uint64_t> Addresses) {
+  std::vector<ElfPtr> Fits;
+  for (const ElfPtr &File : Named)
+    if (matchModule(Wanted.Key, *File))
+      Fits.push_back(File);
+  if (Fits.empty())
+    for (const std::string &Path : scanned().shapedLike(Wanted.Key))
+      if (ElfPtr File = Files.open(Path);
+          File && matchModule(Wanted.Key, *File))
+        Fits.push_back(File);
+  if (Fits.empty())
+    return nullptr;
+  for (const ElfPtr &File : Fits)
+    Used.insert(File.get());
+
+  auto BestOf = [](ArrayRef<ElfPtr> Some) {
+    return std::accumulate(Some.begin(), Some.end(), ElfPtr(), better);
+  };
+  std::vector<std::string> Rivals = rivalsOf(BestOf(Fits), Fits);
+  if (Rivals.size() == 1 && (!Wanted.Key.Twin || Wanted.IsMain))
+    return BestOf(Fits);
+  std::erase_if(Fits, [&](const ElfPtr &File) {
+    return !endInCalls(*File, Addresses,
+                       matchModule(Wanted.Key, *File).value_or(0));
+  });
+  if (!Fits.empty() && rivalsOf(BestOf(Fits), Fits).size() == 1)
+    return BestOf(Fits);
+  if (!Addresses.empty())
+    warnOfAmbiguity(llvm::join(Rivals, " or "), Wanted.Key.Twin);
+  return nullptr;
+}
+
+void BinaryFinder::warnOfAmbiguity(StringRef Paths, bool AmongTwins) {
+  if (!Ambiguous.insert(Paths.str()).second)
+    return;
+  Message Why = AmongTwins ? "the process had several modules of that shape"
+                           : Message("their code has the same shape") +
+                                 Remedy::NameOneBinary;
+  Diag.warning(
+      formatStr("cannot tell whether a module without a build id is {0}: ",
+                Paths) +
+      Why + "; link with -Wl,--build-id and profile with clang 17 or later");
+}
+
+} // namespace memprof::detail

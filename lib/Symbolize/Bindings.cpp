@@ -1,0 +1,184 @@
+#include "Symbolize/Bindings.h"
+
+#include "Support/Text.h"
+
+#include <algorithm>
+
+namespace memprof::detail {
+
+Expected<Bindings> Bindings::create(BinaryFinder &Finder,
+                                    const SymbolOptions &Options,
+                                    Diagnostics &Diag) {
+  Bindings Self(Finder, Options, Diag);
+  for (const std::string &Path : Options.GsymFiles) {
+    std::any &Kept = Finder.keptFor(Path);
+    if (!Kept.has_value()) {
+      Expected<GsymSet> Set = GsymSet::create(Path);
+      if (!Set)
+        return Set.takeError();
+      Kept = std::make_shared<GsymSet>(std::move(*Set));
+    }
+    Self.Gsyms.push_back(std::any_cast<std::shared_ptr<GsymSet>>(Kept));
+  }
+  return Self;
+}
+
+Table<ModuleId, std::vector<uint64_t>> addressesByModule(const Profile &P) {
+  Table<ModuleId, std::vector<uint64_t>> ByModule(P.Modules.size());
+  for (const Location &Place : P.Locations)
+    if (Place.Module != None<ModuleId>)
+      ByModule[Place.Module].push_back(Place.Address);
+  return ByModule;
+}
+
+Error Bindings::findGsym(const ModuleQuery &Query, Sources &Out) {
+  const Module &Wanted = *Query.Wanted;
+  // File offsets mean nothing to a GSYM without the binary's segments.
+  if (Wanted.Key.FileOffsets && !Out.Files.Binary)
+    return Error::success();
+  StringRef BuildId =
+      Out.Files.Binary ? Out.Files.Binary->BuildId : Wanted.Key.BuildId;
+  if (!Wanted.IsMain && (BuildId.empty() || !Out.Searched))
+    return Error::success();
+  for (const auto &Set : Gsyms) {
+    auto Uuid =
+        Set->uuid(Out.Searched ? Query.Addresses.front() + Out.Files.Shift : 0);
+    if (!Uuid)
+      return Uuid.takeError();
+    if (!Out.Gsym && *Uuid == uuidOf(BuildId))
+      Out.Gsym = Set.get();
+  }
+  return Error::success();
+}
+
+Expected<std::vector<Sources>>
+Bindings::search(std::vector<ModuleQuery> &Process) {
+  std::vector<Sources> Found(Process.size());
+  for (auto [Query, Out] : llvm::zip(Process, Found)) {
+    const ModuleKey &Key = Query.Wanted->Key;
+    // Only a build id says that this is the module of an earlier input.
+    auto Earlier = Key.BuildId.empty() ? Known.end() : Known.find(Key);
+    if (Earlier != Known.end() &&
+        (Earlier->second.Searched || Query.Addresses.empty())) {
+      Out = Earlier->second;
+      Query.IsSettled = true;
+      continue;
+    }
+    Out.Searched = !Query.Addresses.empty();
+    if (Options.Custom && !Key.BuildId.empty() &&
+        Options.Custom->knows(Key.BuildId)) {
+      Out.Custom = Options.Custom;
+      Query.IsSettled = true;
+    }
+    std::ranges::sort(Query.Addresses);
+    Query.Addresses.erase(llvm::unique(Query.Addresses), Query.Addresses.end());
+  }
+  if (std::ranges::all_of(Process, &ModuleQuery::IsSettled))
+    return Found;
+
+  std::vector<FoundModule> Files = Finder->find(Process);
+  if (Error Failure = Finder->exhaustion())
+    return Failure;
+  for (auto [Query, New, Out] : llvm::zip(Process, Files, Found)) {
+    if (Query.IsSettled)
+      continue;
+    static_cast<FoundModule &>(Out) = std::move(New);
+    if (Error Failure = findGsym(Query, Out))
+      return Failure;
+  }
+  return Found;
+}
+
+/// One file is not two libraries of a process.
+void Bindings::dropTwins(ArrayRef<ModuleQuery> Process,
+                         std::vector<Sources> &Found) {
+  std::map<std::string, std::vector<Sources *>> Twins;
+  for (auto [Query, Each] : llvm::zip(Process, Found))
+    if (Query.Wanted->Key.Twin && !Query.Wanted->IsMain && Each.Files.Binary)
+      Twins[Each.Files.Binary->Path].push_back(&Each);
+  for (const auto &[Path, Claims] : Twins)
+    if (Claims.size() > 1) {
+      Finder->warnOfAmbiguity(Path, /*AmongTwins=*/true);
+      for (Sources *Claim : Claims) {
+        *Claim = {};
+        Claim->Searched = true;
+      }
+    }
+}
+
+Message Bindings::describeMismatch(const Profile &Input) {
+  std::vector<std::string> Wanted;
+  for (const Module &M : Input.Modules)
+    if (!M.Key.BuildId.empty() || M.IsMain)
+      Wanted.push_back(
+          (M.Key.BuildId.empty()
+               ? formatStr("no build id but {0:x} bytes of code",
+                           M.Key.Shape[0].End - M.Key.Shape[0].Begin)
+               : M.Key.BuildId) +
+          (M.IsMain ? " (the program)" : ""));
+  std::string Found = Finder->describeSearch();
+  for (const auto &Set : Gsyms)
+    Found +=
+        formatStr("\nGSYM: UUID {0} ({1})",
+                  llvm::expectedToOptional(Set->uuid(0)).value_or("unknown"),
+                  printable(Set->path()));
+  return Message("no binary matches this profile") +
+         Remedy::NameBinaryOrDirectory +
+         formatStr("\nbuild ids wanted: {0}\n{1}",
+                   Wanted.empty() ? "none, as it has no segments"
+                                  : listOf(Wanted, 20),
+                   Found);
+}
+
+Error Bindings::bind(Profile &Input, StringRef Name) {
+  Table<ModuleId, std::vector<uint64_t>> Addresses = addressesByModule(Input);
+  std::vector<ModuleQuery> Process;
+  for (ModuleId Id : Input.Modules.ids())
+    Process.push_back({&Input.Modules[Id], std::move(Addresses[Id])});
+  std::vector<Sources> Found;
+  if (Error Failure = search(Process).moveInto(Found))
+    return Failure;
+  dropTwins(Process, Found);
+
+  bool Matched = false;
+  for (ModuleId Id : Input.Modules.ids()) {
+    Module &M = Input.Modules[Id];
+    const Sources &From = Found[indexOf(Id)];
+    if (From.Files.Binary)
+      M.Path = From.Files.Binary->Path;
+    else if (From.Gsym)
+      M.Path = From.Gsym->path();
+    if (M.Key.BuildId.empty())
+      M.Key.Binary = M.Path;
+    M.IsSystem = From.Is.IsSystem;
+    M.Name = From.Is.Name;
+    Known[M.Key] = From;
+    // Every profile has the system's libraries, and any small library has the
+    // shape of some mapping that no stack enters.
+    Matched |= From.any() && (!From.Is.IsForeign || From.Gsym) &&
+               (!M.Key.BuildId.empty() || M.IsMain ||
+                !Process[indexOf(Id)].Addresses.empty());
+  }
+  if (Matched)
+    return Error::success();
+  if (Options.RequireBinary)
+    return failWith(describeMismatch(Input));
+  if (Unmatched.insert(Process.empty() ? ModuleKey() : Process[0].Wanted->Key)
+          .second)
+    Diag->warning((Name.empty() ? "" : Name.str() + ": ") +
+                  describeMismatch(Input) +
+                  "\nso its frames are shown as addresses");
+  return Error::success();
+}
+
+void Bindings::warnOfUnusedFiles() const {
+  std::vector<std::string> Unused = Finder->unused();
+  for (const auto &Set : Gsyms)
+    if (llvm::none_of(Known,
+                      [&](auto &It) { return It.second.Gsym == Set.get(); }))
+      Unused.push_back(Set->path());
+  for (const std::string &Path : Unused)
+    Diag->unusedFile(describeUnused(Path));
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,59 @@
+// Which sources of symbols serve each module.
+#pragma once
+
+#include "Binary/BinaryFinder.h"
+#include "Symbolize/Gsym/GsymReader.h"
+#include "memprof/Symbolizer.h"
+
+namespace memprof::detail {
+
+struct SymbolOptions {
+  std::vector<std::string> GsymFiles;
+  Symbolizer *Custom = nullptr;
+  /// Whether an input that matches no binary is bad.
+  bool RequireBinary = true;
+};
+
+struct Sources : FoundModule {
+  GsymSet *Gsym = nullptr;
+  Symbolizer *Custom = nullptr;
+  /// Whether a search with addresses in hand has been made.
+  bool Searched = false;
+  bool any() const { return Files.Binary || Gsym || Custom; }
+};
+
+class Bindings {
+public:
+  static Expected<Bindings>
+  create(BinaryFinder &Finder, const SymbolOptions &Options, Diagnostics &Diag);
+
+  /// Finds sources for the modules of the raw input called \p Name, and enters
+  /// their paths and names.
+  Error bind(Profile &Input, StringRef Name);
+
+  const Sources &of(const Module &M) { return Known[M.Key]; }
+
+  /// Warns of each named file that served no module.
+  void warnOfUnusedFiles() const;
+
+private:
+  Bindings(BinaryFinder &Finder, SymbolOptions Options, Diagnostics &Diag)
+      : Finder(&Finder), Options(std::move(Options)), Diag(&Diag) {}
+  Expected<std::vector<Sources>> search(std::vector<ModuleQuery> &Process);
+  Error findGsym(const ModuleQuery &Query, Sources &Out);
+  void dropTwins(ArrayRef<ModuleQuery> Process, std::vector<Sources> &Found);
+  Message describeMismatch(const Profile &Input);
+
+  BinaryFinder *Finder;
+  SymbolOptions Options;
+  Diagnostics *Diag;
+  std::vector<std::shared_ptr<GsymSet>> Gsyms;
+  std::map<ModuleKey, Sources> Known;
+  /// The programs of which it has been said that no binary matches.
+  std::set<ModuleKey> Unmatched;
+};
+
+/// The addresses that \p P has in each module.
+Table<ModuleId, std::vector<uint64_t>> addressesByModule(const Profile &P);
+
+} // namespace memprof::detail
