@@ -17,7 +17,10 @@ static void printUsage(llvm::raw_ostream &OS) {
     OS << formatStr("  {0,-30}{1}\n", Each->Synopsis, Each->Job);
   OS << "\n'memprof-dump COMMAND --help' lists a command's options, and "
         "--version the\nformats that are read and written.\n\n"
-        "EXAMPLE:\n  memprof-dump top memprof.profraw.1234\n";
+        "EXAMPLE:\n"
+        "  clang++ -O2 $(memprof-dump flags profile) app.cpp -o app\n"
+        "  memprof-dump record -o run -- ./app\n"
+        "  memprof-dump top run\n";
 }
 
 static void printVersion(llvm::raw_ostream &OS) {
@@ -25,7 +28,7 @@ static void printVersion(llvm::raw_ostream &OS) {
         "  raw profile:      reads and assembles versions 1 to 5\n"
         "  indexed profile:  reads versions 0 to 4; writes 0, 2, 3 and 4\n"
         "  GSYM:             reads and writes version 1\n"
-        "  JSON export:      writes version 1\n";
+        "  JSON export:      reads and writes version 1\n";
 }
 
 static const Command *commandNamed(StringRef Name) {
@@ -39,15 +42,29 @@ static Expected<int> run(const Command &Chosen, Arguments Args, Console &Diag) {
   return Chosen.Run(Args, Diag);
 }
 
-static Expected<int> dispatch(llvm::SmallVector<const char *> Args,
-                              Console &Diag) {
-  for (StringRef Word : Args)
-    if (Word.consume_front("@"))
-      noteInput(Word);
+/// Replaces each @FILE with its words, but not in the command that is recorded.
+static Expected<llvm::SmallVector<const char *>>
+expandResponseFiles(Arguments Words, llvm::BumpPtrAllocator &Storage) {
+  llvm::SmallVector<const char *> Args;
+  for (const char *Word : Words) {
+    llvm::SmallVector<const char *> Expanded = {Word};
+    if (Word[0] == '@' && (Args.size() < 2 || StringRef(Args[1]) != "record" ||
+                           !llvm::is_contained(Args, StringRef("--")))) {
+      noteInput(Word + 1);
+      if (Error Failure =
+              cl::ExpansionContext(Storage, cl::tokenizeConfigFile)
+                  .expandResponseFiles(Expanded))
+        return Failure;
+    }
+    llvm::append_range(Args, Expanded);
+  }
+  return Args;
+}
+
+static Expected<int> dispatch(Arguments Words, Console &Diag) {
   llvm::BumpPtrAllocator Storage;
-  if (Error Failure =
-          llvm::cl::ExpansionContext(Storage, llvm::cl::tokenizeConfigFile)
-              .expandResponseFiles(Args))
+  llvm::SmallVector<const char *> Args;
+  if (Error Failure = expandResponseFiles(Words, Storage).moveInto(Args))
     return Failure;
   if (Args.size() < 2) {
     printUsage(llvm::errs());

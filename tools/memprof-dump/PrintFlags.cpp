@@ -1,0 +1,110 @@
+// The command "flags".
+#include "Flags.h"
+#include "ShellWord.h"
+
+#include "Formats/Indexed/IndexedReader.h"
+#include "Model/CompilerFlags.h"
+#include "Support/InputFile.h"
+
+#include "llvm/Support/FileSystem.h"
+
+#include <array>
+#include <charconv>
+
+namespace fs = llvm::sys::fs;
+
+namespace memprof::detail {
+
+/// clang's own complaint about any other profile does not say what to do.
+static Error checkIndexed(const std::string &Path, Diagnostics &Diag) {
+  if (!fs::exists(Path)) {
+    Diag.warning(Path + ": does not exist yet; 'memprof-dump merge' writes it");
+    return Error::success();
+  }
+  if (fs::is_regular_file(Path)) {
+    Expected<FileBytes> File = readFile(Path);
+    if (!File)
+      return File.takeError();
+    if (isIndexed((*File)->getBuffer()))
+      return Error::success();
+  }
+  return fail("{0}: clang reads only indexed profiles; write one with "
+              "'memprof-dump merge {1} -o app.memprofdata'",
+              Path, shellWord(Path));
+}
+
+/// A build may change directory, so the path is absolute unless that would need
+/// quotes, which $(...) does not remove.
+static std::string spellPath(const std::string &Path, Diagnostics &Diag) {
+  llvm::SmallString<256> Absolute(Path);
+  if (!fs::make_absolute(Absolute) && shellWord(Absolute) == Absolute)
+    return Absolute.str().str();
+  if (shellWord(Path) != Path)
+    Diag.warning("the path is quoted, which suits make and eval but not a bare "
+                 "$(...)");
+  return shellWord(Path);
+}
+
+static std::vector<std::string> spellThresholds(const ThresholdFlags &Given) {
+  std::vector<std::string> Words;
+  auto Add = [&](const cl::Option &Flag, const auto &Value) {
+    if (Flag.getNumOccurrences())
+      Words.push_back(formatStr("-mllvm=-{0}={1}", Flag.ArgStr, Value));
+  };
+  std::array<char, 32> Digits{};
+  std::to_chars(Digits.begin(), Digits.end(), Given.ColdDensity.getValue());
+  Add(Given.ColdDensity, Digits.data());
+  Add(Given.ColdLifetime, Given.ColdLifetime.getValue());
+  Add(Given.HotDensity, Given.HotDensity.getValue());
+  Add(Given.UseHotHints, Given.UseHotHints.getValue());
+  return Words;
+}
+
+static Expected<int> runFlags(Arguments Args, Console &Diag) {
+  cl::list<std::string> Words(cl::Positional, cl::desc("profile | use PROFILE"),
+                              commandFlag());
+  cl::opt<bool> Histograms(
+      "histograms",
+      cl::desc("With 'profile': also count accesses by offset, for 'fields'"),
+      commandFlag());
+  ThresholdFlags Classes;
+  OutputFlag Output(/*Required=*/false);
+  if (Error Failure = parseWords(
+          Args,
+          "Print clang's flags, for compiling and linking: 'profile' for an "
+          "instrumented build, 'use' for one that passes hints to operator new",
+          "memprof-dump flags use app.memprofdata"))
+    return Failure;
+
+  std::vector<std::string> Limits = spellThresholds(Classes);
+  std::vector<std::string> Line;
+  if (Words.size() == 1 && Words[0] == "profile") {
+    if (!Limits.empty())
+      return badUsage("thresholds belong to 'flags use'");
+    Line = {clang_flags::Debug.str(), clang_flags::Instrument.str()};
+    if (Histograms)
+      Line.emplace_back(clang_flags::Histograms);
+  } else if (Words.size() == 2 && Words[0] == "use") {
+    if (Histograms)
+      return badUsage("--histograms belongs to 'flags profile'");
+    if (Error Failure = checkIndexed(Words[1], Diag))
+      return Failure;
+    Line = {clang_flags::Use.str() + spellPath(Words[1], Diag),
+            clang_flags::PassHints.str(), clang_flags::Cloning.str()};
+    llvm::append_range(Line, Limits);
+  } else {
+    return badUsage("expected 'flags profile' or 'flags use PROFILE'");
+  }
+  return statusOf(Output.write(Diag, /*IsText=*/true, [&](OutputFile &Out) {
+    // A step that only compiles, or only links, leaves some of them unused.
+    Out << "--start-no-unused-arguments " << llvm::join(Line, " ")
+        << " --end-no-unused-arguments\n";
+    return Error::success();
+  }));
+}
+
+static const Command FlagsCommand(100, "flags", runFlags, "flags profile|use",
+                                  "Print clang's flags for each build",
+                                  Command::YieldsToFile);
+
+} // namespace memprof::detail
