@@ -9,6 +9,7 @@ option(MEMPROF_BUILD_TESTS "Build the tests" OFF)
 option(MEMPROF_BUILD_FUZZERS "Build the libFuzzer targets (needs clang)" OFF)
 option(MEMPROF_STATIC_TOOL "Link the C++ libraries into the tool, to start faster"
        ${PROJECT_IS_TOP_LEVEL})
+option(MEMPROF_FUNCTIONS_ONLY "As a subproject, only define the CMake functions" OFF)
 option(MEMPROF_WERROR "Treat warnings as errors" OFF)
 set(MEMPROF_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
@@ -23,7 +24,18 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(GNUInstallDirs)
+include(cmake/Flags.cmake)
+# Another project may want only those functions, which need no LLVM.
+set(memprof_llvm_need QUIET)
+if(PROJECT_IS_TOP_LEVEL)
+  set(memprof_llvm_need REQUIRED)
+elseif(MEMPROF_FUNCTIONS_ONLY)
+  return()
+endif()
 include(cmake/Dependencies.cmake)
+if(NOT LLVM_FOUND)
+  return()
+endif()
 
 # Aggregates leave trailing members to their defaults throughout.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers

@@ -1,7 +1,11 @@
 # Finds the libraries that libmemprof links against. The installed package
 # includes this file too.
 
-find_package(LLVM 22.1 CONFIG REQUIRED HINTS /usr/lib/llvm-22)
+find_package(LLVM 22.1 CONFIG ${memprof_llvm_need} HINTS /usr/lib/llvm-22)
+if(NOT LLVM_FOUND)
+  message(STATUS "memprof: no development files of LLVM 22, so no memprof::memprof")
+  return()
+endif()
 find_package(yaml-cpp CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 

@@ -10,6 +10,7 @@ install(TARGETS memprof EXPORT memprofTargets)
 install(DIRECTORY include/memprof TYPE INCLUDE)
 install(EXPORT memprofTargets NAMESPACE memprof:: DESTINATION ${package_dir})
 install(FILES cmake/memprofConfig.cmake cmake/Dependencies.cmake
+              ${PROJECT_BINARY_DIR}/memprofFunctions.cmake
               ${PROJECT_BINARY_DIR}/memprofConfigVersion.cmake
         DESTINATION ${package_dir})
 
@@ -20,6 +21,7 @@ install(FILES tools/memprof-dump/completion.bash
 set(doc_dir ${CMAKE_INSTALL_DATADIR}/doc/memprof-dump)
 install(FILES README.md DESTINATION ${doc_dir})
 install(DIRECTORY docs DESTINATION ${doc_dir} PATTERN *.1 EXCLUDE)
+install(FILES examples/cache.cpp examples/allocator.cpp DESTINATION ${doc_dir}/examples)
 # The terms of the libraries that are compiled into the tool.
 foreach(package llvm-22-dev libyaml-cpp-dev libprotozero-dev)
   file(REAL_PATH /usr/share/doc/${package}/copyright terms)

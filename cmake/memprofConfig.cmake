@@ -1,7 +1,19 @@
-# find_package(memprof) gives the target memprof::memprof. The library is
-# static, so a program that links it needs its dependencies too.
+# find_package(memprof) has two components, and gives whichever it can:
+#   functions  memprof_instrument() and memprof_use_profile(); needs nothing
+#   library    the target memprof::memprof; static, so it needs its dependencies
 
+include(${CMAKE_CURRENT_LIST_DIR}/memprofFunctions.cmake)
+if(memprof_FIND_COMPONENTS STREQUAL "functions")
+  return()
+endif()
+
+set(memprof_llvm_need QUIET)
+if(memprof_FIND_REQUIRED_library)
+  set(memprof_llvm_need REQUIRED)
+endif()
 # LLVM's package runs checks in C.
 enable_language(C)
 include(${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake)
-include(${CMAKE_CURRENT_LIST_DIR}/memprofTargets.cmake)
+if(LLVM_FOUND)
+  include(${CMAKE_CURRENT_LIST_DIR}/memprofTargets.cmake)
+endif()

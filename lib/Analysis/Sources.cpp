@@ -1,5 +1,7 @@
 #include "Analysis/Sources.h"
 
+#include "Support/InputLog.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MD5.h"
@@ -132,8 +134,11 @@ const SourceFile &Sources::fileOf(FrameRef At) {
   if (Place.From == Origin::Dwarf && Place.Module != None<ModuleId>)
     Wanted = Checksums.find(P.Modules[Place.Module], Place.Address, Path);
   auto [It, IsNew] = Files.try_emplace({withoutDots(Path), Wanted});
-  if (IsNew)
+  if (IsNew) {
     It->second = findSource(Path, Wanted, Options);
+    if (It->second.Bytes)
+      noteInput(It->second.Path);
+  }
   Known = &It->second;
   return *Known;
 }

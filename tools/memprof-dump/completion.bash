@@ -10,6 +10,15 @@ _memprof_dump() {
     command=${COMP_WORDS[1]}
   fi
 
+  # What follows -- is the recorded program's.
+  local index
+  for ((index = 2; index < COMP_CWORD; index++)); do
+    if [[ $command == record && ${COMP_WORDS[index]} == -- ]]; then
+      ((index + 1 < COMP_CWORD)) || mapfile -t COMPREPLY < <(compgen -c -- "$word")
+      return 0
+    fi
+  done
+
   # bash makes three words of --option=value.
   if [[ $word == = ]]; then
     option=${COMP_WORDS[COMP_CWORD - 1]} word=
@@ -25,6 +34,8 @@ _memprof_dump() {
     words=$("$1" "$command" --help | sed -n 's/^  \(--[a-z0-9-]*=\{0,1\}\).*/\1/p')
   elif ((COMP_CWORD == 1)); then
     words=$commands
+  elif [[ $command == flags ]] && ((COMP_CWORD == 2)); then
+    words='profile use'
   fi
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
   if [[ ${COMPREPLY[0]} == *= ]]; then

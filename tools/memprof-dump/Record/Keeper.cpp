@@ -120,11 +120,6 @@ Error Keeper::keepDebugInfo(const std::shared_ptr<ElfFile> &Binary,
     if (Error Failure = copy(Split.File->Path, nameOfDwo(Built)))
       return Failure;
   }
-  for (const std::string &Path : Dwarf.companions())
-    if (Error Failure =
-            copy(Path, freeName(Path.ends_with(".dwp") ? Name.str() + ".dwp"
-                                                       : Path)))
-      return Failure;
   return Dwarf.failure();
 }
 

@@ -1,0 +1,25 @@
+# The example, built with the package's two functions.
+cmake_minimum_required(VERSION 3.25)
+project(functions LANGUAGES CXX)
+set(root ${CMAKE_CURRENT_SOURCE_DIR}/../../../..)
+add_compile_options(-O2 -Werror)
+add_link_options(-Werror)
+
+if(FETCH)
+  include(FetchContent)
+  FetchContent_Declare(memprof SOURCE_DIR ${root})
+  FetchContent_MakeAvailable(memprof)
+else()
+  find_package(memprof 1 REQUIRED)
+endif()
+
+add_executable(instrumented ${root}/examples/cache.cpp)
+memprof_instrument(instrumented)
+
+if(PROFILE)
+  add_executable(hinted ${root}/examples/cache.cpp)
+  memprof_use_profile(hinted ${PROFILE})
+  target_compile_options(hinted PRIVATE -mllvm=-memprof-ave-lifetime-cold-threshold=1)
+  add_library(allocator OBJECT ${root}/examples/allocator.cpp)
+  target_link_libraries(hinted PRIVATE allocator)
+endif()

@@ -1,0 +1,12 @@
+# usage: use-commands.sh TOOL
+# Takes cache.cpp, in the current directory, from its flags to its answers.
+set -euxo pipefail
+tool=$1
+read -ra flags < <("$tool" flags profile --histograms)
+clang++ -O2 "${flags[@]}" cache.cpp -o cache
+"$tool" record -o run -- ./cache
+rm cache
+"$tool" top run | grep makeCrashBuffer
+"$tool" list makeCrashBuffer run | grep '1.00 MiB.*new char'
+"$tool" hints run --memprof-ave-lifetime-cold-threshold=1 | grep makeBlock
+"$tool" fields run | grep History

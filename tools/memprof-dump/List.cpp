@@ -1,0 +1,58 @@
+#include "ReportFlags.h"
+#include "SourceFlags.h"
+
+#include "Render/Text/List.h"
+#include "Support/Text.h"
+
+namespace memprof::detail {
+
+static Expected<int> runList(Arguments Args, Console &Diag) {
+  cl::opt<std::string> Pattern(cl::Positional, cl::desc("REGEX"),
+                               commandFlag());
+  InputFlags Profiles;
+  FullViewFlags Load;
+  ReportFlags Scope;
+  SourceFlags Where;
+  TableFlags Layout;
+  Layout.Rows.setDescription("Functions to show (default: 20); 0 for all");
+  Layout.By.removeArgument();
+  Layout.Stacks.removeArgument();
+  Layout.Depth.removeArgument();
+  if (Error Failure = parseFlags(
+          Args, "Print the source of the matching functions, with figures",
+          "memprof-dump list 'parse|main' run", Load.Run, Diag))
+    return Failure;
+  if (Profiles.Paths.empty() && Profiles.Lists.empty() &&
+      Profiles.Weighted.empty())
+    return badUsage("expected 'list REGEX PROFILE...'");
+  if (Error Failure = checkPattern(Pattern))
+    return badUsage(llvm::toString(std::move(Failure)));
+
+  Expected<ReportOptions> Options = Scope.options();
+  if (!Options)
+    return Options.takeError();
+  Expected<SourceOptions> Places = Where.options();
+  if (!Places)
+    return Places.takeError();
+  Expected<LoadedReport> Loaded = loadReport(Profiles, Load, *Options, Diag);
+  if (!Loaded)
+    return Loaded.takeError();
+  const Report &R = Loaded->R;
+  Sources Files(R.profile(), *Loaded->Bins, std::move(*Places));
+  Expected<LineListing> Listing = listLines(R, Pattern, Layout.Rows, Files);
+  if (!Listing)
+    return Listing.takeError();
+  if (Listing->More)
+    Diag.note(formatStr("left out {0}; --rows=0 shows all",
+                        countOf(Listing->More, "lighter function")));
+  return statusOf(Layout.write(Diag, [&](Terminal &Out) {
+    printList(R, *Listing, Out);
+    return Error::success();
+  }));
+}
+
+static const Command ListCommand(40, "list", runList, "list REGEX PROFILE...",
+                                 "Show source lines with their figures",
+                                 Command::YieldsToFile);
+
+} // namespace memprof::detail
