@@ -96,7 +96,7 @@ Error Keeper::copy(const std::string &From, StringRef Name) {
 }
 
 Error Keeper::keepDebugInfo(const std::shared_ptr<ElfFile> &Binary,
-                            StringRef Name) {
+                            StringRef /*Name*/) {
   Diagnostics Unheard;
   auto Bins = Binaries::create({}, /*Threads=*/1, Unheard);
   if (!Bins)
