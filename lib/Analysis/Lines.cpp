@@ -15,7 +15,7 @@ static constexpr uint32_t Margin = 2;
 namespace {
 class LineCounter {
 public:
-  LineCounter(const Report &R, StringRef Pattern, Sources &Files);
+  LineCounter(const Report &R, StringRef Pattern, SourceFinder &Files);
   void add(ContextId Id);
 
   std::deque<FunctionLines> Functions;
@@ -26,7 +26,7 @@ private:
   Targets targetsOf(FrameRef At);
 
   const Report &R;
-  Sources &Files;
+  SourceFinder &Files;
   Table<FunctionId, bool> Matches;
   std::map<std::tuple<LabelId, const SourceFile *, bool>, FunctionLines *>
       Known;
@@ -34,18 +34,20 @@ private:
 };
 } // namespace
 
-LineCounter::LineCounter(const Report &R, StringRef Pattern, Sources &Files)
+LineCounter::LineCounter(const Report &R, StringRef Pattern,
+                         SourceFinder &Files)
     : R(R), Files(Files), OfFrame(R.profile().Frames.size()) {
   llvm::Regex Expression(Pattern);
   for (FunctionId Id : R.profile().Functions.ids()) {
     const DisplayName &Name = R.nameOf(Id);
     // So that "^main$" and "^find$" both work.
     StringRef Bare = StringRef(Name.Short).split('(').first;
-    Matches.add(llvm::any_of(
-        std::array<StringRef, 4>{Bare, Name.Short, Name.Demangled, Name.Linkage},
-        [&](StringRef Text) {
-          return !Text.empty() && Expression.match(Text);
-        }));
+    Matches.add(
+        llvm::any_of(std::array<StringRef, 4>{Bare, Name.Short, Name.Demangled,
+                                              Name.Linkage},
+                     [&](StringRef Text) {
+                       return !Text.empty() && Expression.match(Text);
+                     }));
   }
 }
 
@@ -69,8 +71,7 @@ LineCounter::Targets LineCounter::targetsOf(FrameRef At) {
   if (F.Line) {
     Found[1] = &Function->Lines[F.Line];
     // Only DWARF knows where a function starts.
-    uint32_t First =
-        F.LineOffset < F.Line ? F.Line - F.LineOffset : F.Line;
+    uint32_t First = F.LineOffset < F.Line ? F.Line - F.LineOffset : F.Line;
     if (!Function->FirstLine || First < Function->FirstLine)
       Function->FirstLine = First;
   }
@@ -129,7 +130,7 @@ static void chooseText(FunctionLines &Function) {
 }
 
 Expected<LineListing> listLines(const Report &R, StringRef Pattern,
-                                size_t Count, Sources &Files) {
+                                size_t Count, SourceFinder &Files) {
   LineCounter Counter(R, Pattern, Files);
   for (ContextId Id : R.profile().Contexts.ids())
     Counter.add(Id);

@@ -38,6 +38,6 @@ struct LineListing {
 /// At most \p Count (0 for all) of the functions with a name that \p Pattern, a
 /// valid expression, matches. Fails if there is none.
 Expected<LineListing> listLines(const Report &R, StringRef Pattern,
-                                size_t Count, Sources &Files);
+                                size_t Count, SourceFinder &Files);
 
 } // namespace memprof::detail

@@ -122,7 +122,7 @@ static SourceFile findSource(StringRef Recorded,
   return Best;
 }
 
-const SourceFile &Sources::fileOf(FrameRef At) {
+const SourceFile &SourceFinder::fileOf(FrameRef At) {
   const Location &Place = P.Locations[At.Place];
   FileId Id = P.frameAt(At).File;
   const SourceFile *&Known = ByModule[{Place.Module, Id}];

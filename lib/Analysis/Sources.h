@@ -46,10 +46,10 @@ struct SourceFile {
 };
 
 /// Reads each file once, when it is first asked for. For one thread.
-class Sources {
+class SourceFinder {
 public:
   /// \p P was loaded with \p Bins. Both must outlive this.
-  Sources(const Profile &P, Binaries &Bins, SourceOptions Options)
+  SourceFinder(const Profile &P, Binaries &Bins, SourceOptions Options)
       : P(P), Checksums(Bins), Options(std::move(Options)) {}
 
   /// Frames that were compiled from the same text of a file get one object.

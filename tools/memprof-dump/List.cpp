@@ -38,7 +38,7 @@ static Expected<int> runList(Arguments Args, Console &Diag) {
   if (!Loaded)
     return Loaded.takeError();
   const Report &R = Loaded->R;
-  Sources Files(R.profile(), *Loaded->Bins, std::move(*Places));
+  SourceFinder Files(R.profile(), *Loaded->Bins, std::move(*Places));
   Expected<LineListing> Listing = listLines(R, Pattern, Layout.Rows, Files);
   if (!Listing)
     return Listing.takeError();

@@ -51,9 +51,8 @@ expandResponseFiles(Arguments Words, llvm::BumpPtrAllocator &Storage) {
     if (Word[0] == '@' && (Args.size() < 2 || StringRef(Args[1]) != "record" ||
                            !llvm::is_contained(Args, StringRef("--")))) {
       noteInput(Word + 1);
-      if (Error Failure =
-              cl::ExpansionContext(Storage, cl::tokenizeConfigFile)
-                  .expandResponseFiles(Expanded))
+      if (Error Failure = cl::ExpansionContext(Storage, cl::tokenizeConfigFile)
+                              .expandResponseFiles(Expanded))
         return Failure;
     }
     llvm::append_range(Args, Expanded);

@@ -2,7 +2,7 @@
 #include "Flags.h"
 #include "ShellWord.h"
 
-#include "Formats/Indexed/IndexedReader.h"
+#include "Formats/Indexed/Container.h"
 #include "Model/CompilerFlags.h"
 #include "Support/InputFile.h"
 

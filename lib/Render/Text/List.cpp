@@ -72,12 +72,11 @@ static void printFunction(const Report &R, const FunctionLines &Function,
   Out.frame(0, {R.textOf(Function.Label), Ink::Bold}, printable(Source.Path));
   Metric Measure = R.options().Measure;
   const LineFigures &Whole = Function.Whole;
-  Out.paragraph(formatStr("{0} own, {1} cumulative ({2} of the {3})",
-                          formatMarked(Measure, Whole.Own),
-                          formatMarked(Measure, Whole.Cumulative),
-                          percentOf(Whole.Cumulative.sumOf(Measure),
-                                    R.total().sumOf(Measure)),
-                          nameOf(Measure)));
+  Out.paragraph(formatStr(
+      "{0} own, {1} cumulative ({2} of the {3})",
+      formatMarked(Measure, Whole.Own), formatMarked(Measure, Whole.Cumulative),
+      percentOf(Whole.Cumulative.sumOf(Measure), R.total().sumOf(Measure)),
+      nameOf(Measure)));
   if (!Source.Caveat.empty())
     Out.paragraph("[" + Out.spell(Source.Caveat) + "]", 0,
                   Source.Lines.empty() ? Ink::Yellow : Ink::Faint);

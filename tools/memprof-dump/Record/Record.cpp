@@ -28,11 +28,11 @@ static void setRuntimeOptions(const Recording &Out, bool ExactStacks,
       StringRef(Own).contains("print_text="))
     Diag.note("log_path and print_text in MEMPROF_OPTIONS do not apply to a "
               "recording");
-  std::string Options = formatStr(
-      R"(malloc_context_size=255:{0}:{1}print_text=0:log_exe_name=0:)"
-      R"(log_suffix="":log_path="{2}":include_if_exists="{3}")",
-      Own, ExactStacks ? "fast_unwind_on_malloc=0:" : "", Out.profilePrefix(),
-      Out.optionsFile());
+  std::string Options =
+      formatStr(R"(malloc_context_size=255:{0}:{1}print_text=0:log_exe_name=0:)"
+                R"(log_suffix="":log_path="{2}":include_if_exists="{3}")",
+                Own, ExactStacks ? "fast_unwind_on_malloc=0:" : "",
+                Out.profilePrefix(), Out.optionsFile());
   setenv("MEMPROF_OPTIONS", Options.c_str(), /*replace=*/1);
 }
 

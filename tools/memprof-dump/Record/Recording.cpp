@@ -143,7 +143,8 @@ Recording::collect(const std::set<std::string> &Busy,
     if (!Rest)
       continue;
 
-    if (std::error_code Cause = fs::rename(Path, joinPath(Directory, "." + File)))
+    if (std::error_code Cause =
+            fs::rename(Path, joinPath(Directory, "." + File)))
       return inFile(Path, Cause);
     Diag.warning(formatStr("{0}: {1}\nkept {2}; the file as it was is now {3}",
                            joinPath(Name, File), describeRest(Whole),
