@@ -198,6 +198,8 @@ FoundModule BinaryFinder::complete(const ModuleQuery &Query,
   if (Binary) {
     identify(Wanted, Seen, Found);
   } else {
+    if (reach() == Reach::SystemLibraries && isVdso(BuildId))
+      Is.Name = "linux-vdso.so.1";
     Is.LikelyName = Seen.LikelyName;
     Is.LikelySystem = Seen.LikelySystem;
   }

@@ -102,21 +102,22 @@ ElfPtr Candidates::map(const std::string &Path) {
   return nullptr;
 }
 
-/// False if \p Start is too little to tell the build id.
-static bool readSegments(StringRef Start, Glance &Out) {
+std::optional<Glance> readGlance(StringRef Start) {
   // Of the targets that the profiler has, nearly all are of this kind.
   if (object::getElfArchType(Start) !=
       std::pair<uint8_t, uint8_t>(elf::ELFCLASS64, elf::ELFDATA2LSB))
-    return false;
+    return std::nullopt;
   auto File = llvm::expectedToOptional(object::ELF64LEFile::create(Start));
   if (!File || File->getHeader().e_phoff % alignof(uint64_t) ||
       File->getHeader().e_phnum == elf::PN_XNUM)
-    return false;
+    return std::nullopt;
+  Glance Out;
+  // A core dump is nobody's binary, and may be too large to map.
   if (File->getHeader().e_type == elf::ET_CORE)
-    return true;
+    return Out;
   auto Segments = llvm::expectedToOptional(File->program_headers());
   if (!Segments)
-    return false;
+    return std::nullopt;
   for (const auto &S : *Segments) {
     if (S.p_type == elf::PT_LOAD && (S.p_flags & elf::PF_X))
       Out.CodeSizes.push_back(S.p_memsz);
@@ -131,25 +132,26 @@ static bool readSegments(StringRef Start, Glance &Out) {
                                   /*LowerCase=*/true);
     llvm::consumeError(std::move(Failure));
   }
-  return !Out.BuildId.empty();
+  return Out.BuildId.empty() ? std::nullopt : std::optional(Out);
 }
 
 std::optional<Glance> Candidates::glanceAt(const std::string &Path) {
   std::string Start = readStart(Path);
   if (Start.empty())
     return std::nullopt;
-  Glance Seen{Path, {}, {}};
-  if (!readSegments(Start, Seen)) {
+  std::optional<Glance> Seen = readGlance(Start);
+  if (!Seen) {
     ElfPtr File = map(Path);
     forgetInput(Path);
     if (!File)
       return std::nullopt;
-    Seen = {Path, File->BuildId, {}};
+    Seen.emplace().BuildId = File->BuildId;
     for (const CodeSegment &Code : File->Code)
-      Seen.CodeSizes.push_back(Code.Size);
+      Seen->CodeSizes.push_back(Code.Size);
   }
-  if (Seen.BuildId.empty() && Seen.CodeSizes.empty())
+  if (Seen->BuildId.empty() && Seen->CodeSizes.empty())
     return std::nullopt;
+  Seen->Path = Path;
   return Seen;
 }
 

@@ -27,6 +27,9 @@ struct Glance {
   std::vector<uint64_t> CodeSizes; ///< Of its executable segments.
 };
 
+/// What the first bytes of an ELF file say, if they hold its build id.
+std::optional<Glance> readGlance(StringRef Start);
+
 /// Whether the process or the machine is at fault, and not the file.
 bool isExhaustion(std::error_code Cause);
 

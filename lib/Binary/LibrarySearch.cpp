@@ -91,7 +91,7 @@ void LibrarySearch::locate(llvm::MutableArrayRef<Sighting> Process) {
   // The rest were preloaded or dlopened, and need libraries of their own.
   std::optional<std::vector<std::string>> Directories;
   for (Sighting &Each : Process.drop_front(!Process.empty())) {
-    if (Each.Loaded)
+    if (Each.Loaded || (Each.InSystem = isVdso(Each.BuildId)))
       continue;
     if (!Each.Image && Each.IsWanted && !Each.BuildId.empty()) {
       if (!Directories)

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <sys/auxv.h>
 
 namespace path = llvm::sys::path;
 
@@ -31,6 +33,15 @@ bool isRuntimeLibrary(StringRef Name) {
          llvm::is_contained({"libc", "libm", "libstdc++", "libc++", "libc++abi",
                              "libgcc_s", "libpthread"},
                             Name.split(".so").first);
+}
+
+bool isVdso(StringRef BuildId) {
+  static const std::optional<Glance> Vdso = [] {
+    constexpr size_t SmallestPage = 4096;
+    const auto *Start = std::bit_cast<const char *>(getauxval(AT_SYSINFO_EHDR));
+    return Start ? readGlance({Start, SmallestPage}) : std::nullopt;
+  }();
+  return Vdso && Vdso->BuildId == BuildId;
 }
 
 void SystemLibraries::readCache() {

@@ -14,6 +14,10 @@ bool isSystemPath(StringRef Path);
 /// Whether \p Name is that of the loader, or of a runtime of C or C++.
 bool isRuntimeLibrary(StringRef Name);
 
+/// Whether \p BuildId is that of the library that this kernel maps into every
+/// process, and that has no file.
+bool isVdso(StringRef BuildId);
+
 /// Where the loader looks last: in its cache, and in its default directories.
 class SystemLibraries {
 public:

@@ -37,7 +37,7 @@ Coverage::Coverage(const Profile &P, const Findings &Found)
     : P(P), Found(Found), Modules(P.Modules.size()) {
   for (ModuleId Id : P.Modules.ids())
     HasOwnBinary |=
-        !P.Modules[Id].Path.empty() && !Found.Standings[Id].IsForeign;
+        !P.Modules[Id].Path.empty() && !Found.Standings[Id].IsImplied;
 
   for (LocationId Id : P.Locations.ids()) {
     const Location &Place = P.Locations[Id];
@@ -54,7 +54,7 @@ Coverage::Coverage(const Profile &P, const Findings &Found)
 
     Counts &C = Modules[Found.BatchOf[Place.Module]];
     HasOwnBinary |=
-        From == Origin::Dwarf && !Found.Standings[Place.Module].IsForeign;
+        From == Origin::Dwarf && !Found.Standings[Place.Module].IsImplied;
     ++C.Addresses;
     ++C.Gaps[static_cast<size_t>(Why)];
     C.Usable += Own && From == Origin::Dwarf;

@@ -153,9 +153,9 @@ Error Bindings::bind(Profile &Input, StringRef Name) {
     M.IsSystem = From.Is.IsSystem;
     M.Name = From.Is.Name;
     Known[M.Key] = From;
-    // Every profile has the system's libraries, and any small library has the
-    // shape of some mapping that no stack enters.
-    Matched |= From.any() && (!From.Is.IsForeign || From.Gsym) &&
+    // An implied library says nothing of whether the program is here, and any
+    // small library has the shape of some mapping that no stack enters.
+    Matched |= From.any() && (!From.Is.IsImplied || From.Gsym) &&
                (!M.Key.BuildId.empty() || M.IsMain ||
                 !Process[indexOf(Id)].Addresses.empty());
   }

@@ -69,6 +69,12 @@ TEST(MatchModule, TrustsABuildIdOverAShape) {
   EXPECT_EQ(matchModule({"bb", {{0x1000, 0x1800}}}, File), std::nullopt);
 }
 
+TEST(MatchModule, TakesThirtyTwoBytesOfALongerBuildIdAndNoFewer) {
+  ElfHeaders File{.BuildId = std::string(80, 'a')};
+  EXPECT_EQ(matchModule({.BuildId = std::string(64, 'a')}, File), 0U);
+  EXPECT_EQ(matchModule({.BuildId = std::string(40, 'a')}, File), std::nullopt);
+}
+
 TEST(MatchModule, NeedsEverySegmentToFitExactly) {
   ElfHeaders File{.Code = {{0x1000, 0x801, 0x1000}, {0x9000, 0x40, 0x2000}}};
   EXPECT_EQ(matchModule({"", {{0x1000, 0x1801}, {0x9000, 0x9040}}}, File), 0U);
