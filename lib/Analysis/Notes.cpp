@@ -8,6 +8,7 @@
 #include <set>
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace memprof::detail {
 
@@ -61,9 +62,9 @@ static Message describeForks(const Report &R) {
   if (!Sharing)
     return {};
   return formatStr(
-      "{0} inputs share an address layout, as a parent and its forked children "
-      "do. A child repeats what its parent allocated before the fork, which is "
-      "then counted again: give only the parent's profile to count it once",
+      "{0} inputs share one address layout, as a parent and its forked "
+      "children do, or runs without address randomization. A child repeats "
+      "what its parent allocated before the fork, so the sum counts that again",
       Sharing);
 }
 
@@ -106,16 +107,16 @@ static Message describeNearMisses(const Report &R) {
     return Site.second.sumOf(Metric::Bytes);
   });
   Figures Sum;
-  std::vector<std::string> Names;
+  llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>> Names;
   for (const auto &[At, Own] : Sites) {
     Sum.add(Own);
     RowTitle Title = titleOf(R, GroupBy::Site, At);
-    Names.push_back(StringRef(Title.Name + " " + Title.Source).rtrim().str());
+    Names.insert(Title.Name + (Title.Source.empty() ? "" : " ") + Title.Source);
   }
   Message Text = formatStr(
       "{0} outside the preset may be untouched too, since small blocks inherit "
       "the access counts of earlier ones: {1}",
-      describeAmounts(R, Sum), listOf(Names, 5));
+      describeAmounts(R, Sum), listOf(Names.getArrayRef(), 5));
   if (R.total().Stats[Field::AccessHistogramSize])
     return Text;
   return Text + ". A build with -mllvm -memprof-histogram tells them apart" +
@@ -129,13 +130,13 @@ static std::vector<Message> accessCaveats(const Figures &Sum, bool Marked) {
     Notes.emplace_back(formatStr(
         "{0} may be too high: blocks under {1} inherit the counts of earlier "
         "blocks and of neighbours, as can the end of a larger one",
-        Marked ? "~ before accesses or a density: it" : "Access figures",
+        Marked ? "Accesses and densities with ~" : "Access figures",
         formatBytes(SmallBlock)));
   if (Sum.Capped)
     Notes.emplace_back(formatStr(
         "{0} may be too low, and the class too cold: with histograms, a count "
         "stops at {1} for each 8 bytes of a block",
-        Marked ? "> before accesses or a density: it" : "Access figures",
+        Marked ? "Accesses and densities with >" : "Access figures",
         CellLimit));
   return Notes;
 }

@@ -1,8 +1,9 @@
 #include "Analysis/Presets.h"
 
 #include "Support/Error.h"
+#include "Analysis/Units.h"
 
-#include "llvm/Support/Format.h"
+
 
 namespace memprof::detail {
 
@@ -22,7 +23,7 @@ std::string describe(Preset Only, const Thresholds &Limits) {
     return formatStr(
         "Cold (lifetime at least {0} s, density below {1})",
         Limits.ColdLifetime,
-        llvm::format("%g", static_cast<double>(Limits.ColdDensity)));
+        formatThreshold(Limits.ColdDensity));
   case Preset::NeverAccessed:
     return "Never accessed by instrumented code";
   case Preset::ShortLived:

@@ -247,11 +247,9 @@ std::string Report::sourceOf(FrameRef At) const {
   if (StringRef Path = fileOf(F); !Path.empty())
     return printable(Options.FullNames ? Path
                                        : llvm::sys::path::filename(Path)) +
-           (F.Line ? formatStr(":{0}", F.Line) : "");
+           (F.Line ? ":" + std::to_string(F.Line) : "");
   if (Place.From == Origin::Record)
-    return formatStr("line {0}{1}",
-                     signedLineOffset(F.LineOffset) < 0 ? "" : "+",
-                     signedLineOffset(F.LineOffset));
+    return (signedLineOffset(F.LineOffset) < 0 ? "line " : "line +") + std::to_string(signedLineOffset(F.LineOffset));
   if (Place.From == Origin::Address || Place.Module == None<ModuleId>)
     return {};
   return printable(P.Modules[Place.Module].name());

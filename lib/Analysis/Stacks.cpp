@@ -2,7 +2,7 @@
 
 #include "Analysis/Units.h"
 
-#include "llvm/Support/Format.h"
+
 
 namespace memprof::detail {
 
@@ -19,12 +19,14 @@ std::string describeVerdict(const Report &R, ContextId Id) {
   bool Old = IsCold(std::numeric_limits<float>::max(), Limits.ColdLifetime);
   AllocClass Class = R.classOf(Id);
 
-  std::string Text =
-      formatStr("{0}: lifetime {1} is {2} {3} s, density {4} is {5} {6}",
-                nameOf(Class), formatLifetime(Stats.mean(Field::TotalLifetime)),
-                Old ? "at least" : "short of", Limits.ColdLifetime,
-                formatDensity(densityOf(Stats)), Sparse ? "below" : "not below",
-                llvm::format("%g", static_cast<double>(Limits.ColdDensity)));
+  // Without formatStr, which is slow for a table of every context.
+  std::string Text = nameOf(Class).str() + ": lifetime " +
+                     formatLifetime(Stats.mean(Field::TotalLifetime)) +
+                     (Old ? " is at least " : " is short of ") +
+                     std::to_string(Limits.ColdLifetime) + " s, density " +
+                     formatDensity(densityOf(Stats)) +
+                     (Sparse ? " is below " : " is not below ") +
+                     formatThreshold(Limits.ColdDensity);
   if (Limits.UseHotHints && !Sparse)
     Text += formatStr(" and is {0} {1}",
                       Class == AllocClass::Hot ? "above" : "not above",

@@ -1,22 +1,29 @@
 #include "Analysis/Units.h"
 
-#include "Support/Error.h"
+#include "llvm/ADT/ArrayRef.h"
 
-#include "llvm/Support/Format.h"
-
+#include <array>
+#include <charconv>
 #include <cmath>
 
 namespace memprof::detail {
 
+static std::string digits(double Value, std::chars_format Form, int Precision) {
+  // Enough for 2^128, which no figure reaches.
+  std::array<char, 48> Text{};
+  std::to_chars(Text.data(), &Text.back(), Value, Form, Precision);
+  return Text.data();
+}
+
 /// Three digits, or as many as come before the point.
 static std::string significant(double Value) {
   int Decimals = (Value < 99.95) + (Value < 9.995);
-  return formatStr("{0}", llvm::format("%.*f", Decimals, Value));
+  return digits(Value, std::chars_format::fixed, Decimals);
 }
 
 /// \p Units are for \p Step, its square, and so on.
 static std::string scaled(double Value, double Step,
-                          ArrayRef<const char *> Units) {
+                          llvm::ArrayRef<const char *> Units) {
   Value /= Step;
   while (Value >= 999.5 && Units.size() > 1) {
     Value /= Step;
@@ -33,7 +40,7 @@ static std::string fraction(double Value) {
   if (Value == std::floor(Value))
     return std::to_string(static_cast<uint64_t>(Value));
   if (Value < 1)
-    return formatStr("{0}", llvm::format("%.2g", Value));
+    return digits(Value, std::chars_format::general, 2);
   return significant(Value);
 }
 
@@ -56,6 +63,10 @@ std::string formatLifetime(double Milliseconds) {
     return fraction(Milliseconds) + " ms";
   // Seconds, however many: clang's threshold is in seconds.
   return significant(Milliseconds / 1000) + " s";
+}
+
+std::string formatThreshold(float Value) {
+  return digits(static_cast<double>(Value), std::chars_format::general, 6);
 }
 
 std::string formatDensity(double Density) {

@@ -18,4 +18,7 @@ std::string formatLifetime(double Milliseconds);
 /// "0", "0.05", "12.5", "3.40k".
 std::string formatDensity(double Density);
 
+/// As the user would have typed it: "0.05".
+std::string formatThreshold(float Value);
+
 } // namespace memprof::detail

@@ -31,7 +31,7 @@ void printStack(Terminal &Out, const Report &R, ContextId Id, size_t Depth) {
     }
     Ink Colour = R.ownerOf(At) == Owner::User ? Ink::Plain : Ink::Faint;
     Out.frame(Indent,
-              {R.textOf(R.labelOf(At)), At == Site ? Ink::Bold : Colour},
+              R.textOf(R.labelOf(At)), At == Site ? Ink::Bold : Colour,
               R.sourceOf(At));
   }
   if (R.lostCallers(Id))

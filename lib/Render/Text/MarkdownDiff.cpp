@@ -1,10 +1,12 @@
 #include "Render/Text/Diff.h"
 
+#include "Analysis/Notes.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace memprof::detail {
 
-/// Keeps markup out of our own words and figures, which hold no names.
+/// \p Text, which is printable, with no markup.
 static std::string escaped(StringRef Text) {
   std::string Out;
   for (char C : Text) {
@@ -108,8 +110,14 @@ void printMarkdownDiff(const Comparison &Diff, const DetailOptions &Options,
     OS << '\n' << Diff.tally() << '\n';
     printStacks(Diff, Options, OS);
   }
+  // Who reads a pull request does not see standard error.
+  OS << '\n';
   for (const Message &Note : Diff.notes())
-    OS << '\n' << escaped(Note.text(Advise)) << '\n';
+    OS << "- " << escaped(Note.text(Advise)) << '\n';
+  for (const Report *Side : {&Diff.Old, &Diff.New})
+    for (const Message &Note : caveatsOf(*Side))
+      OS << (Side == &Diff.Old ? "- Old: " : "- New: ")
+         << escaped(Note.text(Advise)) << ".\n";
 }
 
 } // namespace memprof::detail

@@ -5,6 +5,8 @@
 #include "llvm/Support/Unicode.h"
 
 #include <array>
+#include <numeric>
+#include <functional>
 
 namespace memprof::detail {
 
@@ -27,6 +29,8 @@ static StringRef firstCharacter(StringRef Text) {
 }
 
 static size_t widthOf(StringRef Text) {
+  if (std::accumulate(Text.bytes_begin(), Text.bytes_end(), 0U, std::bit_or()) < 0x80)
+    return Text.size();
   size_t Width = 0;
   while (!Text.empty()) {
     StringRef Char = firstCharacter(Text);
@@ -39,6 +43,8 @@ static size_t widthOf(StringRef Text) {
 }
 
 static StringRef takeColumns(StringRef Text, size_t Width) {
+  if (widthOf(Text) <= Width)
+    return Text;
   StringRef Rest = Text;
   while (!Rest.empty() && widthOf(firstCharacter(Rest)) <= Width) {
     Width -= widthOf(firstCharacter(Rest));
@@ -78,41 +84,62 @@ size_t Terminal::room(size_t Used) const {
   return Style.Width ? Style.Width - std::min(Used, Style.Width) : SIZE_MAX / 2;
 }
 
-void Terminal::line(ArrayRef<Span> Spans) {
+void Terminal::put(StringRef Text, Ink Colour) {
   static constexpr std::array Codes = {"", "1", "2", "36", "31", "32", "33"};
+  if (Style.Width) {
+    Text = takeColumns(Text, room(Column));
+    Column += widthOf(Text);
+  }
+  if (Style.Colour && Colour != Ink::Plain && !Text.empty())
+    OS << "\x1b[" << Codes[static_cast<size_t>(Colour)] << 'm' << Text
+       << "\x1b[0m";
+  else
+    OS << Text;
+}
+
+void Terminal::skip(size_t Width) {
+  Width = std::min(Width, room(Column));
+  OS.indent(Width);
+  Column += Width;
+}
+
+void Terminal::line(ArrayRef<Span> Spans) {
   while (!Spans.empty() && StringRef(Spans.back().Text).ltrim(' ').empty())
     Spans = Spans.drop_back();
-  size_t Used = 0;
-  for (const Span &Each : Spans) {
-    StringRef Text = takeColumns(Each.Text, room(Used));
-    Used += widthOf(Text);
-    if (Style.Colour && Each.Colour != Ink::Plain && !Text.empty())
-      OS << "\x1b[" << Codes[static_cast<size_t>(Each.Colour)] << 'm' << Text
-         << "\x1b[0m";
-    else
-      OS << Text;
-  }
+  for (const Span &Each : Spans)
+    put(Each.Text, Each.Colour);
   OS << '\n';
+  Column = 0;
 }
 
 void Terminal::paragraph(StringRef Text, size_t Indent, Ink Colour) {
-  std::string Line;
-  for (StringRef Word : llvm::split(Text, ' ')) {
-    if (!Line.empty() && widthOf(Line) + 1 + widthOf(Word) > room(Indent))
-      line({blank(Indent), {std::exchange(Line, {}), Colour}});
-    Line.append(Line.empty() ? "" : " ").append(Word);
+  while (!Text.empty()) {
+    size_t End = Text.size();
+    if (size_t Fits = takeColumns(Text, room(Indent)).size(); Fits < End)
+      End = Text.rfind(' ', Fits + 1);
+    if (End == StringRef::npos)
+      End = Text.find(' ');
+    skip(Indent);
+    put(Text.take_front(End), Colour);
+    line();
+    Text = Text.substr(End).ltrim(' ');
   }
-  line({blank(Indent), {Line, Colour}});
 }
 
-void Terminal::frame(size_t Indent, const Span &Name, StringRef Source) {
-  std::string Fitted =
-      fitName(Name.Text, std::max(room(Indent + Gap + widthOf(Source)),
-                                  std::min(ShortestName, room(Indent) / 2)));
-  line({blank(Indent),
-        {Fitted, Name.Colour},
-        blank(Gap),
-        {keepEnd(Source, room(Indent + Gap + widthOf(Fitted))), Ink::Faint}});
+void Terminal::frame(size_t Indent, StringRef Name, Ink Colour,
+                     StringRef Source) {
+  skip(Indent);
+  if (Style.Width)
+    put(fitName(Name, std::max(room(Indent + Gap + widthOf(Source)),
+                               std::min(ShortestName, room(Indent) / 2))),
+        Colour);
+  else
+    put(Name, Colour);
+  if (!Source.empty()) {
+    skip(Gap);
+    put(keepEnd(Source, room(Column)), Ink::Faint);
+  }
+  line();
 }
 
 void printTable(Terminal &Out, ArrayRef<TableLine> Lines,
@@ -137,18 +164,20 @@ void printTable(Terminal &Out, ArrayRef<TableLine> Lines,
       Out.room(WidthOfCells(Gap)) >= Needed + RemarkWidth ? Gap : 1;
   size_t Indent = WidthOfCells(Spacing);
   bool Beside = Out.room(Indent) >= Needed + RemarkWidth;
-  // With next to no room, the name too goes beneath the cells.
-  bool Stacked = Out.room(Indent) < Needed / 2;
+  // With little room, the name too goes beneath the cells.
+  bool Stacked = Out.room(Indent) < Needed;
   NameWidth = std::min(NameWidth, Out.room(Indent + Beside * RemarkWidth));
 
+  std::vector<Span> Spans;
   for (auto [Index, Line] : llvm::enumerate(Lines)) {
-    std::vector<Span> Spans;
+    Spans.clear();
     for (auto [Column, Width] : llvm::enumerate(Widths)) {
       Span Cell = Column < Line.Cells.size() ? Line.Cells[Column] : Span();
-      Spans.insert(Spans.end(),
-                   {blank(Width - widthOf(Cell.Text)), Cell, blank(Spacing)});
+      Spans.push_back(blank(Width - widthOf(Cell.Text)));
+      Spans.push_back(std::move(Cell));
+      Spans.push_back(blank(Spacing));
     }
-    if (Stacked) {
+    if (Stacked && (!Line.Remark.empty() || widthOf(Line.Name.Text) > NameWidth)) {
       Out.line(Spans);
       Out.frame(Gap, Line.Name, Line.Remark);
       After(Index);

@@ -48,11 +48,18 @@ public:
   /// Wraps at spaces.
   void paragraph(StringRef Text, size_t Indent = 0, Ink Colour = Ink::Plain);
   /// A function and its place in the source, giving up the name first.
-  void frame(size_t Indent, const Span &Name, StringRef Source);
+  void frame(size_t Indent, StringRef Name, Ink Colour, StringRef Source);
+  void frame(size_t Indent, const Span &Name, StringRef Source) {
+    frame(Indent, Name.Text, Name.Colour, Source);
+  }
 
 private:
+  void put(StringRef Text, Ink Colour);
+  void skip(size_t Width);
+
   llvm::raw_ostream &OS;
   TerminalStyle Style;
+  size_t Column = 0; ///< Matters only if there is a width.
 };
 
 struct TableLine {
@@ -62,7 +69,7 @@ struct TableLine {
 };
 
 /// Names and remarks share the room that the cells leave; where that is little,
-/// a remark goes beneath its name. Calls \p After with the index of each line
+/// they go beneath. Calls \p After with the index of each line
 /// once it is printed.
 void printTable(Terminal &Out, ArrayRef<TableLine> Lines,
                 llvm::function_ref<void(size_t)> After);

@@ -1,4 +1,4 @@
-"""Prints a HeapProfileRecords profile: generate.py names|deep|wide."""
+"""Prints a HeapProfileRecords profile: generate.py names|deep|wide|stacks."""
 import json
 import sys
 
@@ -27,9 +27,16 @@ def wide():
         yield [f"leaf{index}", f"middle{index}", f"group{index % 7}", "main"], 1 + index % 100
 
 
+def stacks():
+    """One from each line of standard input, leaf first. Its size is the line's number."""
+    for number, line in enumerate(sys.stdin, 1):
+        yield line.split(), number
+
+
 def main():
     print("---\nHeapProfileRecords:")
-    for stack, size in {"names": names, "deep": deep, "wide": wide}[sys.argv[1]]():
+    kinds = {"names": names, "deep": deep, "wide": wide, "stacks": stacks}
+    for stack, size in kinds[sys.argv[1]]():
         quoted = [json.dumps(name, ensure_ascii=False) for name in stack]
         print(f"- GUID: {quoted[0]}\n  AllocSites:\n  - Callstack:")
         for name in quoted:
