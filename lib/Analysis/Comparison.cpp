@@ -107,7 +107,11 @@ std::vector<std::string> Comparison::marksOf(const Change &C) const {
 }
 
 std::vector<std::string> Comparison::summary() const {
-  std::vector<std::string> Lines = {Old.runs() == New.runs() ? "Each side is " + describeRuns(New) : formatStr("Old is {0}, new is {1}", describeRuns(Old), describeRuns(New))};
+  std::vector<std::string> Lines = {Old.runs() == New.runs()
+                                        ? "Each side is " + describeRuns(New)
+                                        : formatStr("Old is {0}, new is {1}",
+                                                    describeRuns(Old),
+                                                    describeRuns(New))};
   if (const ReportOptions &Options = New.options(); Options.Only != Preset::All)
     Lines.push_back("Only: " + describe(Options.Only, Options.Limits));
   if (Old.filteredOut().Contexts || New.filteredOut().Contexts)

@@ -7,8 +7,8 @@
 
 #include <set>
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace memprof::detail {
 
@@ -107,7 +107,8 @@ static Message describeNearMisses(const Report &R) {
     return Site.second.sumOf(Metric::Bytes);
   });
   Figures Sum;
-  llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>> Names;
+  llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>
+      Names;
   for (const auto &[At, Own] : Sites) {
     Sum.add(Own);
     RowTitle Title = titleOf(R, GroupBy::Site, At);
@@ -144,6 +145,9 @@ static std::vector<Message> accessCaveats(const Figures &Sum, bool Marked) {
 static std::vector<Message> liveCaveats(const Report &R) {
   const Provenance &Source = R.profile().Source;
   std::vector<Message> Notes;
+  if (R.options().Measure == Metric::Live)
+    Notes.emplace_back(
+        "The runtime does not report a block over 128 KiB that is never freed");
   if (Source.HasEstimatedRunLength)
     Notes.emplace_back("An input has no timestamps, so live bytes take its "
                        "longest lifetime for the length of its run");

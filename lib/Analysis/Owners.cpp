@@ -125,7 +125,9 @@ bool Report::lostCallers(ContextId Id) const {
   ArrayRef<LocationId> Stack = stackOf(Id);
   // What was allocated before the runtime began has no callers to lose.
   bool IsEarly =
-      !C.Stats[Field::AllocTimestamp] && C.Stats[Field::DeallocTimestamp];
+      (!C.Stats[Field::AllocTimestamp] && C.Stats[Field::DeallocTimestamp]) ||
+      (C.Via == Allocator::Malloc &&
+       isExceptionPoolSize(C.Stats[Field::MinSize]));
   if (C.Truncated || IsEarly || Stack.empty() ||
       P.Locations[Stack.front()].From == Origin::Record)
     return false;

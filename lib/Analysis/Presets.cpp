@@ -1,9 +1,7 @@
 #include "Analysis/Presets.h"
 
-#include "Support/Error.h"
 #include "Analysis/Units.h"
-
-
+#include "Support/Error.h"
 
 namespace memprof::detail {
 
@@ -20,10 +18,8 @@ StringRef nameOf(Preset Only) {
 std::string describe(Preset Only, const Thresholds &Limits) {
   switch (Only) {
   case Preset::Cold:
-    return formatStr(
-        "Cold (lifetime at least {0} s, density below {1})",
-        Limits.ColdLifetime,
-        formatThreshold(Limits.ColdDensity));
+    return formatStr("Cold (lifetime at least {0} s, density below {1})",
+                     Limits.ColdLifetime, formatThreshold(Limits.ColdDensity));
   case Preset::NeverAccessed:
     return "Never accessed by instrumented code";
   case Preset::ShortLived:

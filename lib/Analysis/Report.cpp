@@ -249,7 +249,8 @@ std::string Report::sourceOf(FrameRef At) const {
                                        : llvm::sys::path::filename(Path)) +
            (F.Line ? ":" + std::to_string(F.Line) : "");
   if (Place.From == Origin::Record)
-    return (signedLineOffset(F.LineOffset) < 0 ? "line " : "line +") + std::to_string(signedLineOffset(F.LineOffset));
+    return (signedLineOffset(F.LineOffset) < 0 ? "line " : "line +") +
+           std::to_string(signedLineOffset(F.LineOffset));
   if (Place.From == Origin::Address || Place.Module == None<ModuleId>)
     return {};
   return printable(P.Modules[Place.Module].name());

@@ -2,8 +2,6 @@
 
 #include "Analysis/Units.h"
 
-
-
 namespace memprof::detail {
 
 std::string describeVerdict(const Report &R, ContextId Id) {

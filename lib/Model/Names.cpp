@@ -48,7 +48,8 @@ std::string shortenTemplates(StringRef Name) {
     Name = Name.drop_front(Token.size());
     Out += Token;
     // Rust's "<Type as Trait>::method" begins with no template's arguments.
-    if (Token == "<" && Out.find_first_not_of('<') != std::string::npos && Depth++ == 0)
+    if (Token == "<" && Out.find_first_not_of('<') != std::string::npos &&
+        Depth++ == 0)
       Opened = Out.size();
     if (Token != ">" || !Depth)
       continue;

@@ -186,6 +186,7 @@ Expected<SourceProfile> FullViewFlags::load(std::vector<Input> Inputs,
   Options->Symbols.RequireBinary =
       !Options->SearchNearby || !Functions.empty() || !FunctionsFrom.empty() ||
       !For.Focus.empty() || !For.Ignore.empty() || !For.Skip.empty();
+  Options->KeepCallsApart = KeepCallsApart;
   return loadFullView(*Options, Bins, Diag);
 }
 

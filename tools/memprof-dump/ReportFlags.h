@@ -59,6 +59,7 @@ struct FullViewFlags : LoadFlags {
                                Diagnostics &Diag) const;
 
   cl::opt<bool> NoSystemLibraries;
+  bool KeepCallsApart = false; ///< See LoadOptions.
 };
 
 /// A report, and the binaries that can be asked more about it.

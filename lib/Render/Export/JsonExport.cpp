@@ -1,14 +1,13 @@
 #include "Render/Export/Export.h"
 
 #include "Analysis/Doubts.h"
+#include "Model/JsonFormat.h"
 #include "Render/Export/JsonParts.h"
 
 namespace memprof::detail {
 
 static void writeFrame(json::OStream &J, const Report &R, const Location &Place,
                        const Frame &F) {
-  static constexpr std::array Origins = {"address", "record", "dwarf", "gsym",
-                                         "symtab"};
   const Profile &P = R.profile();
   bool HasOffset = Place.From == Origin::Dwarf || Place.From == Origin::Record;
   auto NumberIf = [](bool Known, uint32_t Number) {
@@ -33,7 +32,7 @@ static void writeFrame(json::OStream &J, const Report &R, const Location &Place,
   J.attribute("address", textOrNull(Place.From == Origin::Record
                                         ? ""
                                         : formatStr("{0:x}", Place.Address)));
-  J.attribute("origin", Origins[static_cast<size_t>(Place.From)]);
+  J.attribute("origin", OriginNames[static_cast<size_t>(Place.From)]);
   J.attribute("module_index",
               NumberIf(Place.Module != None<ModuleId>, indexOf(Place.Module)));
 }
@@ -95,8 +94,8 @@ void exportJson(const Report &R, llvm::raw_ostream &OS) {
   const Profile &P = R.profile();
   json::OStream J(OS);
   J.objectBegin();
-  J.attribute("format", "memprof-dump");
-  J.attribute("version", 1);
+  J.attribute("format", JsonFormatName);
+  J.attribute("version", JsonVersion);
   writeSummary(J, R);
   J.attributeArray("modules", [&] {
     for (const Module &M : P.Modules)

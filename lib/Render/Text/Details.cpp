@@ -30,8 +30,7 @@ void printStack(Terminal &Out, const Report &R, ContextId Id, size_t Depth) {
       continue;
     }
     Ink Colour = R.ownerOf(At) == Owner::User ? Ink::Plain : Ink::Faint;
-    Out.frame(Indent,
-              R.textOf(R.labelOf(At)), At == Site ? Ink::Bold : Colour,
+    Out.frame(Indent, R.textOf(R.labelOf(At)), At == Site ? Ink::Bold : Colour,
               R.sourceOf(At));
   }
   if (R.lostCallers(Id))

@@ -5,8 +5,8 @@
 #include "llvm/Support/Unicode.h"
 
 #include <array>
-#include <numeric>
 #include <functional>
+#include <numeric>
 
 namespace memprof::detail {
 
@@ -29,7 +29,8 @@ static StringRef firstCharacter(StringRef Text) {
 }
 
 static size_t widthOf(StringRef Text) {
-  if (std::accumulate(Text.bytes_begin(), Text.bytes_end(), 0U, std::bit_or()) < 0x80)
+  if (std::accumulate(Text.bytes_begin(), Text.bytes_end(), 0U, std::bit_or()) <
+      0x80)
     return Text.size();
   size_t Width = 0;
   while (!Text.empty()) {
@@ -177,7 +178,8 @@ void printTable(Terminal &Out, ArrayRef<TableLine> Lines,
       Spans.push_back(std::move(Cell));
       Spans.push_back(blank(Spacing));
     }
-    if (Stacked && (!Line.Remark.empty() || widthOf(Line.Name.Text) > NameWidth)) {
+    if (Stacked &&
+        (!Line.Remark.empty() || widthOf(Line.Name.Text) > NameWidth)) {
       Out.line(Spans);
       Out.frame(Gap, Line.Name, Line.Remark);
       After(Index);

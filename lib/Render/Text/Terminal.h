@@ -45,6 +45,8 @@ public:
 
   /// Cuts off what does not fit.
   void line(ArrayRef<Span> Spans = {});
+  /// Uncut, for what is to be copied.
+  void verbatim(StringRef Line) { OS << Line << '\n'; }
   /// Wraps at spaces.
   void paragraph(StringRef Text, size_t Indent = 0, Ink Colour = Ink::Plain);
   /// A function and its place in the source, giving up the name first.
