@@ -145,7 +145,9 @@ Expected<LineListing> listLines(const Report &R, StringRef Pattern,
     Ranked.push_back(&Function);
   Metric Measure = R.options().Measure;
   std::ranges::stable_sort(Ranked, {}, [&](const FunctionLines *Function) {
-    return std::tuple(~Function->Whole.Cumulative.sumOf(Measure),
+    // What has no line, such as libc's start of main, is seldom what was meant.
+    return std::tuple(Function->Lines.empty(),
+                      ~Function->Whole.Cumulative.sumOf(Measure),
                       Function->Label, StringRef(Function->Source->Path));
   });
   LineListing Result;

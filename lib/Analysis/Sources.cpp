@@ -95,8 +95,7 @@ static SourceFile examine(const std::string &Path,
   File.Lines = splitLines(File.Bytes->getBuffer());
   if (!Wanted) {
     File.State = SourceState::Unchecked;
-    File.Caveat = "no DWARF 5 checksum is known for the file, so an edit since "
-                  "the build would go unnoticed";
+    File.Caveat = "not verified: the build recorded no checksum of the file";
   } else if (!hasChecksum(File, *Wanted)) {
     return {SourceState::Changed, Path,
             Message("the file has changed since the build (its checksum "
@@ -122,6 +121,13 @@ static SourceFile findSource(StringRef Recorded,
   return Best;
 }
 
+static bool isNewer(StringRef Source, StringRef Binary) {
+  fs::file_status Edited;
+  fs::file_status Built;
+  return !fs::status(Source, Edited) && !fs::status(Binary, Built) &&
+         Edited.getLastModificationTime() > Built.getLastModificationTime();
+}
+
 const SourceFile &SourceFinder::fileOf(FrameRef At) {
   const Location &Place = P.Locations[At.Place];
   FileId Id = P.frameAt(At).File;
@@ -135,9 +141,13 @@ const SourceFile &SourceFinder::fileOf(FrameRef At) {
     Wanted = Checksums.find(P.Modules[Place.Module], Place.Address, Path);
   auto [It, IsNew] = Files.try_emplace({withoutDots(Path), Wanted});
   if (IsNew) {
-    It->second = findSource(Path, Wanted, Options);
-    if (It->second.Bytes)
-      noteInput(It->second.Path);
+    SourceFile &File = It->second = findSource(Path, Wanted, Options);
+    if (File.Bytes)
+      noteInput(File.Path);
+    if (File.State == SourceState::Unchecked && Place.Module != None<ModuleId> &&
+        isNewer(File.Path, P.Modules[Place.Module].Path))
+      File.Caveat = "the file may have changed: it is newer than the binary, "
+                    "which has no checksum of it";
   }
   Known = &It->second;
   return *Known;

@@ -29,10 +29,12 @@ inline constexpr llvm::StringLiteral PassHints =
     "-mllvm=-optimize-hot-cold-new";
 
 /// Clones callers until each context has a call, and a hint, of its own.
+/// Without the last flag, a clone keeps the "ambiguous" that PassHints gave.
 inline constexpr llvm::StringLiteral Cloning =
     "-flto=thin -fuse-ld=lld "
     "-Wl,-mllvm,-enable-memprof-context-disambiguation "
-    "-Wl,-mllvm,-supports-hot-cold-new -Wl,-mllvm,-optimize-hot-cold-new";
+    "-Wl,-mllvm,-supports-hot-cold-new -Wl,-mllvm,-optimize-hot-cold-new "
+    "-Wl,-mllvm,-optimize-existing-hot-cold-new";
 
 /// Realigns a profile with lines that have moved.
 inline constexpr llvm::StringLiteral Salvage =

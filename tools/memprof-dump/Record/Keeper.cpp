@@ -89,10 +89,19 @@ Error Keeper::copy(const std::string &From, StringRef Name) {
     Written.insert(Top);
   if (std::error_code Cause = fs::create_directories(path::parent_path(To)))
     return inFile(To, Cause);
-  return writeFile(To, [&](OutputFile &Out) {
-    Out.writePieces((*Bytes)->getBuffer());
-    return Error::success();
-  });
+  if (Error Failure = writeFile(To, [&](OutputFile &Out) {
+        Out.writePieces((*Bytes)->getBuffer());
+        return Error::success();
+      }))
+    return Failure;
+  // Who may read it stays as it was. Its age tells whether a source is newer.
+  std::error_code Ignored;
+  std::filesystem::permissions(
+      To, std::filesystem::status(From, Ignored).permissions() &
+              std::filesystem::perms::all, Ignored);
+  std::filesystem::last_write_time(
+      To, std::filesystem::last_write_time(From, Ignored), Ignored);
+  return Error::success();
 }
 
 Error Keeper::keepDebugInfo(const std::shared_ptr<ElfFile> &Binary,
