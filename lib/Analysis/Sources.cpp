@@ -144,7 +144,8 @@ const SourceFile &SourceFinder::fileOf(FrameRef At) {
     SourceFile &File = It->second = findSource(Path, Wanted, Options);
     if (File.Bytes)
       noteInput(File.Path);
-    if (File.State == SourceState::Unchecked && Place.Module != None<ModuleId> &&
+    if (File.State == SourceState::Unchecked &&
+        Place.Module != None<ModuleId> &&
         isNewer(File.Path, P.Modules[Place.Module].Path))
       File.Caveat = "the file may have changed: it is newer than the binary, "
                     "which has no checksum of it";

@@ -97,8 +97,10 @@ Error Keeper::copy(const std::string &From, StringRef Name) {
   // Who may read it stays as it was. Its age tells whether a source is newer.
   std::error_code Ignored;
   std::filesystem::permissions(
-      To, std::filesystem::status(From, Ignored).permissions() &
-              std::filesystem::perms::all, Ignored);
+      To,
+      std::filesystem::status(From, Ignored).permissions() &
+          std::filesystem::perms::all,
+      Ignored);
   std::filesystem::last_write_time(
       To, std::filesystem::last_write_time(From, Ignored), Ignored);
   return Error::success();
