@@ -93,8 +93,7 @@ Expected<Profile> ProfileFile::readContent(const ReadOptions &Options,
   Accumulator Sum(Summing::EqualStacks);
   YamlContent Yaml;
   if (Is != FileKind::Raw)
-    if (Error Failure =
-            readYaml(Name, bytes(), Diag, Options.Threads).moveInto(Yaml))
+    if (Error Failure = readYaml(Name, bytes(), Diag).moveInto(Yaml))
       return Failure;
   for (Profile &Document : Yaml.Profiles) {
     estimateLive(Document);
@@ -113,13 +112,12 @@ Expected<Profile> ProfileFile::readContent(const ReadOptions &Options,
   return Sum.take();
 }
 
-Expected<std::string> ProfileFile::assemble(Diagnostics &Diag,
-                                            unsigned Threads) const {
+Expected<std::string> ProfileFile::assemble(Diagnostics &Diag) const {
   if (!Found.empty())
     return refusal();
   YamlContent Yaml;
   if (Is == FileKind::OurYaml || Is == FileKind::Yaml)
-    if (Error Failure = readYaml(Name, bytes(), Diag, Threads).moveInto(Yaml))
+    if (Error Failure = readYaml(Name, bytes(), Diag).moveInto(Yaml))
       return Failure;
   if (Is == FileKind::Raw)
     return fail(Remedy::PrintRawText,

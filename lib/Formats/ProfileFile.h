@@ -40,7 +40,7 @@ public:
   Expected<std::vector<RawDump>> dumps(Diagnostics &Diag);
 
   /// The raw profile that MemprofRaw text describes.
-  Expected<std::string> assemble(Diagnostics &Diag, unsigned Threads = 1) const;
+  Expected<std::string> assemble(Diagnostics &Diag) const;
 
 private:
   Expected<Profile> readContent(const ReadOptions &Options,

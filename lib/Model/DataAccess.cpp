@@ -1,7 +1,11 @@
 #include "Model/DataAccess.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ProfileData/InstrProf.h"
 #include "llvm/Support/MathExtras.h"
+
+#include <map>
+#include <set>
 
 namespace memprof::detail {
 
@@ -16,20 +20,43 @@ void DataAccess::append(DataAccess Other) {
   llvm::append_range(ColdHashes, Other.ColdHashes);
 }
 
-void DataAccess::normalize() {
-  auto Key = [](const Record &R) { return std::tie(R.Hash, R.Symbol); };
-  std::ranges::sort(Records, {}, Key);
-  std::vector<Record> Summed;
-  for (Record &Next : Records) {
-    if (Summed.empty() || Key(Summed.back()) != Key(Next)) {
-      Summed.push_back(std::move(Next));
+template <typename T> static void dropRepeats(std::vector<T> &Items) {
+  std::set<T> Seen;
+  std::erase_if(Items,
+                [&](const T &Item) { return !Seen.insert(Item).second; });
+}
+
+static void makeCanonical(std::string &Symbol) {
+  Symbol.resize(llvm::InstrProfSymtab::getCanonicalName(Symbol).size());
+}
+
+void DataAccess::canonicalize() {
+  std::map<std::pair<std::optional<uint64_t>, std::string>, size_t> Places;
+  std::set<size_t> Sums;
+  for (Record &Next : std::exchange(Records, {})) {
+    makeCanonical(Next.Symbol);
+    auto [It, IsNew] =
+        Places.try_emplace({Next.Hash, Next.Symbol}, Records.size());
+    if (IsNew) {
+      Records.push_back(std::move(Next));
       continue;
     }
-    Record &Sum = Summed.back();
+    Record &Sum = Records[It->second];
     Sum.AccessCount = llvm::SaturatingAdd(Sum.AccessCount, Next.AccessCount);
     llvm::append_range(Sum.Sites, Next.Sites);
+    Sums.insert(It->second);
   }
-  Records = std::move(Summed);
+  for (size_t Index : Sums)
+    dropRepeats(Records[Index].Sites);
+  llvm::for_each(ColdSymbols, makeCanonical);
+  dropRepeats(ColdSymbols);
+  dropRepeats(ColdHashes);
+}
+
+void DataAccess::normalize() {
+  canonicalize();
+  std::ranges::sort(Records, {},
+                    [](const Record &R) { return std::tie(R.Hash, R.Symbol); });
   for (Record &Each : Records)
     sortUnique(Each.Sites);
   sortUnique(ColdSymbols);

@@ -30,7 +30,11 @@ struct DataAccess {
     return Records.empty() && ColdSymbols.empty() && ColdHashes.empty();
   }
   void append(DataAccess Other);
-  /// Sums the records of one symbol, drops repeats, and sorts everything.
+  /// Gives symbols the names under which LLVM keeps them, which end at the
+  /// first dot after any unique suffix. Then sums the records of one symbol and
+  /// drops repeats, since LLVM refuses a file that has any. Keeps the order.
+  void canonicalize();
+  /// As canonicalize, and sorts everything.
   void normalize();
 };
 

@@ -7,7 +7,6 @@
 
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/ErrorHandling.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/Signals.h"
 
 #include <array>
@@ -126,9 +125,12 @@ static void installHandlers() {
 }
 
 void prepareProcess() {
-  // Else an output file could take the place of a closed standard error.
-  if (llvm::sys::Process::FixupStandardFileDescriptors())
-    _exit(1);
+  // Else an output file could take the place of a closed standard error. For a
+  // program that we start, the stream is closed again.
+  for (int Stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    if (fcntl(Stream, F_GETFD) < 0 &&
+        open("/dev/null", O_RDWR | O_CLOEXEC) != Stream)
+      _exit(1);
   llvm::install_fatal_error_handler(onFatalError, const_cast<char *>(""));
   llvm::install_bad_alloc_error_handler(onFatalError,
                                         const_cast<char *>("out of memory: "));

@@ -99,10 +99,13 @@ DataAccess readDataAccess(ByteReader &In) {
       Site.Line = In.read<uint32_t>("a line");
     }
   }
+  // Earlier releases wrote names that LLVM shortens, or refuses as repeats.
+  Data.canonicalize();
   return Data;
 }
 
-std::string encodeDataAccess(const DataAccess &Data) {
+std::string encodeDataAccess(DataAccess Data) {
+  Data.canonicalize();
   std::vector<StringRef> Strings;
   llvm::StringMap<uint64_t> Numbers;
   auto NumberOf = [&](StringRef Text) {

@@ -7,6 +7,6 @@
 namespace memprof::detail {
 
 DataAccess readDataAccess(ByteReader &In);
-std::string encodeDataAccess(const DataAccess &Data);
+std::string encodeDataAccess(DataAccess Data);
 
 } // namespace memprof::detail

@@ -11,34 +11,57 @@ namespace memprof::detail {
 FunctionId ProfileParser::parseFunction(const YamlNode &Node, StringRef Name) {
   if (Node.text().empty())
     Node.reject("expected a function's name or GUID, found nothing");
-  if (hasHiddenSpace(Node.Text))
+  bool IsGuid = llvm::isDigit(Node.Text[0]) || Node.Text[0] == '-';
+  if (!llvm::isASCII(Node.Text) && hasHiddenSpace(Node.Text))
     Node.reject("expected a function's name or GUID, found a no-break or "
                 "zero-width space in it");
-  if (llvm::isDigit(Node.Text[0]) || Node.Text[0] == '-')
+  if (IsGuid)
     return P.internFunction(Node.number(), Name);
   return P.internFunction(Node.text());
 }
 
+static StringRef nameIn(const YamlNode &SymbolName) {
+  return SymbolName.text() == "<None>" ? "" : SymbolName.Text;
+}
+
+static Frame frameOf(FunctionId Function, const YamlNode &LineOffset,
+                     const YamlNode &Column, const YamlNode &Inline) {
+  return {Function, static_cast<uint32_t>(LineOffset.number(UINT32_MAX)),
+          static_cast<uint32_t>(Column.number(UINT32_MAX)), Inline.boolean()};
+}
+
 Frame ProfileParser::parseFrame(const YamlNode &Node) {
+  // Frames are most of a file. With the printers' keys, in their order, none
+  // needs to be looked for.
+  ArrayRef<YamlNode> Keys = Node.entries();
+  bool IsDumped = Keys.size() == 5 && Keys[1].Key == "SymbolName";
+  if (Keys.size() == 4U + IsDumped && Keys[0].Key == "Function" && Keys[0]) {
+    const YamlNode *Rest = &Keys[1 + IsDumped];
+    if (Rest[0].Key == "LineOffset" && Rest[1].Key == "Column" &&
+        (Rest[2].Key == "IsInlineFrame" || Rest[2].Key == "Inline") &&
+        Rest[0] && Rest[1] && Rest[2])
+      return frameOf(parseFunction(Keys[0], IsDumped ? nameIn(Keys[1]) : ""),
+                     Rest[0], Rest[1], Rest[2]);
+  }
+
   Node.allowOnly({"Function", "SymbolName", "LineOffset", "Column", "Inline",
                   "IsInlineFrame"});
-  StringRef Name = Node["SymbolName"].text();
-  if (Name == "<None>")
-    Name = {};
+  StringRef Name = nameIn(Node["SymbolName"]);
   if (Node["Inline"] && Node["IsInlineFrame"])
     Node["Inline"].reject("IsInlineFrame is given too");
-  bool NameOnly = !Node["Function"] && !Name.empty();
-  return {NameOnly ? P.internFunction(Name)
-                   : parseFunction(Node.require("Function"), Name),
-          static_cast<uint32_t>(Node.require("LineOffset").number(UINT32_MAX)),
-          static_cast<uint32_t>(Node.require("Column").number(UINT32_MAX)),
-          Node.require(Node["Inline"] ? "Inline" : "IsInlineFrame").boolean()};
+  FunctionId Function = !Node["Function"] && !Name.empty()
+                            ? P.internFunction(Name)
+                            : parseFunction(Node.require("Function"), Name);
+  const YamlNode &LineOffset = Node.require("LineOffset");
+  const YamlNode &Column = Node.require("Column");
+  return frameOf(Function, LineOffset, Column,
+                 Node.require(Node["Inline"] ? "Inline" : "IsInlineFrame"));
 }
 
 StackId ProfileParser::parseStack(const YamlNode &Node) {
   if (auto Cause = refusalOfDepth(Node.items().size()))
     Node.reject(*Cause);
-  std::vector<Frame> Frames;
+  llvm::SmallVector<Frame, 64> Frames;
   for (const YamlNode &Item : Node.items())
     Frames.push_back(parseFrame(Item));
   return Records.internStack(Frames);
@@ -113,7 +136,7 @@ bool ProfileParser::take(StringRef Path, const YamlNode &Node) {
   return true;
 }
 
-void ProfileParser::readDumpHead(const YamlNode &Node, Diagnostics &Diag) {
+void ProfileParser::readDumpHead(const YamlNode &Node, DocumentTraits &Traits) {
   Node.allowOnly({"Summary", "Segments", "Records"});
   Node["Records"].expect(YamlNode::List);
   for (const YamlNode &Item : Node["Segments"].items())
@@ -123,20 +146,20 @@ void ProfileParser::readDumpHead(const YamlNode &Node, Diagnostics &Diag) {
   Summary.allowOnly({"Version", "NumSegments", "NumMibInfo",
                      "NumAllocFunctions", "NumStackOffsets"});
   P.Source.RawVersion = Summary["Version"].number(UINT32_MAX);
-  // The dialect has no end marker; only this count betrays a missing tail.
-  if (const YamlNode &Count = Summary["NumMibInfo"];
-      Count && Count.number() != P.AllocSites.size())
-    Diag.warning(
-        formatStr("line {0}: NumMibInfo is {1}, but there are {2} alloc "
-                  "sites: was the text truncated or edited?",
-                  Count.Line, Count.number(), P.AllocSites.size()));
+  if (const YamlNode &Count = Summary["NumMibInfo"]) {
+    Traits.NumMibInfo = Count.number();
+    Traits.NumMibInfoLine = Count.Line;
+  }
+  Traits.HasWholeSummary = Summary.entries().size() == 5;
+  Traits.HasVersion = static_cast<bool>(Summary["Version"]);
+  Traits.HasRecordsKey = !Node["Records"].Key.empty();
 }
 
 /// An indexed file keeps these in one table, joined by the byte 1.
 static std::string parseDataString(const YamlNode &Node) {
   if (Node.text().empty() || Node.text().contains('\x01'))
     Node.reject("expected a name that is not empty and has no byte 1");
-  return Node.Text;
+  return Node.Text.str();
 }
 
 static DataAccess parseDataAccess(const YamlNode &Node) {
@@ -150,7 +173,7 @@ static DataAccess parseDataAccess(const YamlNode &Node) {
     if (Item["Hash"])
       Record.Hash = Item["Hash"].number();
     else
-      Record.Symbol = canonicalName(parseDataString(Item.require("Symbol")));
+      Record.Symbol = parseDataString(Item.require("Symbol"));
     Record.AccessCount = Item["AccessCount"].number();
     for (const YamlNode &Site : Item["Locations"].items()) {
       Site.allowOnly({"FileName", "Line"});
@@ -160,18 +183,22 @@ static DataAccess parseDataAccess(const YamlNode &Node) {
     }
   }
   for (const YamlNode &Item : Node["KnownColdSymbols"].items())
-    Data.ColdSymbols.emplace_back(canonicalName(parseDataString(Item)));
+    Data.ColdSymbols.push_back(parseDataString(Item));
   for (const YamlNode &Item : Node["KnownColdStrHashes"].items())
     Data.ColdHashes.push_back(Item.number());
+  Data.canonicalize();
   return Data;
 }
 
-Profile ProfileParser::finish(const YamlNode &Document, Diagnostics &Diag) {
-  readDumpHead(Document["MemprofProfile"], Diag);
+Profile ProfileParser::finish(const YamlNode &Document,
+                              DocumentTraits &Traits) {
+  readDumpHead(Document["MemprofProfile"], Traits);
   Document["HeapProfileRecords"].expect(YamlNode::List);
   P.Data = parseDataAccess(Document["DataAccessProfiles"]);
   bool IsDump = Document.entries().size() == 1 &&
                 Document.entries()[0].Key == "MemprofProfile";
+  if (IsDump)
+    Traits.Is = DocumentTraits::Kind::Dump;
   P.Source.Formats = {IsDump ? Format::DumpText : Format::RecordsText};
   return std::move(P);
 }

@@ -3,7 +3,8 @@
 
 #include "Formats/Yaml/YamlTree.h"
 #include "Model/RecordCollector.h"
-#include "Support/Diagnostics.h"
+
+#include "Formats/Yaml/Completeness.h"
 
 namespace memprof::detail {
 
@@ -13,7 +14,7 @@ public:
 
   /// A YamlVisitor for the items of either dialect.
   bool take(StringRef Path, const YamlNode &Node);
-  Profile finish(const YamlNode &Document, Diagnostics &Diag);
+  Profile finish(const YamlNode &Document, DocumentTraits &Traits);
 
 private:
   FunctionId parseFunction(const YamlNode &Node, StringRef Name = {});
@@ -24,7 +25,7 @@ private:
   void endDumpedCall();
   void addCallSite(const YamlNode &Node);
   void finishRecord(const YamlNode &Node, StringRef GuidKey);
-  void readDumpHead(const YamlNode &Node, Diagnostics &Diag);
+  void readDumpHead(const YamlNode &Node, DocumentTraits &Traits);
 
   Profile P;
   RecordCollector Records;

@@ -15,6 +15,7 @@ void RawParser::addBlock(const YamlNode &Node) {
   if (B.Stats[Field::AccessHistogramSize] != B.Histogram.size())
     Node["AccessHistogramSize"].reject("there are no AccessHistogramValues");
   BlockLines.push_back(Node.Line);
+  OmitsFields |= !(fieldsOfRawVersion(3) - B.Stats.fields()).empty();
 }
 
 void RawParser::addStack(const YamlNode &Node) {
@@ -37,7 +38,7 @@ void RawParser::addStack(const YamlNode &Node) {
 void RawParser::checkBlock(size_t Index) const {
   const DumpDraft::Block &B = Dump.Blocks[Index];
   auto Reject = [&](StringRef Key, const std::string &Cause) {
-    YamlNode{.Line = BlockLines[Index], .Key = Key.str()}.reject(Cause);
+    YamlNode{.Line = BlockLines[Index], .Key = Key}.reject(Cause);
   };
   if (!StackIds.contains(B.StackId))
     Reject("StackId", formatStr("this dump has no stack {0}", B.StackId));

@@ -12,7 +12,12 @@ public:
   bool take(StringRef Path, const YamlNode &Node);
 
   /// The dumps that have ended since the last call.
-  std::string takeBytes() { return std::exchange(Bytes, {}); }
+  std::string takeBytes() {
+    OmitsFields = false;
+    return std::exchange(Bytes, {});
+  }
+  /// Whether a MIB of those dumps lacks a field that printRawYaml prints.
+  bool omitsFields() const { return OmitsFields; }
 
 private:
   void addBlock(const YamlNode &Node);
@@ -25,6 +30,7 @@ private:
   /// The version may come last, so some checks wait for the end of the dump.
   std::vector<unsigned> BlockLines;
   std::string Bytes;
+  bool OmitsFields = false;
 };
 
 } // namespace memprof::detail

@@ -2,7 +2,7 @@
 // profile, down to where its YAML library breaks lines.
 #include "Formats/Yaml/Printing.h"
 #include "Formats/Yaml/Scalar.h"
-#include "Support/Text.h"
+#include "Support/Error.h"
 
 #include "llvm/Support/YAMLTraits.h"
 
@@ -11,7 +11,7 @@ namespace memprof::detail {
 static constexpr size_t WrapColumn = 80;
 
 static std::string nameComment(const Function &F) {
-  return F.Name.empty() ? "" : " # " + printable(F.Name);
+  return F.Name.empty() ? "" : " # " + yamlComment(F.Name);
 }
 
 static std::string frameText(const Profile &P, const Frame &F) {
@@ -97,7 +97,11 @@ void printRecords(const Profile &P, const RecordView &View,
         << "\n#   Num known cold symbols: " << P.Data.ColdSymbols.size()
         << "\n#   Num known cold string literals: " << P.Data.ColdHashes.size()
         << "\n";
-  Out << "---\nHeapProfileRecords:" << (View.Records.empty() ? " []\n" : "\n");
+  Out << "---\n";
+  if (!View.Records.empty())
+    Out << "HeapProfileRecords:\n";
+  else if (P.Data.empty())
+    Out << "HeapProfileRecords: []\n";
 
   LocationTexts Frames(
       P, [&](const Frame &F, std::string &Text) { Text += frameText(P, F); });

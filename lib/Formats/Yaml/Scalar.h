@@ -10,4 +10,7 @@ namespace memprof::detail {
 /// \p Text as a block scalar: plain, unless YAML 1.1 or 1.2 would misread that.
 std::string yamlScalar(llvm::StringRef Text);
 
+/// \p Text with what no YAML file may hold, even in a comment, as \xNN.
+std::string yamlComment(llvm::StringRef Text);
+
 } // namespace memprof::detail

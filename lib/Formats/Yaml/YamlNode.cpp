@@ -6,6 +6,9 @@
 
 #include <yaml-cpp/exceptions.h>
 
+#include <array>
+#include <charconv>
+
 namespace memprof::detail {
 
 static std::string quoted(StringRef Text) {
@@ -21,24 +24,20 @@ void YamlNode::reject(const std::string &Cause) const {
       At, Key.empty() ? Cause : "key " + quoted(Key) + ": " + Cause);
 }
 
-void YamlNode::expect(Kind Wanted) const {
+void YamlNode::rejectKind(Kind Wanted) const {
   constexpr std::array Names = {"nothing", "a single value", "a list",
                                 "keys and values"};
-  if (Is != Null && Is != Wanted)
-    reject(formatStr("expected {0}, found {1}", Names[Wanted],
-                     Is == Scalar ? quoted(Text) : Names[Is]));
-}
-
-StringRef YamlNode::text() const {
-  expect(Scalar);
-  return Text;
+  reject(formatStr("expected {0}, found {1}", Names[Wanted],
+                   Is == Scalar ? quoted(Text) : Names[Is]));
 }
 
 uint64_t YamlNode::parseNumber(StringRef Word, uint64_t Max) const {
-  StringRef Digits = Word;
   uint64_t Value = 0;
-  unsigned Radix = Digits.consume_front_insensitive("0x") ? 16 : 10;
-  if (Digits.getAsInteger(Radix, Value) || Value > Max)
+  bool IsHex = Word.starts_with("0x") || Word.starts_with("0X");
+  auto [End, Failure] =
+      IsHex ? std::from_chars(Word.begin() + 2, Word.end(), Value, 16)
+            : std::from_chars(Word.begin(), Word.end(), Value);
+  if (Failure != std::errc() || End != Word.end() || Value > Max)
     reject(formatStr("expected a whole number from 0 to {0}, found {1}", Max,
                      quoted(Word)));
   return Value;
@@ -50,21 +49,13 @@ uint64_t YamlNode::number(uint64_t Max) const {
 }
 
 bool YamlNode::boolean() const {
-  if (text() == "1" || text().equals_insensitive("true"))
+  if (text() == "0" || Text == "false")
+    return false;
+  if (Text == "1" || Text == "true" || Text.equals_insensitive("true"))
     return true;
-  if (text() != "0" && !text().equals_insensitive("false"))
+  if (!Text.equals_insensitive("false"))
     reject("expected true or false, found " + quoted(Text));
   return false;
-}
-
-ArrayRef<YamlNode> YamlNode::items() const {
-  expect(List);
-  return Children;
-}
-
-ArrayRef<YamlNode> YamlNode::entries() const {
-  expect(Map);
-  return Children;
 }
 
 void YamlNode::allowOnly(std::initializer_list<StringRef> Known) const {

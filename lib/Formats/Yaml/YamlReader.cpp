@@ -33,7 +33,7 @@ StringRef firstYamlKey(StringRef Text) {
 }
 
 YamlGuess looksLikeYaml(StringRef Text) {
-  // yaml-cpp decodes it.
+  // readYaml decodes it.
   if (llvm::hasUTF16ByteOrderMark({Text.data(), Text.size()}))
     return YamlGuess::Maybe;
   StringRef Key = firstYamlKey(Text);
@@ -42,31 +42,73 @@ YamlGuess looksLikeYaml(StringRef Text) {
   return !Key.empty() || skipPreamble(Text) ? YamlGuess::Maybe : YamlGuess::No;
 }
 
-Expected<YamlContent> readYaml(StringRef Name, StringRef Text,
-                               Diagnostics &Diag, unsigned /*Threads*/) {
-  YamlContent Content;
-  RawParser Raw;
-  auto Parser = std::make_unique<ProfileParser>();
-  auto Visit = [&](StringRef Path, const YamlNode &Node) {
+namespace {
+/// A YamlVisitor for a whole file.
+class FileReader {
+public:
+  bool operator()(StringRef Path, const YamlNode &Node) {
     if (!Path.empty())
       return Raw.take(Path, Node) || Parser->take(Path, Node);
-    Node.allowOnly(TopLevelKeys);
-    Node["MemprofRaw"].expect(YamlNode::List);
-    Content.RawBytes += Raw.takeBytes();
-    // llvm-profdata prints an empty profile as an empty map.
-    if (Node &&
-        (Node.entries().size() != 1 || Node.entries()[0].Key != "MemprofRaw")) {
-      Content.Profiles.push_back(Parser->finish(Node, Diag));
-      Parser = std::make_unique<ProfileParser>();
-    }
+    finishDocument(Node);
     return true;
-  };
-  if (Error Failure = parseYaml(Name, Text, Visit))
-    return Failure;
+  }
+
+  YamlContent Content;
+  std::vector<DocumentTraits> Documents;
+
+private:
+  void finishDocument(const YamlNode &Node);
+
+  RawParser Raw;
+  std::unique_ptr<ProfileParser> Parser = std::make_unique<ProfileParser>();
+};
+} // namespace
+
+void FileReader::finishDocument(const YamlNode &Node) {
+  Node.allowOnly(TopLevelKeys);
+  if (!Node)
+    return;
+  Node["MemprofRaw"].expect(YamlNode::List);
+  DocumentTraits &Traits = Documents.emplace_back();
+  Traits.Line = Node.Line;
+  Traits.Rest = Node.Text;
+  Traits.OmitsFields = Raw.omitsFields();
+  Content.RawBytes += Raw.takeBytes();
+  // llvm-profdata prints an empty profile as an empty map.
+  if (Node.entries().size() == 1 && Node.entries()[0].Key == "MemprofRaw") {
+    Traits.Is = DocumentTraits::Kind::Raw;
+    return;
+  }
+  Traits.Profile = Content.Profiles.size();
+  Content.Profiles.push_back(Parser->finish(Node, Traits));
+  Parser = std::make_unique<ProfileParser>();
+}
+
+Expected<YamlContent> readYaml(StringRef Name, StringRef Text,
+                               Diagnostics &Diag) {
+  std::string Decoded;
+  if (ArrayRef Bytes(Text.data(), Text.size());
+      llvm::hasUTF16ByteOrderMark(Bytes) &&
+      llvm::convertUTF16ToUTF8String(Bytes.drop_back(Bytes.size() % 2),
+                                     Decoded))
+    Text = Decoded;
+  Text.consume_front("\xEF\xBB\xBF");
+
+  FileReader Reader;
+  Expected<bool> Finished = parseYamlByLine(Name, Text, Reader);
+  if (!Finished)
+    return Finished.takeError();
+  if (!*Finished) {
+    Reader = {};
+    if (Error Failure = parseYaml(Name, Text, Reader))
+      return Failure;
+  }
+  YamlContent &Content = Reader.Content;
   if (Content.Profiles.empty() && Content.RawBytes.empty())
     return fail("{0}:1: the YAML is empty: expected entries under one of {1}",
                 Name, llvm::join(TopLevelKeys, ", "));
-  return Content;
+  checkCompleteness(Text, Reader.Documents, Content.Profiles, Diag);
+  return std::move(Content);
 }
 
 } // namespace memprof::detail

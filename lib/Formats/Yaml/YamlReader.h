@@ -27,6 +27,6 @@ struct YamlContent {
 
 /// Errors start with "Name:LINE: ".
 Expected<YamlContent> readYaml(StringRef Name, StringRef Text,
-                               Diagnostics &Diag, unsigned Threads = 1);
+                               Diagnostics &Diag);
 
 } // namespace memprof::detail

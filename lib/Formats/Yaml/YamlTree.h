@@ -3,6 +3,8 @@
 
 #include "Support/Error.h"
 
+#include <vector>
+
 namespace memprof::detail {
 
 /// Our dialects nest 8 deep.
@@ -12,29 +14,45 @@ inline constexpr size_t MaxYamlDepth = 32;
 inline constexpr uint64_t MaxAliasRatio = 32;
 inline constexpr uint64_t AliasAllowance = uint64_t{16} << 20;
 
-/// The accessors throw on a mismatch; parseYaml turns that into an Error.
+/// Valid only while it is being visited. The accessors throw on a mismatch;
+/// parseYaml turns that into an Error.
 struct YamlNode {
   enum Kind : uint8_t { Null, Scalar, List, Map };
   Kind Is = Null;
   unsigned Line = 0;
-  std::string Key; ///< Its key or, in a list, the list's.
-  std::string Text;
-  std::vector<YamlNode> Children;
+  StringRef Key; ///< Its key or, in a list, the list's.
+  /// A scalar's value. Of a document's collection: the file from there on.
+  StringRef Text;
+  /// Its children are a range of this.
+  const std::vector<YamlNode> *Store = nullptr;
+  uint32_t FirstChild = 0;
+  uint32_t ChildCount = 0;
 
   [[noreturn]] void reject(const std::string &Cause) const;
 
   /// Rejects a node that is neither \p Wanted nor absent.
-  void expect(Kind Wanted) const;
+  void expect(Kind Wanted) const {
+    if (Is != Null && Is != Wanted)
+      rejectKind(Wanted);
+  }
+  [[noreturn]] void rejectKind(Kind Wanted) const;
 
-  StringRef text() const;
+  StringRef text() const {
+    expect(Scalar);
+    return Text;
+  }
   /// Decimal, or hex after 0x. An absent value is 0.
   uint64_t number(uint64_t Max = UINT64_MAX) const;
   /// As number(), for one word of this node's text.
   uint64_t parseNumber(StringRef Word, uint64_t Max = UINT64_MAX) const;
   bool boolean() const;
   /// An absent list or map is empty.
-  ArrayRef<YamlNode> items() const;
-  ArrayRef<YamlNode> entries() const;
+  ArrayRef<YamlNode> items() const { return children(List); }
+  ArrayRef<YamlNode> entries() const { return children(Map); }
+  ArrayRef<YamlNode> children(Kind Wanted) const {
+    expect(Wanted);
+    return {ChildCount ? Store->data() + FirstChild : nullptr, ChildCount};
+  }
 
   /// Rejects any key of this map that is not among \p Known.
   void allowOnly(std::initializer_list<StringRef> Known) const;
@@ -49,7 +67,12 @@ struct YamlNode {
 /// list, so memory does not grow with the file.
 using YamlVisitor = llvm::function_ref<bool(StringRef Path, const YamlNode &)>;
 
-/// Messages start with "Name:LINE: ".
+/// \p Text is UTF-8 with no byte order mark. Messages start with "Name:LINE: ".
 Error parseYaml(StringRef Name, StringRef Text, YamlVisitor Visit);
+
+/// As parseYaml, but many times faster on text that is laid out as printers lay
+/// it out. At any other it gives up and returns false, perhaps after visits.
+Expected<bool> parseYamlByLine(StringRef Name, StringRef Text,
+                               YamlVisitor Visit);
 
 } // namespace memprof::detail
