@@ -1,4 +1,4 @@
-# A program that uses libmemprof. To build it against an installed package:
+# Programs that use libmemprof. To build them against an installed package:
 #   cmake -S . -B build -DCMAKE_PREFIX_PATH=PREFIX
 # or against the source in a git repository:
 #   cmake -S . -B build -DMEMPROF_GIT_URL=URL
@@ -13,5 +13,7 @@ else()
   find_package(memprof 1 REQUIRED)
 endif()
 
-add_executable(largest largest.cpp)
-target_link_libraries(largest PRIVATE memprof::memprof)
+foreach(example largest segments)
+  add_executable(${example} ${example}.cpp)
+  target_link_libraries(${example} PRIVATE memprof::memprof)
+endforeach()

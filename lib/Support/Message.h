@@ -15,6 +15,7 @@ enum class Remedy : uint8_t {
   NameBinaryOrDirectory,
   NameOneBinary,
   NameDebugFile,
+  NameCountedBinary,
   AddLibraries,
   AddDebugDirectory,
   UseDebuginfod,

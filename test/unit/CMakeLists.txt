@@ -13,3 +13,7 @@ set_tests_properties(unit PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 # For the lit tests in ../dwarf.
 add_executable(dwarf-oracle DwarfOracle.cpp)
 target_link_libraries(dwarf-oracle PRIVATE memprof memprof-private)
+
+# For ../raw/example.test.
+add_executable(segments ${PROJECT_SOURCE_DIR}/examples/library/segments.cpp)
+target_link_libraries(segments PRIVATE memprof::memprof)

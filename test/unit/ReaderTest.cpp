@@ -2,8 +2,8 @@
 #include "Helpers.h"
 
 #include "Formats/Indexed/IndexedReader.h"
-#include "Formats/Raw/RawProfile.h"
-#include "Model/Sum.h"
+#include "Model/Guid.h"
+
 #include "Support/Gzip.h"
 
 using namespace memprof::detail;
@@ -15,7 +15,7 @@ using testing::HasSubstr;
 static DumpDraft smallDump() {
   return {.Segments = {{0x5000, 0x6000, 0x4000, "aabb"}},
           .Blocks = {{7, mibOf({{AllocCount, 2}, {TotalSize, 48}})}},
-          .Stacks = {{7, {0x5010, 0x5020}}}};
+          .Stacks = {{7, {0x5010, 0x5026}}}};
 }
 
 template <typename T> static T readAt(const std::string &Bytes, size_t At) {
@@ -63,7 +63,7 @@ TEST(RawReader, DoesNotTakeADumpWithADamagedMagicForOutput) {
 TEST(RawReader, KeepsCollidingIdsOfTwoProcessesApart) {
   DumpDraft Moved = smallDump();
   Moved.Segments = {{0x15000, 0x16000, 0x14000, "aabb"}};
-  Moved.Stacks = {{7, {0x15010, 0x15030}}, {8, {0x15010, 0x15020}}};
+  Moved.Stacks = {{7, {0x15010, 0x15030}}, {8, {0x15010, 0x15026}}};
   Moved.Blocks.push_back({8, mibOf({{AllocCount, 1}, {TotalSize, 2}})});
   Profile P = read(rawBytes({smallDump(), Moved}));
   std::vector<uint64_t> Sizes;
@@ -90,16 +90,7 @@ TEST(RawReader, GivesTheSameOnAnyNumberOfThreads) {
         {I, {0x5000 + I % 97, 0x5000 + I % 89, 0x5100 + I % 7}});
   }
   std::string Bytes = rawBytes(Dump);
-  auto Merged = [&](unsigned Threads) {
-    Profile P;
-    llvm::cantFail(readRawDumps(Bytes, [&](const RawDump &Parsed) {
-      P = profileOf(Parsed, {.Threads = Threads});
-    }));
-    symbolizeByAddress(P);
-    sumEqualContexts(P, FrameEquality::Compiler, Threads);
-    return indexedBytes(P, {.Threads = Threads});
-  };
-  EXPECT_TRUE(Merged(1) == Merged(4));
+  EXPECT_TRUE(merged(Bytes, {.Threads = 1}) == merged(Bytes, {.Threads = 4}));
 }
 
 TEST(Gzip, ReadsEveryMemberAndRefusesACutOne) {
@@ -113,9 +104,7 @@ TEST(Gzip, ReadsEveryMemberAndRefusesACutOne) {
 namespace {
 struct Indexed : testing::Test {
   Indexed() {
-    Profile P = read(rawBytes(smallDump()));
-    symbolizeByAddress(P);
-    Bytes = indexedBytes(summed(std::move(P)));
+    Bytes = merged(rawBytes(smallDump()));
     Section = readAt<uint64_t>(Bytes, 40);
     Cells = readAt<uint64_t>(Bytes, Section + 8);
   }
@@ -153,10 +142,10 @@ TEST_F(Indexed, RefusesNewerVersionsAndUnknownFields) {
 }
 
 TEST_F(Indexed, ReadsOnDemandWithoutTouchingOtherStacks) {
-  Diagnostics Quiet;
+
   std::string Damaged = patched<int32_t>(Bytes, Cells, 0);
-  std::vector<uint64_t> Caller = {0x1020};
-  Profile P = llvm::cantFail(readIndexed(Damaged, Quiet, &Caller));
+  std::vector<uint64_t> Caller = {guidOf("true")};
+  Profile P = llvm::cantFail(readIndexed(Damaged, &Caller));
   EXPECT_EQ(P.CallSites.size(), 1U);
   EXPECT_TRUE(P.Contexts.empty());
 }

@@ -13,6 +13,8 @@ llvm::StringRef adviseByFlags(Remedy Cure) {
     return "name just one with -b";
   case Remedy::NameDebugFile:
     return "if it was stripped, name its debug file with -b";
+  case Remedy::NameCountedBinary:
+    return "name it with --debug-info or --binary-file";
   case Remedy::AddLibraries:
     return "--verbose lists them, and -b or --binary-path adds one";
   case Remedy::AddDebugDirectory:

@@ -71,6 +71,14 @@ static FileBytes bufferFor(StringRef Name, StringRef Bytes) {
   return Copy;
 }
 
+/// LLVM takes a raw file that has counts but no functions for an empty one.
+static bool hasRawCounts(StringRef Bytes) {
+  return Bytes.starts_with("\x81") &&
+         !Bytes.substr(offsetof(llvm::RawInstrProf::Header, NumCounters), 8)
+              .ltrim('\0')
+              .empty();
+}
+
 Expected<CounterSum::FilePtr> CounterSum::read(StringRef Name, StringRef Bytes,
                                                Diagnostics &Diag) const {
   auto Read = std::make_shared<File>();
@@ -91,6 +99,10 @@ Expected<CounterSum::FilePtr> CounterSum::read(StringRef Name, StringRef Bytes,
     }
     if (Error Damage = Read->Reader->getError())
       return Damage;
+    if (Read->Records.empty() && hasRawCounts(Bytes))
+      return fail(Remedy::NameCountedBinary,
+                  "they were written without their functions' names, which the "
+                  "binary has");
     if (Options.KeepVTableSymbols)
       for (StringRef VTable : Read->Reader->getSymtab().getVTableNames().keys())
         Read->VTables.push_back(VTable.str());

@@ -41,6 +41,10 @@ bool hasCounterSection(StringRef Bytes) {
   return Table && wordAt(Bytes.substr(*Table), 8).value_or(0);
 }
 
+bool hasIrCounters(StringRef Bytes) {
+  return wordAt(Bytes, FlagsAt).value_or(0) & indexed::IrFlag;
+}
+
 void enterHeapSection(ByteReader &In) {
   In.bytes(indexed::Magic.size(), "the magic number");
   uint64_t Flags = In.read("the container's version");

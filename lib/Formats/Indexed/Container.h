@@ -12,6 +12,8 @@ bool isIndexed(StringRef Bytes);
 /// What the flags in the header say. Damage shows only when the parts are read.
 bool hasHeapSection(StringRef Bytes);
 bool hasCounterSection(StringRef Bytes);
+/// Whether they are those of -fprofile-generate, and not the front end's.
+bool hasIrCounters(StringRef Bytes);
 
 /// Checks the container, and leaves \p In at the start of the MemProf section.
 void enterHeapSection(ByteReader &In);

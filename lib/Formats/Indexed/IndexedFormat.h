@@ -6,6 +6,7 @@
 namespace memprof::detail::indexed {
 
 inline constexpr llvm::StringLiteral Magic = "\xfflprofi\x81";
+inline constexpr uint64_t IrFlag = uint64_t{1} << 56;
 inline constexpr uint64_t MemProfFlag = uint64_t{1} << 62;
 
 // The container and its MemProf section have independent versions.

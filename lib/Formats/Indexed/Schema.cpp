@@ -1,5 +1,6 @@
 #include "Formats/Indexed/Schema.h"
 
+#include "Formats/Indexed/Container.h"
 #include "Model/Histogram.h"
 #include "Support/Text.h"
 
@@ -60,6 +61,11 @@ void reportUnstoredData(const Profile &P, const IndexedOptions &Options,
     // Only who asks for everything can be surprised.
     Options.FullSchema ? Diag.warning(Text) : Diag.note(Text);
   }
+  if (!Options.Counters.empty() && !hasIrCounters(Options.Counters))
+    Diag.warning("clang refuses the counters of -fprofile-instr-generate in a "
+                 "file that has a heap profile too; "
+                 "merge them into a file of their own, or count with "
+                 "-fprofile-generate");
   if (!Options.Version && !Options.Counters.empty())
     Diag.warning("PGO counters need a newer container than clang 17 reads, so "
                  "only clang 19 can use this file");
