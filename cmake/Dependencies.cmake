@@ -8,6 +8,17 @@ if(NOT LLVM_FOUND)
 endif()
 find_package(yaml-cpp CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(LibLZMA REQUIRED)
+
+# libdeflate has had a CMake package only since 1.15.
+if(NOT TARGET memprof::deflate)
+  find_library(MEMPROF_DEFLATE_LIBRARY deflate REQUIRED)
+  find_path(MEMPROF_DEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
+  add_library(memprof::deflate UNKNOWN IMPORTED GLOBAL)
+  set_target_properties(
+    memprof::deflate PROPERTIES IMPORTED_LOCATION ${MEMPROF_DEFLATE_LIBRARY}
+                                INTERFACE_INCLUDE_DIRECTORIES ${MEMPROF_DEFLATE_INCLUDE_DIR})
+endif()
 
 # yaml-cpp's target has had a namespace since 0.8.
 if(NOT TARGET yaml-cpp::yaml-cpp)

@@ -26,6 +26,6 @@ target_link_libraries(
   memprof
   PRIVATE $<BUILD_INTERFACE:memprof-private> LLVMDebugInfoGSYM LLVMDebugInfoDWARF
           LLVMObject LLVMBitReader LLVMCore LLVMProfileData LLVMDemangle LLVMSupport yaml-cpp::yaml-cpp
-          ZLIB::ZLIB)
+          ZLIB::ZLIB memprof::deflate LibLZMA::LibLZMA)
 
 include(Render/Html/Assets.cmake)

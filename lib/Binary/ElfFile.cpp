@@ -1,5 +1,8 @@
 #include "Binary/ElfFile.h"
 
+#include "Binary/SectionTable.h"
+#include "Binary/MiniDebugInfo.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/BuildID.h"
 #include "llvm/Object/ELFObjectFile.h"
@@ -14,38 +17,32 @@ namespace object = llvm::object;
 
 namespace memprof::detail {
 
-/// Debug info shrinks about fivefold. LLVM allocates what a header claims.
-static constexpr uint64_t MaxSectionRatio = 2000;
-
 ElfFile::ElfFile() = default;
 ElfFile::~ElfFile() = default;
 
 template <typename ELFT>
 static Error readSection(const object::ELFFile<ELFT> &File,
-                         const typename ELFT::Shdr &Section, StringRef Name,
-                         ElfHeaders &Out) {
-  Out.HasSymbolTable |= Section.sh_type == elf::SHT_SYMTAB;
-  Out.HasDwarf |= Name == ".debug_info" || Name == ".debug_info.dwo";
-  bool Compressed = Section.sh_flags & elf::SHF_COMPRESSED;
-  if (!Compressed && Name != ".gnu_debuglink")
+                         const typename ELFT::Shdr &Header, StringRef Name,
+                         ElfFile &Out) {
+  Out.HasSymbolTable |= Header.sh_type == elf::SHT_SYMTAB;
+  if (!Name.starts_with(".debug_") && !Name.starts_with(".zdebug_") &&
+      !Name.starts_with(".gnu_debug") &&
+      !(Header.sh_flags & elf::SHF_COMPRESSED))
     return Error::success();
-
-  auto Contents = File.getSectionContents(Section);
-  if (!Contents)
-    return Contents.takeError();
-  StringRef Data = llvm::toStringRef(*Contents);
-  if (Compressed) {
-    typename ELFT::Chdr Header{};
-    std::memcpy(&Header, Contents->data(),
-                std::min(Data.size(), sizeof Header));
-    if (Header.ch_size / MaxSectionRatio > Data.size())
-      return fail("section {0} claims to expand from {1} to {2} bytes", Name,
-                  Data.size(), uint64_t{Header.ch_size});
-  } else if (Data.size() > 4) {
-    Out.DebugLink = Data.split('\0').first;
-    Out.DebugLinkCrc =
-        llvm::support::endian::read32(Data.end() - 4, ELFT::Endianness);
+  Expected<ElfSection> Section = describeSection(File, Header, Name);
+  if (!Section)
+    return Section.takeError();
+  Out.HasDwarf |=
+      Section->Name == ".debug_info" || Section->Name == ".debug_info.dwo";
+  if (Name == ".gnu_debuglink" && Section->Size > 4) {
+    Expected<std::string> Link = contentsOf(*Section);
+    if (!Link)
+      return Link.takeError();
+    Out.DebugLink = StringRef(*Link).split('\0').first;
+    Out.DebugLinkCrc = llvm::support::endian::read32(
+        &(*Link)[Link->size() - 4], ELFT::Endianness);
   }
+  Out.DebugSections.push_back(std::move(*Section));
   return Error::success();
 }
 
@@ -75,7 +72,7 @@ static Error checkTable(const object::ELFFile<ELFT> &File,
 }
 
 template <typename ELFT>
-static Error readHeaders(const object::ELFFile<ELFT> &File, ElfHeaders &Out) {
+static Error readHeaders(const object::ELFFile<ELFT> &File, ElfFile &Out) {
   auto Segments = File.program_headers();
   if (!Segments)
     return Segments.takeError();
@@ -107,7 +104,18 @@ static Error readHeaders(const object::ELFFile<ELFT> &File, ElfHeaders &Out) {
 
 template <typename ELFT>
 static Expected<std::unique_ptr<object::ELFObjectFileBase>>
-parseAs(llvm::MemoryBufferRef Bytes, ElfHeaders &Out) {
+parseAs(llvm::MemoryBufferRef Bytes, FileBytes &Unpacked, ElfFile &Out) {
+  // First the tables, then what needs the table of section names.
+  for (int Round = 0; Round < 2; ++Round) {
+    auto File = object::ELFFile<ELFT>::create(Bytes.getBuffer());
+    Expected<FileBytes> Copy = File ? unpackTables(*File) : File.takeError();
+    if (!Copy)
+      return Copy.takeError();
+    if (!*Copy)
+      break;
+    Unpacked = std::move(*Copy);
+    Bytes = *Unpacked;
+  }
   auto Object = object::ELFObjectFile<ELFT>::create(Bytes);
   if (!Object)
     return Object.takeError();
@@ -129,7 +137,7 @@ Expected<std::shared_ptr<ElfFile>> ElfFile::create(StringRef Path,
     Parse = Big ? parseAs<object::ELF32BE> : parseAs<object::ELF32LE>;
 
   auto File = std::make_shared<ElfFile>();
-  if (Error Failure = Parse(*Bytes, *File).moveInto(File->Object))
+  if (Error Failure = Parse(*Bytes, File->Unpacked, *File).moveInto(File->Object))
     return fail("{0}: damaged or truncated ELF file: {1}", Path,
                 llvm::toString(std::move(Failure)));
   File->Path = Path;
@@ -154,6 +162,22 @@ std::shared_ptr<ElfFile> ElfFile::probe(StringRef Path) {
   if (!Head || !isElf((*Head)->getBuffer()))
     return nullptr;
   return llvm::expectedToOptional(open(Path)).value_or(nullptr);
+}
+
+const ElfSection *ElfFile::debugSection(StringRef Name) const {
+  auto Found = std::ranges::find(DebugSections, Name, &ElfSection::Name);
+  return Found == DebugSections.end() ? nullptr : &*Found;
+}
+
+Expected<const ElfFile *> ElfFile::miniDebugInfo() const {
+  std::call_once(MiniRead, [&] {
+    if (const ElfSection *Section = debugSection(".gnu_debugdata"))
+      if (Error Failure = readMiniDebugInfo(*Section).moveInto(Mini))
+        MiniFailure = llvm::toString(std::move(Failure));
+  });
+  if (!MiniFailure.empty())
+    return fail("{0}: cannot read its MiniDebugInfo: {1}", Path, MiniFailure);
+  return Mini.get();
 }
 
 void ElfFile::releasePages(StringRef Part) const {

@@ -4,6 +4,9 @@
 #include "Model/Profile.h"
 #include "Support/InputFile.h"
 
+#include <mutex>
+#include "Binary/Section.h"
+
 namespace llvm::object {
 class ELFObjectFileBase;
 } // namespace llvm::object
@@ -46,12 +49,25 @@ public:
   const llvm::object::ELFObjectFileBase &object() const { return *Object; }
   StringRef bytes() const { return Bytes->getBuffer(); }
 
+  /// The first section of that name among DebugSections, or null.
+  const ElfSection *debugSection(StringRef Name) const;
+  /// The file of function symbols in .gnu_debugdata, or null.
+  Expected<const ElfFile *> miniDebugInfo() const;
+
   /// Lets the pages of \p Part, if it lies in the mapped file, leave this
   /// process's memory. They come back when they are read again.
   void releasePages(StringRef Part) const;
 
+/// .debug_*, .gnu_debug*, and whatever else is compressed.
+  std::vector<ElfSection> DebugSections;
+
 private:
   FileBytes Bytes;
+  /// What Object reads in place of Bytes, if they have compressed tables.
+  FileBytes Unpacked;
+  mutable std::once_flag MiniRead;
+  mutable std::shared_ptr<ElfFile> Mini;
+  mutable std::string MiniFailure;
   std::unique_ptr<llvm::object::ELFObjectFileBase> Object;
 };
 

@@ -43,12 +43,21 @@ static void visitSymbols(const llvm::object::ObjectFile &Object, unsigned Type,
   }
 }
 
-void forEachFunctionSymbol(const ElfFile &File, SymbolVisitor Visit) {
+static void visitTable(const ElfFile &File, SymbolVisitor Visit) {
   unsigned Type = File.HasSymbolTable ? elf::SHT_SYMTAB : elf::SHT_DYNSYM;
   visitSymbols<llvm::object::ELF64LE>(File.object(), Type, Visit);
   visitSymbols<llvm::object::ELF64BE>(File.object(), Type, Visit);
   visitSymbols<llvm::object::ELF32LE>(File.object(), Type, Visit);
   visitSymbols<llvm::object::ELF32BE>(File.object(), Type, Visit);
+}
+
+void forEachFunctionSymbol(const ElfFile &File, SymbolVisitor Visit) {
+  visitTable(File, Visit);
+  if (File.HasSymbolTable)
+    return;
+  if (const ElfFile *Mini =
+          llvm::expectedToOptional(File.miniDebugInfo()).value_or(nullptr))
+    visitTable(*Mini, Visit);
 }
 
 } // namespace memprof::detail

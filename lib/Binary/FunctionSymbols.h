@@ -12,7 +12,8 @@ struct FunctionSymbol {
   const char *File; ///< Where a local symbol is from; otherwise empty.
 };
 
-/// Visits the functions defined in .symtab or, without one, in .dynsym.
+/// Visits the functions defined in .symtab or, without one, in .dynsym and
+/// in the MiniDebugInfo, if that can be read.
 void forEachFunctionSymbol(
     const ElfFile &File,
     llvm::function_ref<void(const FunctionSymbol &)> Visit);

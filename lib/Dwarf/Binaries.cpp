@@ -30,14 +30,18 @@ DwarfFile &Binaries::dwarfOf(const ModuleFiles &Files) {
   if (!Dwarf)
     Dwarf = std::make_unique<DwarfFile>(
         *Files.Debug, std::array{Files.Binary->Path, Files.Debug->Path},
-        Finder->splitDirectories());
+        Finder->splitDirectories(), Threads,
+[&](const std::string &BuildId) { return Finder->findDebugFile(BuildId); });
   return *Dwarf;
 }
 
 void Binaries::closeDwarf() { Dwarves.clear(); }
 
 void Binaries::release(const ModuleFiles &Files) {
-  Dwarves.erase(Files.Debug);
+  // A damaged file stays, to remember what has been said of it.
+  if (auto Open = Dwarves.find(Files.Debug);
+      Open != Dwarves.end() && Open->second->damage().empty())
+    Dwarves.erase(Open);
   for (const ElfFile *File : {Files.Binary.get(), Files.Debug.get()})
     if (File)
       File->releasePages(File->bytes());

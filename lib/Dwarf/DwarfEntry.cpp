@@ -19,10 +19,22 @@ DwarfEntry::DwarfEntry(DwarfFile &File, llvm::DWARFUnit &Unit, uint64_t Offset)
   }
 }
 
+static bool isSupplementaryString(const llvm::DWARFFormValue &Value) {
+  return Value.getForm() == dwarf::DW_FORM_GNU_strp_alt ||
+         Value.getForm() == dwarf::DW_FORM_strp_sup;
+}
+
+bool DwarfEntry::isIncomplete(ArrayRef<dwarf::Attribute> Names) const {
+  if (!Unit || !File->lacksSupplement())
+    return false;
+  std::optional<llvm::DWARFFormValue> Value = find(Names);
+  return Value && (isSupplementaryString(*Value) ||
+                   Value->getAsSupplementaryReference());
+}
+
 StringRef DwarfEntry::string(ArrayRef<dwarf::Attribute> Names) const {
   std::optional<llvm::DWARFFormValue> Value = find(Names);
-  if (Value && (Value->getForm() == dwarf::DW_FORM_GNU_strp_alt ||
-                Value->getForm() == dwarf::DW_FORM_strp_sup))
+  if (Value && isSupplementaryString(*Value))
     return File->supplementaryString(Value->getRawUValue());
   return dwarf::toStringRef(Value);
 }
@@ -57,8 +69,7 @@ llvm::DWARFAddressRangesVector DwarfEntry::ranges() const {
     File->reportDamage(Ranges.takeError());
     return {};
   }
-  std::erase_if(*Ranges, [](const llvm::DWARFAddressRange &Range) {
-    return isDiscarded(Range.LowPC) || Range.LowPC >= Range.HighPC;
+  std::erase_if(*Ranges, [&](const llvm::DWARFAddressRange &Range) { return (File->isLinked() && isDiscarded(Range.LowPC)) || Range.LowPC >= Range.HighPC;
   });
   return std::move(*Ranges);
 }

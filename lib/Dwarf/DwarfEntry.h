@@ -19,6 +19,7 @@ public:
   }
 
   explicit operator bool() const { return Unit; }
+  DwarfFile &file() const { return *File; }
   /// With offset(), identifies the entry.
   llvm::DWARFUnit &unit() const { return *Unit; }
   uint64_t offset() const { return Entry.getOffset(); }
@@ -37,6 +38,8 @@ public:
   /// The entry referred to: in this unit, another one, a type unit or the
   /// supplementary file.
   DwarfEntry follow(ArrayRef<llvm::dwarf::Attribute> Names) const;
+  /// Whether one of its attributes lies in a supplementary file that is missing.
+  bool isIncomplete(ArrayRef<llvm::dwarf::Attribute> Names) const;
   /// The addresses of its code, less those that the linker discarded.
   llvm::DWARFAddressRangesVector ranges() const;
 

@@ -1,15 +1,9 @@
 #include "Dwarf/DwarfFile.h"
 
-#include "llvm/ADT/Sequence.h"
-#include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
+#include "Support/Text.h"
+
 #include "llvm/DebugInfo/DWARF/DWARFDebugAbbrev.h"
 #include "llvm/Object/ELFObjectFile.h"
-#include "llvm/Support/Path.h"
-
-#include <set>
-
-namespace dwarf = llvm::dwarf;
-namespace path = llvm::sys::path;
 
 namespace memprof::detail {
 
@@ -42,95 +36,36 @@ bool DwarfFile::checkRoot(const llvm::DWARFUnit &Unit) {
 }
 
 DwarfFile::DwarfFile(const ElfFile &File, ArrayRef<std::string> Neighbours,
-                     ArrayRef<std::string> Directories)
-    : Path(File.Path) {
-  std::vector<std::string> Candidates;
-  for (StringRef Binary : Neighbours) {
-    this->Directories.push_back(path::parent_path(Binary).str());
-    Candidates.push_back(Binary.str() + ".dwp");
-    if (Binary.consume_back(".debug"))
-      Candidates.push_back(Binary.str() + ".dwp");
-  }
-  for (const std::string &Directory : Directories) {
-    this->Directories.push_back(Directory);
-    for (StringRef Binary : Neighbours)
-      Candidates.push_back(
-          joinPath(Directory, path::filename(Binary) + ".dwp"));
-    if (!File.BuildId.empty())
-      Candidates.push_back(buildIdPath(Directory, File.BuildId, ".dwp"));
-  }
-  std::set<StringRef> Tried;
-  for (const std::string &Candidate : Candidates)
-    if (Tried.insert(Candidate).second)
-      if (OpenUnit Package = openSplitFile(Candidate); Package.Context)
-        Packages.push_back(std::move(Package));
-  Context = contextOf(File);
-  for (const auto &Unit : Context->compile_units())
-    Units.push_back(Unit.get());
-  if (!llvm::all_of(Units, [&](const auto *Unit) { return checkRoot(*Unit); }))
-    Units.clear();
-}
-
-std::unique_ptr<llvm::DWARFContext> DwarfFile::contextOf(const ElfFile &File) {
+                     ArrayRef<std::string> Directories, unsigned Threads,
+                     const DebugSearch::IdSearch &ById)
+    : File(File), Search(Neighbours, Directories) {
   auto Report = [this](Error Failure) { reportDamage(std::move(Failure)); };
-  // An executable linked with --emit-relocs has had its relocations applied.
-  using Relocations = llvm::DWARFContext::ProcessDebugRelocations;
+  if (File.object().isRelocatableObject())
+    Object = contextOf(File);
+  else
+    Main = std::make_unique<UnitTable>(File, Threads, Report);
+  MissingSupplement =
+      messageOf(Search.supplementOf(File, ById).moveInto(SupplementFile));
+  if (SupplementFile)
+    Supplement = std::make_unique<UnitTable>(
+        *SupplementFile, Threads, [this](Error Failure) {
+          if (Failure)
+            reportDamage(inFile(SupplementFile->Path, std::move(Failure)));
+        });
+}
+
+std::unique_ptr<llvm::DWARFContext> DwarfFile::contextOf(const ElfFile &Other) {
+  auto Report = [this](Error Failure) { reportDamage(std::move(Failure)); };
   return llvm::DWARFContext::create(
-      File.object(),
-      File.object().isRelocatableObject() ? Relocations::Process
-                                          : Relocations::Ignore,
-      nullptr, Packages.empty() ? "" : Packages.front().File->Path, Report,
-      Report);
+      Other.object(), llvm::DWARFContext::ProcessDebugRelocations::Process,
+      nullptr, "", Report, Report);
 }
 
-/// LLVM follows the row numbers in a package's index unchecked, and searches a
-/// full table for ever.
-static bool isSoundIndex(StringRef Section, bool IsLittleEndian) {
-  if (Section.empty())
-    return true;
-  llvm::DataExtractor Data(Section, IsLittleEndian, 8);
-  uint64_t At = 4;
-  uint64_t Columns = Data.getU32(&At);
-  uint64_t Units = Data.getU32(&At);
-  uint64_t Slots = Data.getU32(&At);
-  if (Columns > UINT8_MAX || (Slots && !std::has_single_bit(Slots)) ||
-      (Units && Units >= Slots) ||
-      16 + 12 * Slots + 4 * Columns * (1 + 2 * Units) > Section.size())
-    return false;
-  std::vector<uint32_t> Rows;
-  for (At += 8 * Slots; Slots; --Slots)
-    if (uint32_t Row = Data.getU32(&At))
-      Rows.push_back(Row);
-  std::ranges::sort(Rows);
-  return llvm::equal(Rows, llvm::seq<uint64_t>(1, Units + 1));
-}
-
-DwarfFile::OpenUnit DwarfFile::openSplitFile(const std::string &Path) {
-  OpenUnit Split{.File = ElfFile::probe(Path)};
-  if (!Split.File)
-    return {};
-  Split.Context = contextOf(*Split.File);
-  const llvm::DWARFObject &Sections = Split.Context->getDWARFObj();
-  if (!isSoundIndex(Sections.getCUIndexSection(), Sections.isLittleEndian()) ||
-      !isSoundIndex(Sections.getTUIndexSection(), Sections.isLittleEndian())) {
-    reportDamage(fail("the unit index of {0} is inconsistent", Path));
-    return {};
-  }
-  // Without an index, the search for an id reads every unit's first entry.
-  if (Sections.getCUIndexSection().empty())
-    for (const auto &Unit : Split.Context->dwo_compile_units())
-      if (!checkRoot(*Unit))
-        return {};
-  return Split;
-}
-
-void DwarfFile::reportDamage(Error Failure) {
-  if (!Failure)
-    return;
-  std::string Message = llvm::toString(std::move(Failure));
-  std::scoped_lock Guard(Lock);
-  if (Damage.empty() || Message < Damage)
-    Damage = std::move(Message);
+UnitTable *DwarfFile::tableOf(const llvm::DWARFUnit &Unit) {
+  for (UnitTable *Table : {Main.get(), Supplement.get()})
+    if (Table && Table->owns(Unit))
+      return Table;
+  return nullptr;
 }
 
 void DwarfFile::prepare(llvm::DWARFUnit &Unit) {
@@ -140,84 +75,121 @@ void DwarfFile::prepare(llvm::DWARFUnit &Unit) {
   Unit.getBaseAddress();
 }
 
-llvm::DWARFUnit *DwarfFile::unitAt(llvm::DWARFUnit &From, uint64_t Offset) {
-  std::scoped_lock Guard(Lock);
-  llvm::DWARFUnit *Unit = From.getUnitVector().getUnitForOffset(Offset);
+llvm::DWARFUnit *DwarfFile::ready(llvm::DWARFUnit *Unit) {
   if (!Unit || !checkRoot(*Unit))
     return nullptr;
   prepare(*Unit);
   return Unit;
+}
+
+template <typename Range>
+static std::vector<llvm::DWARFUnit *> pointersTo(const Range &Units) {
+  std::vector<llvm::DWARFUnit *> Pointers;
+  for (const auto &Unit : Units)
+    Pointers.push_back(Unit.get());
+  return Pointers;
+}
+
+ArrayRef<llvm::DWARFUnit *> DwarfFile::units() {
+  std::scoped_lock Guard(Lock);
+  if (!Units) {
+    Units = Main ? Main->all() : pointersTo(Object->normal_units());
+    std::erase_if(*Units, [&](const llvm::DWARFUnit *Unit) {
+      return Unit->isTypeUnit() || !checkRoot(*Unit);
+    });
+  }
+  return *Units;
+}
+
+std::vector<llvm::DWARFUnit *> DwarfFile::typeUnits(llvm::DWARFUnit &Beside) {
+  std::scoped_lock Guard(Lock);
+  UnitTable *Table = tableOf(Beside);
+  llvm::DWARFContext &Context = Beside.getContext();
+  std::vector<llvm::DWARFUnit *> Found =
+      Table ? Table->all()
+            : pointersTo(Beside.isDWOUnit() ? Context.dwo_units()
+                                            : Context.normal_units());
+  std::erase_if(Found, [&](llvm::DWARFUnit *Unit) {
+    return !Unit->isTypeUnit() || !ready(Unit);
+  });
+  return Found;
+}
+
+std::vector<llvm::DWARFUnit *> DwarfFile::supplementaryUnits() {
+  std::scoped_lock Guard(Lock);
+  std::vector<llvm::DWARFUnit *> Found;
+  if (Supplement)
+    Found = Supplement->all();
+  std::erase_if(Found, [&](llvm::DWARFUnit *Unit) { return !ready(Unit); });
+  return Found;
+}
+
+llvm::DWARFUnit *DwarfFile::unitAt(llvm::DWARFUnit &From, uint64_t Offset) {
+  std::scoped_lock Guard(Lock);
+  UnitTable *Table = tableOf(From);
+  return ready(Table ? Table->unitAt(Offset)
+                     : From.getUnitVector().getUnitForOffset(Offset));
 }
 
 llvm::DWARFTypeUnit *DwarfFile::typeUnit(llvm::DWARFUnit &From,
                                          uint64_t Signature) {
   std::scoped_lock Guard(Lock);
+  UnitTable *Table = tableOf(From);
   llvm::DWARFTypeUnit *Unit =
-      From.getContext().getTypeUnitForHash(Signature, From.isDWOUnit());
-  if (!Unit || !checkRoot(*Unit))
-    return nullptr;
-  prepare(*Unit);
-  return Unit;
+      Table ? Table->typeUnit(Signature)
+            : From.getContext().getTypeUnitForHash(Signature, From.isDWOUnit());
+  return ready(Unit) ? Unit : nullptr;
 }
 
-llvm::DWARFUnit *DwarfFile::supplementaryUnitAt(uint64_t) { return nullptr; }
-StringRef DwarfFile::supplementaryString(uint64_t) { return {}; }
-
-Error DwarfFile::failure() const {
-  return Shortage.empty() ? Error::success() : failWith(Shortage);
-}
-
-/// The path in the build tree, then ever shorter tails of it in each directory.
-std::vector<std::string> DwarfFile::dwoCandidates(StringRef BuildDirectory,
-                                                  StringRef Name) const {
-  std::string Built =
-      path::is_absolute(Name) ? Name.str() : joinPath(BuildDirectory, Name);
-  std::vector<std::string> Candidates = {Built};
-  for (StringRef Tail = Built; !Tail.empty(); Tail = Tail.split('/').second)
-    for (const std::string &Directory : Directories)
-      Candidates.push_back(joinPath(Directory, Tail));
-  return Candidates;
-}
-
-/// Finds the other half of \p Skeleton by its id, so that a stale file is never
-/// used, and lends it the tables that stay in the binary.
-llvm::DWARFUnit *DwarfFile::splitUnitIn(llvm::DWARFContext &Split,
-                                        llvm::DWARFUnit &Skeleton) {
+llvm::DWARFUnit *DwarfFile::supplementaryUnitAt(uint64_t Offset) {
   std::scoped_lock Guard(Lock);
-  std::optional<uint64_t> Id = Skeleton.getDWOId();
-  llvm::DWARFUnit *Unit = Id ? Split.getDWOCompileUnitForHash(*Id) : nullptr;
-  if (!Unit || !checkRoot(*Unit))
-    return nullptr;
-  const llvm::DWARFObject &Sections = Context->getDWARFObj();
-  Unit->setSkeletonUnit(&Skeleton);
-  if (auto Base = Skeleton.getAddrOffsetSectionBase())
-    Unit->setAddrOffsetSection(&Sections.getAddrSection(), *Base);
-  if (Skeleton.getVersion() < 5)
-    Unit->setRangesSection(
-        &Sections.getRangesSection(),
-        Skeleton.getUnitDIE().getRangesBaseAttribute().value_or(0));
-  prepare(*Unit);
-  return Unit;
+  return Supplement ? ready(Supplement->unitAt(Offset)) : nullptr;
 }
 
-DwarfFile::OpenUnit DwarfFile::open(llvm::DWARFUnit &Unit) {
-  prepare(Unit);
-  llvm::DWARFDie Root = Unit.getUnitDIE();
-  StringRef Name = dwarf::toStringRef(
-      Root.find({dwarf::DW_AT_dwo_name, dwarf::DW_AT_GNU_dwo_name}));
-  if (Name.empty() || Unit.isDWOUnit())
-    return {.Unit = &Unit};
-  for (const OpenUnit &Package : Packages)
-    if (llvm::DWARFUnit *Split = splitUnitIn(*Package.Context, Unit))
-      return {.Unit = Split};
+StringRef DwarfFile::supplementaryString(uint64_t Offset) {
+  if (!Supplement)
+    return {};
+  std::scoped_lock Guard(Lock);
+  Supplement->sections().load(0);
+  return Supplement->sections().getStrSection().substr(Offset).split('\0').first;
+}
 
-  for (const std::string &Candidate :
-       dwoCandidates(Unit.getCompilationDir(), Name)) {
-    OpenUnit Found = openSplitFile(Candidate);
-    if (Found.Context && (Found.Unit = splitUnitIn(*Found.Context, Unit)))
-      return Found;
-  }
-  return {.Unit = &Unit, .MissingDwo = Name.str()};
+void DwarfFile::release(StringRef Bytes) const {
+  // A small file is not worth the system calls.
+  if (File.bytes().size() > uint64_t{16} << 20)
+    File.releasePages(Bytes);
+}
+
+void DwarfFile::reportDamage(Error Failure) {
+  if (!Failure)
+    return;
+  std::string Cause = llvm::toString(std::move(Failure));
+  // What follows from a section that is missing says less than its cause.
+  auto Rank = [](StringRef Text) {
+    return std::pair(!Text.contains("cannot decompress"), Text);
+  };
+  std::scoped_lock Guard(DamageLock);
+  if (!DamageTold && (Damage.empty() || Rank(Cause) < Rank(Damage)))
+    Damage = StringRef(Cause).split('\n').first;
+}
+
+std::vector<Message>
+DwarfFile::problems(const std::set<std::string> &MissingDwos) {
+  std::vector<Message> Problems;
+  if (lacksSupplement())
+    Problems.push_back(MissingSupplement);
+  if (!MissingDwos.empty())
+    Problems.push_back(
+        formatStr("{0}: split debug info is missing or from another build: "
+                  "{1}; put the .dwo files or a .dwp beside the binary",
+                  path(),
+                  listOf(std::vector(MissingDwos.begin(), MissingDwos.end()))) +
+        Message(Remedy::AddDebugDirectory) + Search.describePassedOver());
+  DamageTold = !Damage.empty();
+  if (DamageTold)
+    Problems.emplace_back(
+        formatStr("{0}: damaged debug info: {1}", path(), Damage));
+  return Problems;
 }
 
 } // namespace memprof::detail

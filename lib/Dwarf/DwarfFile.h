@@ -1,12 +1,11 @@
 // The DWARF of one binary, with its split units, shared between threads.
 #pragma once
 
-#include "Binary/ElfFile.h"
-
-#include "llvm/DebugInfo/DWARF/DWARFContext.h"
-#include "llvm/DebugInfo/DWARF/DWARFTypeUnit.h"
+#include "Dwarf/DebugSearch.h"
+#include "Dwarf/UnitTable.h"
 
 #include <mutex>
+#include <set>
 
 namespace memprof::detail {
 
@@ -29,14 +28,25 @@ public:
   };
 
   /// \p Neighbours are other names of the binary, beside which a .dwp may lie;
-  /// .dwo and .dwp files are also looked for under \p Directories.
+  /// the files that it refers to are also looked for under \p Directories.
+  /// \p ById is the last resort for a supplementary file.
   DwarfFile(const ElfFile &File, ArrayRef<std::string> Neighbours,
-            ArrayRef<std::string> Directories);
+            ArrayRef<std::string> Directories, unsigned Threads = 1,
+            const DebugSearch::IdSearch &ById = {});
 
-  const std::string &path() const { return Path; }
-  llvm::DWARFContext &context() { return *Context; }
-  /// The compile units; none if they are too damaged for context() to read.
-  ArrayRef<llvm::DWARFUnit *> units() const { return Units; }
+  const std::string &path() const { return File.Path; }
+  /// False for an object, whose code starts at address 0 in each section.
+  bool isLinked() const { return Main != nullptr; }
+  /// The paths of the packages and of the supplementary file that were found.
+  std::vector<std::string> companions();
+  /// The compile units, which takes all of .debug_info.
+  ArrayRef<llvm::DWARFUnit *> units();
+  /// The unit that holds each of the ascending \p Addresses, or null.
+  std::vector<llvm::DWARFUnit *> unitsOf(ArrayRef<uint64_t> Addresses);
+  /// The prepared type units in the file that \p Beside is in.
+  std::vector<llvm::DWARFUnit *> typeUnits(llvm::DWARFUnit &Beside);
+  /// The prepared units of the supplementary file.
+  std::vector<llvm::DWARFUnit *> supplementaryUnits();
 
   /// LLVM's units fill their caches on first use. After this, threads can read
   /// \p Unit at once.
@@ -54,32 +64,66 @@ public:
   llvm::DWARFUnit *supplementaryUnitAt(uint64_t Offset);
   StringRef supplementaryString(uint64_t Offset);
 
+  /// Whether the file refers to a supplementary one that was not found.
+  bool lacksSupplement() const { return !MissingSupplement.empty(); }
+
+  /// Lets \p Bytes, which will not be read again soon, leave memory.
+  void release(StringRef Bytes) const;
+
   /// Fails if a file could not be opened for lack of a resource. Results would
   /// then depend on the machine's load, so ask this after any reading.
-  Error failure() const;
+  Error failure() const { return Search.exhaustion(); }
 
   void reportDamage(Error Failure);
   /// One of the faults met so far, the same on any number of threads.
   std::string damage() const { return Damage; }
+  /// What is missing or damaged, as whole sentences. Once damage has been told
+  /// of, it is always told of in the same words.
+  std::vector<Message> problems(const std::set<std::string> &MissingDwos);
 
 private:
-  std::unique_ptr<llvm::DWARFContext> contextOf(const ElfFile &File);
+  /// For objects, .dwo and .dwp files, whose units LLVM finds.
+  std::unique_ptr<llvm::DWARFContext> contextOf(const ElfFile &Object);
+  /// Null if \p Unit belongs to such a context.
+  UnitTable *tableOf(const llvm::DWARFUnit &Unit);
   /// Has no context if \p Path is no sound .dwo or .dwp.
   OpenUnit openSplitFile(const std::string &Path);
-  std::vector<std::string> dwoCandidates(StringRef BuildDirectory,
-                                         StringRef Name) const;
   bool checkRoot(const llvm::DWARFUnit &Unit);
+  /// Prepares \p Unit if it is sound; else null.
+  llvm::DWARFUnit *ready(llvm::DWARFUnit *Unit);
   llvm::DWARFUnit *splitUnitIn(llvm::DWARFContext &Split,
                                llvm::DWARFUnit &Skeleton);
+  ArrayRef<OpenUnit> packages();
 
-  std::string Path;
+  /// Addresses, and a number for their unit.
+  struct UnitRange {
+    uint64_t Begin;
+    uint64_t End;
+    uint64_t Unit;
+  };
+  /// From .debug_aranges, with the offsets of the units.
+  ArrayRef<UnitRange> listedRanges();
+  /// From the units that it leaves out, with indexes into Unlisted.
+  ArrayRef<UnitRange> unlistedRanges();
+
+  const ElfFile &File;
+  DebugSearch Search;
   std::recursive_mutex Lock;
+  std::mutex DamageLock;
   std::string Damage;
-  std::string Shortage;
-  std::vector<std::string> Directories;
-  std::unique_ptr<llvm::DWARFContext> Context;
-  std::vector<llvm::DWARFUnit *> Units;
-  std::vector<OpenUnit> Packages;
+  bool DamageTold = false;
+  /// A linked file has the first, and an object the second.
+  std::unique_ptr<UnitTable> Main;
+  std::unique_ptr<llvm::DWARFContext> Object;
+  std::optional<std::vector<llvm::DWARFUnit *>> Units;
+  std::shared_ptr<ElfFile> SupplementFile;
+  std::unique_ptr<UnitTable> Supplement;
+  Message MissingSupplement;
+  std::optional<std::vector<OpenUnit>> Packages;
+  std::optional<std::vector<UnitRange>> ListedRanges;
+  std::optional<std::vector<UnitRange>> UnlistedRanges;
+  std::set<uint64_t> Listed;
+  std::vector<llvm::DWARFUnit *> Unlisted;
 };
 
 } // namespace memprof::detail

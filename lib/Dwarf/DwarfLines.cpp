@@ -88,16 +88,27 @@ llvm::DWARFDebugLine::LineTable readLineTable(DwarfFile &File,
   return Table;
 }
 
-LineHeader readLineHeader(DwarfFile &File, llvm::DWARFUnit &Unit) {
-  LineHeader Header;
+LineHeader readLineHeader(DwarfFile &File, llvm::DWARFUnit &Unit,
+                          StringRef *Program) {
   llvm::DWARFUnit &Owner = ownerOfLines(Unit);
+  std::optional<uint64_t> Start = findLineTable(File, Owner);
+  if (!Start)
+    return {};
+  LineHeader Header;
   auto Report = [&](Error Failure) { File.reportDamage(std::move(Failure)); };
-  if (auto Offset = findLineTable(File, Owner))
-    if (Error Failure = Header.parse(lineSectionOf(Owner), &*Offset, Report,
-                                     Owner.getContext(), &Owner)) {
-      Report(std::move(Failure));
-      Header.clear();
-    }
+  llvm::DWARFDataExtractor Data = lineSectionOf(Owner);
+  uint64_t At = *Start;
+  if (Error Failure =
+          Header.parse(Data, &At, Report, Owner.getContext(), &Owner)) {
+    Report(std::move(Failure));
+    return {};
+  }
+  StringRef Table = Data.getData().substr(*Start + Header.sizeofTotalLength());
+  if (Header.TotalLength > Table.size())
+    Report(fail("the line table at offset {0:x} is cut short", *Start));
+  if (Program)
+    *Program = Table.take_front(Header.TotalLength)
+                   .substr(Header.getLength() - Header.sizeofTotalLength());
   return Header;
 }
 

@@ -7,8 +7,7 @@ namespace dwarf = llvm::dwarf;
 
 namespace memprof::detail {
 
-FunctionWalker::FunctionWalker(DwarfFile &File, llvm::DWARFUnit &Unit)
-    : File(File), Unit(Unit), Data(Unit.getDebugInfoExtractor()),
+FunctionWalker::FunctionWalker(DwarfFile &File, llvm::DWARFUnit &Unit, Stops At) : File(File), Unit(Unit), At(At), Data(Unit.getDebugInfoExtractor()),
       Offset(Unit.getOffset() + Unit.getHeaderSize()),
       End(std::min<uint64_t>(Unit.getNextUnitOffset(), Data.size())) {}
 
@@ -20,23 +19,58 @@ const FunctionWalker::Plan *FunctionWalker::makePlan(uint64_t Code) {
   if (!Abbreviation)
     return nullptr;
 
-  Codes.intern(Code);
-  Plan &New = Plans.emplace_back();
-  New.IsSubprogram = Abbreviation->getTag() == dwarf::DW_TAG_subprogram;
-  New.IsInlinedCall =
-      Abbreviation->getTag() == dwarf::DW_TAG_inlined_subroutine;
+  auto [It, IsNew] = Plans.try_emplace(Code);
+  Plan &New = It->second;
+  if (!IsNew)
+    return &New;
+  if (Code <= UINT16_MAX) {
+    Small.resize(std::max<size_t>(Small.size(), Code + 1));
+    Small[Code] = &New;
+  }
+  New.Tag = Abbreviation->getTag();
+  New.IsSubprogram = New.Tag == dwarf::DW_TAG_subprogram;
+  New.IsInlinedCall = New.Tag == dwarf::DW_TAG_inlined_subroutine;
   New.HasChildren = Abbreviation->hasChildren();
   for (const auto &Spec : Abbreviation->attributes()) {
     New.HasCode |=
         Spec.Attr == dwarf::DW_AT_low_pc || Spec.Attr == dwarf::DW_AT_ranges;
     New.HasDeclLine |= Spec.Attr == dwarf::DW_AT_decl_line;
     New.IsDeclaration |= Spec.Attr == dwarf::DW_AT_declaration;
-    if (std::optional<int64_t> Size = Spec.getByteSize(Unit))
+    std::optional<int64_t> Size = Spec.getByteSize(Unit);
+    bool IsOffset = Spec.Form >= dwarf::DW_FORM_ref1 && Spec.Form <= dwarf::DW_FORM_ref8;
+    New.SiblingBytes =
+        Spec.Attr == dwarf::DW_AT_sibling && IsOffset && New.HasChildren ? Size.value_or(0) : 0;
+    if (Size)
       New.TrailingBytes += *Size;
     else
       New.Steps.push_back({std::exchange(New.TrailingBytes, 0), Spec.Form});
   }
+  New.IsStop = New.IsSubprogram || New.IsInlinedCall || At == Everything ||
+               (At == Calls && (New.Tag == dwarf::DW_TAG_call_site ||
+                                New.Tag == dwarf::DW_TAG_GNU_call_site));
+  New.IsSkipped = At == Definitions && New.SiblingBytes && dwarf::isType(New.Tag);
   return &New;
+}
+
+inline const FunctionWalker::Plan *FunctionWalker::planFor(uint64_t Code) {
+  return Code < Small.size() && Small[Code] ? Small[Code] : makePlan(Code);
+}
+
+/// From the end of \p Entry's attributes to its sibling, if it can.
+inline bool FunctionWalker::jump(const Plan &Entry) {
+  if (!Entry.SiblingBytes)
+    return false;
+  uint64_t Field = Offset - Entry.SiblingBytes;
+  uint64_t Sibling = Unit.getOffset() + Data.getUnsigned(&Field, Entry.SiblingBytes);
+  if (Sibling <= Offset || Sibling > End)
+    return false;
+  Offset = Sibling;
+  return true;
+}
+
+void FunctionWalker::skipChildren() {
+  if (const Plan *Entry = std::exchange(Last, nullptr); Entry && jump(*Entry))
+    --Depth;
 }
 
 inline uint64_t FunctionWalker::readLeb() {
@@ -90,9 +124,7 @@ const FunctionWalker::Shape *FunctionWalker::next() {
       Shallowest = std::min(Shallowest, --Depth);
       continue;
     }
-    uint32_t Known = Codes.find(Code);
-    const Plan *Entry =
-        Known != None<uint32_t> ? &Plans[Known] : makePlan(Code);
+    const Plan *Entry = planFor(Code);
     if (Entry)
       skip(*Entry);
     if (!Entry || Damaged) {
@@ -100,37 +132,46 @@ const FunctionWalker::Shape *FunctionWalker::next() {
           fail("cannot read the entry at offset {0:x}", EntryOffset));
       break;
     }
+    if (Depth <= FunctionDepth)
+      FunctionDepth = Entry->IsSubprogram ? Depth : SIZE_MAX;
+    if (Entry->IsSkipped && Depth < FunctionDepth && jump(*Entry)) {
+      SkippedClasses = true;
+      continue;
+    }
     EntryDepth = Depth;
     Depth += Entry->HasChildren;
-    if (Entry->IsSubprogram || Entry->IsInlinedCall)
-      return Entry;
+    if (Entry->IsStop)
+      return Last = Entry;
   }
+  Last = nullptr;
   Offset = End;
   return nullptr;
 }
 
 llvm::DWARFDie FunctionWalker::die() {
-  uint64_t At = EntryOffset;
-  if (!Current.extractFast(Unit, &At, Data, End, 0))
+  uint64_t Next = EntryOffset; if (!Current.extractFast(Unit, &Next, Data, End, 0))
     Current = {};
   return {&Unit, &Current};
 }
 
-DwarfFunction describeFunction(DwarfFile &File, llvm::DWARFUnit &Unit,
-                               uint64_t Offset) {
+DwarfFunction describeFunction(DwarfEntry Entry) {
+  static constexpr std::array Linkage = {dwarf::DW_AT_MIPS_linkage_name,
+                                         dwarf::DW_AT_linkage_name};
+  static constexpr std::array Origin = {dwarf::DW_AT_specification,
+                                        dwarf::DW_AT_abstract_origin};
   // Compilers chain three entries; damaged files may chain them in a circle.
   constexpr int MaxHops = 16;
   StringRef LinkageName;
-  StringRef PlainName;
+  DwarfEntry Plain;
   std::optional<uint64_t> Line;
   DwarfFunction Function;
-  DwarfEntry Entry(File, Unit, Offset);
   for (int Hops = 0; Entry && Hops < MaxHops; ++Hops) {
-    if (LinkageName.empty())
-      LinkageName = Entry.string(
-          {dwarf::DW_AT_MIPS_linkage_name, dwarf::DW_AT_linkage_name});
-    if (LinkageName.empty() && PlainName.empty())
-      PlainName = Entry.string(dwarf::DW_AT_name);
+    if (LinkageName.empty()) {
+      LinkageName = Entry.string(Linkage);
+      Function.IsIncomplete |= Entry.isIncomplete(Linkage);
+    }
+    if (LinkageName.empty() && !Plain && Entry.find(dwarf::DW_AT_name))
+      Plain = Entry;
     if (!Line)
       Line = Entry.number(dwarf::DW_AT_decl_line);
     if (!Function.FileUnit)
@@ -140,10 +181,15 @@ DwarfFunction describeFunction(DwarfFile &File, llvm::DWARFUnit &Unit,
       }
     if (Line && !LinkageName.empty() && Function.FileUnit)
       break;
-    Entry = Entry.follow(
-        {dwarf::DW_AT_specification, dwarf::DW_AT_abstract_origin});
+    if (!Line || LinkageName.empty())
+ Function.IsIncomplete |= Entry.isIncomplete(Origin);
+    Entry = Entry.follow(Origin);
   }
-  Function.Name = LinkageName.empty() ? PlainName : LinkageName;
+  Function.Name = LinkageName;
+  if (LinkageName.empty()) {
+    Function.Name = Plain.string(dwarf::DW_AT_name);
+    Function.IsIncomplete |= Plain.isIncomplete(dwarf::DW_AT_name);
+  }
   Function.Line = static_cast<uint32_t>(Line.value_or(0));
   return Function;
 }

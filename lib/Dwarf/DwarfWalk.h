@@ -11,7 +11,8 @@ class FunctionWalker {
 public:
   /// What an abbreviation says of all its entries.
   struct Shape {
-    bool IsSubprogram = false;
+    llvm::dwarf::Tag Tag = llvm::dwarf::DW_TAG_null;
+ bool IsSubprogram = false;
     bool IsInlinedCall = false;
     bool HasChildren = false;
     bool HasCode = false;
@@ -19,11 +20,26 @@ public:
     bool IsDeclaration = false;
   };
 
-  FunctionWalker(DwarfFile &File, llvm::DWARFUnit &Unit);
+  /// The entries to stop at.
+  enum Stops : uint8_t {
+    Functions, ///< Subprograms and inlined calls.
+    /// Those, less what is in classes outside functions, if that saves time.
+    /// Compilers of C++ put only declarations there.
+    Definitions,
+    Calls, ///< Functions, and call sites.
+    Everything,
+  };
 
-  /// Goes to the next subprogram or inlined call. Null at the end of the unit,
-  /// or at damage, which is reported to the file.
+  FunctionWalker(DwarfFile &File, llvm::DWARFUnit &Unit, Stops At = Functions);
+
+  /// Goes to the next stop. Null at the end of the unit, or at damage, which is
+  /// reported to the file. The shape is good until the next step.
   const Shape *next();
+  /// Leaves out what is inside this entry, if it says where that ends, as gcc's
+  /// do.
+  void skipChildren();
+  /// Whether Definitions has left out anything.
+  bool skippedClasses() const { return SkippedClasses; }
 
   uint64_t offset() const { return EntryOffset; }
   size_t depth() const { return EntryDepth; }
@@ -42,15 +58,22 @@ private:
   struct Plan : Shape {
     llvm::SmallVector<Step, 2> Steps;
     uint64_t TrailingBytes = 0;
+    bool IsStop = false;
+    bool IsSkipped = false;
+    /// The size of the last attribute, if it is the offset of the sibling.
+    uint8_t SiblingBytes = 0;
   };
 
-  const Plan *makePlan(uint64_t Code);
+  const Plan *planFor(uint64_t Code);
+ const Plan *makePlan(uint64_t Code);
+ bool jump(const Plan &Entry);
   uint64_t readLeb();
   void skip(const Plan &Entry);
 
   DwarfFile &File;
   llvm::DWARFUnit &Unit;
-  llvm::DWARFDataExtractor Data;
+  Stops At;
+ llvm::DWARFDataExtractor Data;
   uint64_t Offset;
   uint64_t End;
   bool Damaged = false;
@@ -58,8 +81,13 @@ private:
   uint64_t EntryOffset = 0;
   size_t EntryDepth = 0;
   size_t Shallowest = 0;
-  KeyTable<> Codes;
-  std::vector<Plan> Plans;
+  /// The depth of the outermost subprogram around the entry, if there is one.
+  size_t FunctionDepth = SIZE_MAX;
+  bool SkippedClasses = false;
+  const Plan *Last = nullptr;
+  std::map<uint64_t, Plan> Plans;
+  /// Into Plans, by code: compilers count from 1.
+  std::vector<const Plan *> Small;
   llvm::DWARFDebugInfoEntry Current;
 };
 
@@ -69,10 +97,15 @@ struct DwarfFunction {
   /// Its file's index in the line table of \p FileUnit, if that is not null.
   uint64_t File = 0;
   llvm::DWARFUnit *FileUnit = nullptr;
+  /// Whether any of this is in a supplementary file that is missing.
+  bool IsIncomplete = false;
 };
 
-/// Follows the entry at \p Offset to its abstract origin and its declaration.
-DwarfFunction describeFunction(DwarfFile &File, llvm::DWARFUnit &Unit,
-                               uint64_t Offset);
+/// Follows \p Entry to its abstract origin and its declaration.
+DwarfFunction describeFunction(DwarfEntry Entry);
+inline DwarfFunction describeFunction(DwarfFile &File, llvm::DWARFUnit &Unit,
+                                      uint64_t Offset) {
+  return describeFunction({File, Unit, Offset});
+}
 
 } // namespace memprof::detail

@@ -35,7 +35,7 @@ std::optional<Checksum> SourceChecksums::find(const Module &M, uint64_t Address,
   DwarfFile &Dwarf = Bins.dwarfOf(Files);
   if (Dwarf.units().empty())
     return std::nullopt;
-  llvm::DWARFUnit *Unit = Dwarf.context().getCompileUnitForCodeAddress(Address);
+  llvm::DWARFUnit *Unit = Dwarf.unitsOf(Address).front();
   if (!Unit)
     return std::nullopt;
   auto [Known, IsNew] =

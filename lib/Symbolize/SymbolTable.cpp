@@ -20,11 +20,19 @@ void resolveWithSymbolTable(const ElfFile &File, Batch &Work) {
     }
   });
 
+  Gap Nameless = File.HasSymbolTable ? Gap::NoFunction : Gap::NoDebugInfo;
+  if (!File.HasSymbolTable)
+    if (Error Failure = File.miniDebugInfo().takeError()) {
+      Work.Problems.push_back(messageOf(std::move(Failure)) +
+                              Remedy::NameDebugFile);
+      Nameless = Gap::UnreadDebugInfo;
+    }
+
   for (size_t I = 0; I < Names.size(); ++I) {
     Answer &A = Work.Answers[I];
     if (Names[I].empty()) {
-      if (!A.named() && A.Why == Gap::NoDebugInfo && File.HasSymbolTable)
-        A.Why = Gap::NoFunction;
+      if (!A.named() && A.Why == Gap::NoDebugInfo )
+ A.Why = Nameless;
     } else if (!A.named()) {
       A.Frames.resize(1);
       A.Frames[0].Function = Names[I];

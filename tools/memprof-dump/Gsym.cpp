@@ -42,8 +42,10 @@ static Expected<int> runGsym(Arguments Args, Console &Diag) {
     if (Error Failure = loadAddresses(Inputs, *Files.Binary, **Bins, Diag)
                             .moveInto(Options.Addresses))
       return Failure;
-  if (Error Failure = Output.checkNotAnInput())
-    return Failure;
+  // Segments are written under other names than the one given.
+  if (!Options.SegmentSize)
+    if (Error Failure = Output.checkNotAnInput())
+      return Failure;
   Diag.progress("converting", 0, 0);
   return statusOf(writeGsym(Files, **Bins, Output.Path, Options, Diag));
 }

@@ -1,15 +1,13 @@
 #include "Symbolize/Gsym/GsymReader.h"
 
-#include "Support/CrashGuard.h"
+#include "Symbolize/Gsym/GsymFile.h"
 #include "Support/InputFile.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/DebugInfo/GSYM/GsymReader.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
-namespace gsym = llvm::gsym;
 namespace path = llvm::sys::path;
 
 namespace memprof::detail {
@@ -47,95 +45,55 @@ Expected<GsymSet> GsymSet::create(StringRef Path) {
   return Set;
 }
 
-static Expected<gsym::GsymReader> openGsym(StringRef Path) {
-  Expected<FileBytes> File = readFile(Path);
-  if (!File)
-    return File.takeError();
-  StringRef Bytes = (*File)->getBuffer();
-  bool Big = Bytes.starts_with("GSYM");
-  if (Bytes.size() < 6 || !(Big || Bytes.starts_with("MYSG")))
-    return fail(Remedy::WriteGsym, "{0}: not a GSYM file", Path);
-  // Another version has another header, which LLVM would call damaged.
-  unsigned Version = llvm::support::endian::read16(
-      Bytes.data() + 4, Big ? llvm::endianness::big : llvm::endianness::little);
-  if (Version != gsym::GSYM_VERSION)
-    return fail(Remedy::WriteGsym,
-                "{0}: expected GSYM version {1}, found version {2}", Path,
-                gsym::GSYM_VERSION, Version);
-  auto Reader = llvm::sys::fs::is_regular_file(Path)
-                    ? gsym::GsymReader::openFile(Path)
-                    : gsym::GsymReader::copyBuffer(Bytes);
-  if (!Reader)
-    return fail("{0}: damaged or truncated GSYM file: {1}", Path,
-                llvm::toString(Reader.takeError()));
-  return Reader;
+GsymSet::Segment GsymSet::segmentOf(uint64_t Address) const {
+  auto After = Files.upper_bound(Address);
+  return After == Files.begin() ? After : std::prev(After);
 }
 
-Expected<const gsym::GsymReader *> GsymSet::readerFor(uint64_t Address) {
-  auto File = Files.upper_bound(Address);
-  if (File != Files.begin())
-    --File;
-  std::unique_ptr<gsym::GsymReader> &Reader = Readers[File->first];
-  if (Reader)
-    return Reader.get();
-
-  Expected<gsym::GsymReader> Opened = openGsym(File->second);
-  if (!Opened)
-    return Opened.takeError();
-  const gsym::Header &Header = Opened->getHeader();
-  std::string Id =
-      llvm::toHex(ArrayRef(Header.UUID, Header.UUIDSize), /*LowerCase=*/true);
-  if (Uuid && *Uuid != Id)
+Expected<GsymFile *> GsymSet::open(Segment Which) {
+  const auto &[Address, Name] = *Which;
+  std::unique_ptr<GsymFile> &Known = Opened[Address];
+  if (Known)
+    return Known.get();
+  Expected<FileBytes> Bytes = readFile(Name);
+  Expected<GsymFile> File =
+      Bytes ? GsymFile::create(Name, std::move(*Bytes)) : Bytes.takeError();
+  if (!File)
+    return File.takeError();
+  if (Uuid && *Uuid != File->uuid())
     return fail("{0}: this GSYM segment has UUID {1}, but another of its set "
                 "has {2}: they are from different builds",
-                File->second, Id, *Uuid);
-  Uuid = Id;
-  Reader = std::make_unique<gsym::GsymReader>(std::move(*Opened));
-  return Reader.get();
+                Name, File->uuid(), *Uuid);
+  Uuid = File->uuid();
+  Known = std::make_unique<GsymFile>(std::move(*File));
+  return Known.get();
 }
 
 Expected<std::string> GsymSet::uuid(uint64_t Address) {
   if (!Uuid)
-    if (Error Failure = readerFor(Address).takeError())
+    if (Error Failure = open(segmentOf(Address)).takeError())
       return Failure;
   return Uuid.value_or("");
 }
 
-/// Whether \p Address lies before or after all the functions of a segment.
-static bool liesOutside(const gsym::GsymReader &Reader, uint64_t Address) {
-  uint32_t Count = Reader.getNumAddresses();
-  return !Count || Address < Reader.getAddress(0) ||
-         Address > Reader.getAddress(Count - 1);
-}
-
 Error GsymSet::resolve(Batch &Work) {
   std::vector<std::string> Uncovered;
-  for (size_t I = 0; I < Work.Addresses.size(); ++I) {
-    Answer &A = Work.Answers[I];
-    uint64_t Address = Work.Addresses[I];
-    if (A.named())
+  for (size_t First = 0, Last = 0; First < Work.Addresses.size(); First = Last) {
+    auto Which = segmentOf(Work.Addresses[First]);
+    auto Next = std::next(Which);
+    Last = Next == Files.end() ? Work.Addresses.size()
+                               : Work.within(0, Next->first).second;
+    auto Addresses = ArrayRef(Work.Addresses).slice(First, Last - First);
+    auto Answers = llvm::MutableArrayRef(Work.Answers).slice(First, Last - First);
+    if (std::ranges::all_of(Answers, &Answer::named))
       continue;
-    auto Reader = readerFor(Address);
-    if (!Reader)
-      return Reader.takeError();
-    std::optional<gsym::LookupResult> Result;
-    if (Error Failure = guardAgainstFaults(Path, 0, [&] {
-          Result = llvm::expectedToOptional((*Reader)->lookup(Address));
-          return Error::success();
-        }))
-      return inFile(Path, std::move(Failure));
-    if (!Result) {
-      if (Segmented && liesOutside(**Reader, Address))
+    Expected<GsymFile *> File = open(Which);
+    if (Error Failure =
+            File ? (*File)->resolve(Addresses, Answers) : File.takeError())
+      return Failure;
+    for (auto [Address, A] : llvm::zip(Addresses, Answers))
+      if (Segmented && !A.named() && (*File)->isBeyond(Address))
         Uncovered.push_back(formatStr("{0:x}", Address));
-      continue;
-    }
-    if (Result->Locations.empty() || Result->Locations[0].Name.empty())
-      continue;
-    A.From = Origin::Gsym;
-    A.Frames.clear();
-    for (const gsym::SourceLocation &Place : Result->Locations)
-      A.Frames.push_back(
-          {Place.Name.str(), joinPath(Place.Dir, Place.Base), Place.Line});
   }
   if (!Uncovered.empty())
     Work.Problems.push_back(formatStr(

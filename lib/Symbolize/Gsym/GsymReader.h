@@ -5,11 +5,9 @@
 
 #include <map>
 
-namespace llvm::gsym {
-class GsymReader;
-} // namespace llvm::gsym
-
 namespace memprof::detail {
+
+class GsymFile;
 
 /// A GSYM header has room for 20 bytes of a build id.
 inline StringRef uuidOf(StringRef BuildId) { return BuildId.take_front(40); }
@@ -34,14 +32,15 @@ public:
 
 private:
   GsymSet();
-  /// The reader of the last segment that starts at or before \p Address, or of
-  /// the first segment.
-  Expected<const llvm::gsym::GsymReader *> readerFor(uint64_t Address);
+  using Segment = std::map<uint64_t, std::string>::const_iterator;
+  /// The last segment that starts at or before \p Address, or the first one.
+  Segment segmentOf(uint64_t Address) const;
+  Expected<GsymFile *> open(Segment Which);
 
   std::string Path;
   bool Segmented = false;
   std::map<uint64_t, std::string> Files;
-  std::map<uint64_t, std::unique_ptr<llvm::gsym::GsymReader>> Readers;
+  std::map<uint64_t, std::unique_ptr<GsymFile>> Opened;
   std::optional<std::string> Uuid;
 };
 

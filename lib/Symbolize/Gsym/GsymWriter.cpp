@@ -1,51 +1,18 @@
 #include "Symbolize/Gsym/GsymWriter.h"
 
-#include "Dwarf/DwarfLines.h"
-#include "Dwarf/DwarfWalk.h"
-#include "Support/CrashGuard.h"
 #include "Support/OutputFile.h"
-#include "Support/Text.h"
 #include "Symbolize/Gsym/GsymReader.h"
+#include "Symbolize/Gsym/GsymFunctions.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/DebugInfo/GSYM/DwarfTransformer.h"
 #include "llvm/DebugInfo/GSYM/FileWriter.h"
 #include "llvm/DebugInfo/GSYM/GsymCreator.h"
-#include "llvm/DebugInfo/GSYM/ObjectFileTransformer.h"
 #include "llvm/DebugInfo/GSYM/OutputAggregator.h"
-#include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace gsym = llvm::gsym;
 
 namespace memprof::detail {
-
-/// LLVM's converter crashes on some damage, so read every unit first. It also
-/// follows split units itself, so show it where they are.
-static Error prepareUnits(DwarfFile &Dwarf, const ElfFile &File,
-                          Diagnostics &Diag) {
-  std::vector<std::string> Missing;
-  for (llvm::DWARFUnit *Unit : Dwarf.units()) {
-    DwarfFile::OpenUnit Open = Dwarf.open(*Unit);
-    readLineTable(Dwarf, *Unit);
-    for (FunctionWalker Walker(Dwarf, *Open.Unit); Walker.next();) {
-    }
-    if (!Open.Unit->getUnitDIE())
-      Dwarf.reportDamage(
-          fail("the unit at offset {0:x} has no entries", Unit->getOffset()));
-    if (Open.File)
-      Unit->getNonSkeletonUnitDIE(true, Open.File->Path);
-    else if (!Open.MissingDwo.empty())
-      Missing.push_back(Open.MissingDwo);
-  }
-  if (!Dwarf.damage().empty())
-    return fail("{0}: damaged debug info: {1}", File.Path, Dwarf.damage());
-  if (!Missing.empty())
-    Diag.warning(formatStr("{0}: split debug info is missing, so its functions "
-                           "get names but no lines: {1}",
-                           File.Path, listOf(Missing)));
-  return Error::success();
-}
 
 /// Moves the functions that hold an address behind the others, and returns the
 /// index of the first. A segment begun there copies only what they need.
@@ -156,23 +123,20 @@ Error writeGsym(const ModuleFiles &Files, Binaries &Bins, StringRef Out,
 
   gsym::OutputAggregator Log(nullptr);
   DwarfFile &Dwarf = Bins.dwarfOf(Files);
-  if (Error Failure = prepareUnits(Dwarf, File, Diag))
+  std::vector<Message> Problems = Dwarf.problems(addDwarfFunctions(Dwarf, Creator));
+  if (Error Failure = Dwarf.failure())
     return Failure;
-  auto Convert = [&] {
-    // On several threads, LLVM numbers strings and files in order of arrival.
-    Error Failure =
-        gsym::DwarfTransformer(Dwarf.context(), Creator).convert(1, Log);
-    if (!Failure)
-      Failure =
-          gsym::ObjectFileTransformer::convert(File.object(), Log, Creator);
-    return Failure ? std::move(Failure) : Creator.finalize(Log);
-  };
-  if (Error Failure =
-          guardAgainstFaults(File.Path, File.bytes().size(), Convert))
-    return inFile(File.Path, std::move(Failure));
   if (!Dwarf.damage().empty())
-    Diag.warning(
-        formatStr("{0}: damaged debug info: {1}", File.Path, Dwarf.damage()));
+    return failWith(Problems.back());
+  for (const Message &Problem : Problems)
+    Diag.warning(Problem + "\nthe functions described there get names but no lines");
+  const ElfFile &Named = File.HasSymbolTable ? File : *Files.Binary;
+  if (!Named.HasSymbolTable)
+    if (Error Failure = Named.miniDebugInfo().takeError())
+      return Failure;
+  addSymbols(Named, Creator);
+  if (Error Failure = Creator.finalize(Log))
+    return inFile(File.Path, std::move(Failure));
   Creator.setUUID(
       llvm::arrayRefFromStringRef(llvm::fromHex(uuidOf(File.BuildId))));
 

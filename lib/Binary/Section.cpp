@@ -1,0 +1,113 @@
+#include "Binary/Section.h"
+
+#include "Support/LargeVector.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/Support/Compression.h"
+#include "llvm/Support/MemAlloc.h"
+
+#define ZLIB_CONST
+#include <libdeflate.h>
+#include <zlib.h>
+
+namespace elf = llvm::ELF;
+
+namespace memprof::detail {
+
+struct SectionReader::Stream : z_stream {
+  Stream() : z_stream() {
+    if (inflateInit(this) != Z_OK)
+      llvm::report_bad_alloc_error("zlib");
+  }
+  ~Stream() { inflateEnd(this); }
+};
+
+SectionReader::SectionReader(ElfSection From) : Section(std::move(From)) {
+  if (!Section.Method) {
+    Bytes = Section.Stored;
+    Reached = Bytes.size();
+    return;
+  }
+  // A large block takes memory only where it is written.
+  Buffer.reset(static_cast<char *>(llvm::safe_calloc(Section.Size, 1)));
+  Bytes = {Buffer.get(), Section.Size};
+}
+
+SectionReader::~SectionReader() = default;
+
+Error SectionReader::expandAll() {
+  preferHugePages(Buffer.get(), Bytes.size());
+  size_t Size = Bytes.size();
+  if (Section.Method == elf::ELFCOMPRESS_ZSTD) {
+    if (!llvm::compression::zstd::isAvailable())
+      return fail("it is compressed with zstd, which this LLVM lacks");
+    if (Error Failure = llvm::compression::zstd::decompress(
+            llvm::arrayRefFromStringRef(Section.Stored),
+            reinterpret_cast<uint8_t *>(Buffer.get()), Size))
+      return fail("bad zstd data: {0}", llvm::toString(std::move(Failure)));
+  } else if (Section.Method == elf::ELFCOMPRESS_ZLIB) {
+    std::unique_ptr<libdeflate_decompressor,
+                    decltype(&libdeflate_free_decompressor)>
+        Inflater(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+    if (!Inflater)
+      llvm::report_bad_alloc_error("libdeflate");
+    if (libdeflate_zlib_decompress(Inflater.get(), Section.Stored.data(),
+                                   Section.Stored.size(), Buffer.get(),
+                                   Bytes.size(), &Size) != LIBDEFLATE_SUCCESS)
+      return fail("bad zlib data");
+  } else {
+    return fail("it is compressed by method {0}, but only zlib (1) and zstd "
+                "(2) are known",
+                Section.Method.value_or(0));
+  }
+  if (Size != Bytes.size())
+    return fail("expected {0} bytes, found {1}", Bytes.size(), Size);
+  Reached = Size;
+  return Error::success();
+}
+
+Error SectionReader::inflateTo(uint64_t End) {
+  if (!Zlib)
+    Zlib = std::make_unique<Stream>();
+  constexpr uint64_t Step = 128 << 10;
+  while (Reached < End) {
+    StringRef Rest = Section.Stored.substr(Zlib->total_in, Step);
+    Zlib->next_in = Rest.bytes_begin();
+    Zlib->avail_in = Rest.size();
+    Zlib->next_out = reinterpret_cast<Bytef *>(Buffer.get() + Reached);
+    Zlib->avail_out = std::min(Step, Bytes.size() - Reached);
+    int Status = inflate(Zlib.get(), Z_NO_FLUSH);
+    if (Status == Z_MEM_ERROR)
+      llvm::report_bad_alloc_error("zlib");
+    if (Status != Z_OK &&
+        (Status != Z_STREAM_END || Zlib->total_out != Bytes.size()))
+      return fail("bad zlib data");
+    Reached = Zlib->total_out;
+  }
+  return Error::success();
+}
+
+Error SectionReader::reach(uint64_t End) {
+  End = std::min<uint64_t>(End, Bytes.size());
+  if (End <= Reached || Failed)
+    return Error::success();
+  // libdeflate is three times as fast as zlib, but cannot stop part of the way.
+  bool Partly = Section.Method == elf::ELFCOMPRESS_ZLIB &&
+                (Reached || End < Bytes.size() / 3);
+  Error Failure = Partly ? inflateTo(End) : expandAll();
+  if (!Failure)
+    return Error::success();
+  Failed = true;
+  return fail("cannot decompress section {0}: {1}", Section.Name,
+              llvm::toString(std::move(Failure)));
+}
+
+Expected<std::string> contentsOf(const ElfSection &Section) {
+  SectionReader Reader(Section);
+  if (Error Failure = Reader.reach())
+    return Failure;
+  return Reader.bytes().str();
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,151 @@
+#include "Dwarf/DebugSearch.h"
+
+#include "Binary/Candidates.h"
+#include "Support/InputLog.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/DataExtractor.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace path = llvm::sys::path;
+
+namespace memprof::detail {
+
+std::vector<std::string> DebugSearch::packagePaths(const ElfFile &File) const {
+  std::vector<std::string> Paths;
+  auto Add = [&](std::string Path) {
+    if (!llvm::is_contained(Paths, Path))
+      Paths.push_back(std::move(Path));
+  };
+  for (StringRef Binary : Neighbours) {
+    Add(Binary.str() + ".dwp");
+    if (Binary.consume_back(".debug"))
+      Add(Binary.str() + ".dwp");
+  }
+  for (const std::string &Directory : Directories) {
+    for (StringRef Binary : Neighbours)
+      Add(joinPath(Directory, path::filename(Binary) + ".dwp"));
+    if (!File.BuildId.empty())
+      Add(buildIdPath(Directory, File.BuildId, ".dwp"));
+  }
+  return Paths;
+}
+
+std::vector<std::string> DebugSearch::pathsOf(StringRef Home,
+                                              StringRef Name) const {
+  std::string Whole = path::is_absolute(Name) ? Name.str() : joinPath(Home, Name);
+  std::vector<std::string> Paths = {Whole};
+  for (StringRef Tail = Whole; !Tail.empty(); Tail = Tail.split('/').second) {
+    for (const std::string &Binary : Neighbours)
+      Paths.push_back(joinPath(path::parent_path(Binary), Tail));
+    for (const std::string &Directory : Directories)
+      Paths.push_back(joinPath(Directory, Tail));
+  }
+  return Paths;
+}
+
+std::shared_ptr<ElfFile> DebugSearch::open(const std::string &Path) {
+  Candidates Files;
+  std::shared_ptr<ElfFile> File = Files.open(Path);
+  if (File)
+    noteInput(Path);
+  std::scoped_lock Guard(Lock);
+  PassedOver.insert(Files.passedOver().begin(), Files.passedOver().end());
+  if (Error Failure = Files.exhaustion())
+    Exhaustion = std::max(Exhaustion, llvm::toString(std::move(Failure)));
+  return File;
+}
+
+Error DebugSearch::exhaustion() const {
+  std::scoped_lock Guard(Lock);
+  return Exhaustion.empty() ? Error::success() : failWith(Exhaustion);
+}
+
+std::string DebugSearch::describePassedOver() const {
+  constexpr size_t MaxLines = 5;
+  std::scoped_lock Guard(Lock);
+  std::string Text;
+  for (size_t Lines = 0; const auto &[Path, Why] : PassedOver)
+    if (Lines++ < MaxLines)
+      Text += "\npassed over " + Why;
+  return Text;
+}
+
+namespace {
+struct SupplementLink {
+  StringRef Section;
+  std::string Name;
+  std::string Id; ///< In hex.
+  /// Whether the section describes its own file, and not another one.
+  bool IsOwn = false;
+};
+} // namespace
+
+/// Has no section if the file has neither GNU's kind of link nor DWARF 5's.
+static Expected<SupplementLink> readLink(const ElfFile &File) {
+  const ElfSection *Gnu = File.debugSection(".gnu_debugaltlink");
+  const ElfSection *Section = Gnu ? Gnu : File.debugSection(".debug_sup");
+  if (!Section)
+    return SupplementLink();
+  Expected<std::string> Bytes = contentsOf(*Section);
+  if (!Bytes)
+    return inFile(File.Path, Bytes.takeError());
+  llvm::DataExtractor Data(*Bytes, /*IsLittleEndian=*/true, 8);
+  llvm::DataExtractor::Cursor At(Gnu ? 0 : 2);
+  SupplementLink Link{Section->Name};
+  Link.IsOwn = !Gnu && Data.getU8(At);
+  Link.Name = Data.getCStrRef(At);
+  uint64_t Size = Gnu ? Data.size() - At.tell() : Data.getULEB128(At);
+  Link.Id = llvm::toHex(Data.getBytes(At, Size), /*LowerCase=*/true);
+  if (Error Failure = At.takeError())
+    return fail("{0}: cannot read {1}, which names its supplementary (dwz) "
+                "file: {2}",
+                File.Path, Section->Name, llvm::toString(std::move(Failure)));
+  return Link;
+}
+
+/// By its checksum or its build id. DWARF 5 lets a link go without either.
+static bool isSupplement(const ElfFile &File, const SupplementLink &Wanted) {
+  std::optional<SupplementLink> Own = llvm::expectedToOptional(readLink(File));
+  if (Own && Own->IsOwn && Own->Id == Wanted.Id)
+    return true;
+  return !Wanted.Id.empty() && File.BuildId == Wanted.Id;
+}
+
+Expected<std::shared_ptr<ElfFile>>
+DebugSearch::supplementOf(const ElfFile &File, const IdSearch &ById) {
+  Expected<SupplementLink> Link = readLink(File);
+  if (!Link)
+    return Link.takeError();
+  if (Link->Section.empty() || Link->IsOwn)
+    return nullptr;
+
+  // A relative name starts from the file itself, not from a link in .build-id.
+  llvm::SmallString<256> Real;
+  if (llvm::sys::fs::real_path(File.Path, Real))
+    Real = File.Path;
+  std::vector<std::string> Paths = pathsOf(path::parent_path(Real), Link->Name);
+  if (!Link->Id.empty())
+    for (const std::string &Directory : Directories)
+      Paths.push_back(buildIdPath(Directory, Link->Id, ".debug"));
+  std::string Stale;
+  for (const std::string &Path : Paths)
+    if (std::shared_ptr<ElfFile> Found = open(Path)) {
+      if (isSupplement(*Found, *Link))
+        return Found;
+      if (Stale.empty())
+        Stale = "\npassed over " + Path + ": it is from another build";
+    }
+  if (ById && !Link->Id.empty())
+    if (std::shared_ptr<ElfFile> Found = ById(Link->Id))
+      return Found;
+  return failWith(
+      formatStr("{0}: a part of its debug info is in the supplementary (dwz) "
+                "file {1}, which {2} names with the id {3}, and which was not "
+                "found; put it beside the binary",
+                File.Path, Link->Name, Link->Section, Link->Id) +
+      Message(Remedy::AddDebugDirectory) + (Stale + describePassedOver()));
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,47 @@
+// Finding the files that a binary's DWARF refers to.
+#pragma once
+
+#include "Binary/ElfFile.h"
+
+#include <functional>
+#include <map>
+
+namespace memprof::detail {
+
+/// Where .dwo, .dwp and supplementary files may be. Threads may search at once.
+class DebugSearch {
+public:
+  /// Finds a debug file by its build id, or gives null.
+  using IdSearch = std::function<std::shared_ptr<ElfFile>(const std::string &)>;
+
+  /// \p Neighbours are the names of the binary, beside which files may lie.
+  DebugSearch(ArrayRef<std::string> Neighbours, ArrayRef<std::string> Directories)
+      : Neighbours(Neighbours), Directories(Directories) {}
+
+  /// Where the package of \p File may be.
+  std::vector<std::string> packagePaths(const ElfFile &File) const;
+  /// \p Name in \p Home, then ever shorter tails of that in each directory.
+  std::vector<std::string> pathsOf(StringRef Home, StringRef Name) const;
+
+  /// Null unless \p Path is a sound ELF file.
+  std::shared_ptr<ElfFile> open(const std::string &Path);
+
+  /// The file that dwz moved a part of \p File's DWARF into; null if there is
+  /// none, and an error for the user if it cannot be found.
+  Expected<std::shared_ptr<ElfFile>> supplementOf(const ElfFile &File,
+                                                  const IdSearch &ById);
+
+  /// Fails if a file could not be opened for lack of a resource.
+  Error exhaustion() const;
+  /// Lines that name the files that are there, but could not be read.
+  std::string describePassedOver() const;
+
+private:
+  std::vector<std::string> Neighbours;
+  std::vector<std::string> Directories;
+  mutable std::mutex Lock;
+  std::map<std::string, std::string> PassedOver;
+  std::string Exhaustion;
+};
+
+} // namespace memprof::detail

@@ -1,0 +1,63 @@
+// Running a linked file's line program, one sequence of rows at a time.
+#pragma once
+
+#include "Dwarf/DwarfLines.h"
+#include "Dwarf/DwarfWalk.h"
+
+namespace memprof::detail {
+
+struct LineRow {
+  uint64_t Address = 0;
+  uint32_t File = 1;
+  uint32_t Line = 1;
+  uint16_t Column = 0; ///< As wide as clang's.
+};
+
+/// Several times as fast as LLVM's table, which keeps every row with all its
+/// registers, and tells sequences apart that describe the same code.
+class LineProgram {
+public:
+  /// Damage is reported to \p File.
+  LineProgram(DwarfFile &File, llvm::DWARFUnit &Unit);
+
+  /// The rows of the next sequence that the linker has not discarded: at least
+  /// two, of which the last only gives the end. Empty when there are no more.
+  ArrayRef<LineRow> next();
+
+  bool hasFile(uint64_t Index) const {
+    return Header.getVersion() && Header.hasFileAtIndex(Index);
+  }
+  /// The whole path, or empty.
+  const std::string &path(uint64_t Index);
+
+  /// Identical code folding leaves several sequences on one body. Given the
+  /// first row of each, finds that of \p Function, which has \p Rank other
+  /// entries for the same body before it in the unit.
+  size_t sequenceOf(const DwarfFunction &Function, size_t Rank,
+                    ArrayRef<LineRow> Starts);
+
+private:
+  uint64_t readLeb(bool IsSigned = false);
+  /// Whether it has ended the sequence.
+  bool runExtended(LineRow &Row);
+  void runStandard(uint8_t Opcode, LineRow &Row);
+
+  DwarfFile &File;
+  llvm::DWARFUnit &Unit;
+  StringRef Program;
+  LineHeader Header;
+  const uint8_t *At;
+  bool Damaged = false;
+  /// What each special opcode adds to the address and to the line.
+  std::array<std::pair<uint32_t, int32_t>, 256> Steps{};
+  std::vector<LineRow> Rows;
+  std::map<uint64_t, std::string> Paths;
+};
+
+/// Where the inlined call \p Entry was made.
+LineRow callOf(const DwarfEntry &Entry);
+
+/// The row of \p Sequence that holds \p Address, which lies within it.
+const LineRow *rowAt(ArrayRef<LineRow> Sequence, uint64_t Address);
+
+} // namespace memprof::detail

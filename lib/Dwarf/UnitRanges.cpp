@@ -1,0 +1,82 @@
+// The part of DwarfFile that finds the unit of an address.
+#include "Dwarf/DwarfEntry.h"
+
+#include "llvm/DebugInfo/DWARF/DWARFDebugArangeSet.h"
+
+namespace memprof::detail {
+
+static constexpr uint64_t NoUnit = UINT64_MAX;
+
+ArrayRef<DwarfFile::UnitRange> DwarfFile::listedRanges() {
+  if (ListedRanges)
+    return *ListedRanges;
+  std::vector<UnitRange> &Ranges = ListedRanges.emplace();
+  if (!Main)
+    return Ranges;
+  llvm::DWARFDataExtractor Data(Main->sections().loadAranges(),
+                                Main->sections().isLittleEndian(), 0);
+  llvm::DWARFDebugArangeSet Set;
+  for (uint64_t At = 0; Data.isValidOffset(At);) {
+    if (Error Failure = Set.extract(Data, &At, llvm::consumeError)) {
+      reportDamage(std::move(Failure));
+      break;
+    }
+    Listed.insert(Set.getCompileUnitDIEOffset());
+    for (const auto &Range : Set.descriptors())
+      if (!isDiscarded(Range.Address))
+        Ranges.push_back({Range.Address, Range.getEndAddress(),
+                          Set.getCompileUnitDIEOffset()});
+  }
+  return Ranges;
+}
+
+ArrayRef<DwarfFile::UnitRange> DwarfFile::unlistedRanges() {
+  if (UnlistedRanges)
+    return *UnlistedRanges;
+  std::vector<UnitRange> &Ranges = UnlistedRanges.emplace();
+  for (llvm::DWARFUnit *Unit : Main ? Main->all() : units().vec()) {
+    if (Unit->isTypeUnit() || Listed.contains(Unit->getOffset()) || !ready(Unit))
+      continue;
+    for (const auto &Range : DwarfEntry::rootOf(*this, *Unit).ranges())
+      Ranges.push_back({Range.LowPC, Range.HighPC, Unlisted.size()});
+    Unlisted.push_back(Unit);
+  }
+  return Ranges;
+}
+
+std::vector<llvm::DWARFUnit *> DwarfFile::unitsOf(ArrayRef<uint64_t> Addresses) {
+  // Several units may describe a function that the linker kept once. The first
+  // of them gets it.
+  auto OwnersBy = [&](ArrayRef<UnitRange> Ranges) {
+    std::vector<uint64_t> Owners(Addresses.size(), NoUnit);
+    for (const UnitRange &Range : Ranges)
+      for (size_t I = llvm::lower_bound(Addresses, Range.Begin) - Addresses.begin();
+           I < Addresses.size() && Addresses[I] < Range.End; ++I)
+        Owners[I] = std::min(Owners[I], Range.Unit);
+    return Owners;
+  };
+  std::scoped_lock Guard(Lock);
+  std::vector<llvm::DWARFUnit *> Found(Addresses.size());
+  std::vector<uint64_t> Owners = OwnersBy(listedRanges());
+
+  // Only the units themselves know the rest: clang writes no .debug_aranges.
+  if (llvm::is_contained(Owners, NoUnit))
+    for (auto [Unit, Index] : llvm::zip(Found, OwnersBy(unlistedRanges())))
+      if (Index != NoUnit)
+        Unit = Unlisted[Index];
+
+  // The last unit first, so that the section is read in one go.
+  std::map<uint64_t, llvm::DWARFUnit *, std::greater<>> Chosen;
+  for (uint64_t Owner : Owners)
+    if (Owner != NoUnit)
+      Chosen.try_emplace(Owner);
+  for (auto &[Offset, Unit] : Chosen)
+    if ((Unit = Main->unitAt(Offset)) && !checkRoot(*Unit))
+      Unit = nullptr;
+  for (auto [Unit, Owner] : llvm::zip(Found, Owners))
+    if (Owner != NoUnit)
+      Unit = Chosen[Owner];
+  return Found;
+}
+
+} // namespace memprof::detail

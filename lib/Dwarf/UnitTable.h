@@ -1,0 +1,45 @@
+// The units of a linked file, found only as far as they are asked for.
+#pragma once
+
+#include "Dwarf/DwarfSections.h"
+
+#include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/DebugInfo/DWARF/DWARFTypeUnit.h"
+
+#include <map>
+
+namespace memprof::detail {
+
+/// For one thread at a time.
+class UnitTable {
+public:
+  UnitTable(const ElfFile &File, unsigned Threads, const DamageHandler &Report);
+
+  bool owns(const llvm::DWARFUnit &Unit) const {
+    return &Unit.getContext() == Context.get();
+  }
+  DwarfSections &sections() { return *Sections; }
+
+  /// The unit that holds \p Offset of .debug_info, or null.
+  llvm::DWARFUnit *unitAt(uint64_t Offset);
+  /// Every unit, with those of .debug_types last.
+  std::vector<llvm::DWARFUnit *> all();
+  llvm::DWARFTypeUnit *typeUnit(uint64_t Signature);
+
+private:
+  struct List {
+    llvm::DWARFUnitVector Units;
+    uint64_t Next = 0;
+  };
+  /// Reads the headers of the units that start at or before \p Offset.
+  void extend(llvm::DWARFSectionKind Kind, uint64_t Offset);
+
+  DamageHandler Report;
+  DwarfSections *Sections;
+  std::unique_ptr<llvm::DWARFContext> Context;
+  List Info;
+  List Types;
+  std::map<uint64_t, llvm::DWARFTypeUnit *> BySignature;
+};
+
+} // namespace memprof::detail
