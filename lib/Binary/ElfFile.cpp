@@ -1,7 +1,7 @@
 #include "Binary/ElfFile.h"
 
-#include "Binary/SectionTable.h"
 #include "Binary/MiniDebugInfo.h"
+#include "Binary/SectionTable.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/BuildID.h"
@@ -39,8 +39,8 @@ static Error readSection(const object::ELFFile<ELFT> &File,
     if (!Link)
       return Link.takeError();
     Out.DebugLink = StringRef(*Link).split('\0').first;
-    Out.DebugLinkCrc = llvm::support::endian::read32(
-        &(*Link)[Link->size() - 4], ELFT::Endianness);
+    Out.DebugLinkCrc = llvm::support::endian::read32(&(*Link)[Link->size() - 4],
+                                                     ELFT::Endianness);
   }
   Out.DebugSections.push_back(std::move(*Section));
   return Error::success();
@@ -137,7 +137,8 @@ Expected<std::shared_ptr<ElfFile>> ElfFile::create(StringRef Path,
     Parse = Big ? parseAs<object::ELF32BE> : parseAs<object::ELF32LE>;
 
   auto File = std::make_shared<ElfFile>();
-  if (Error Failure = Parse(*Bytes, File->Unpacked, *File).moveInto(File->Object))
+  if (Error Failure =
+          Parse(*Bytes, File->Unpacked, *File).moveInto(File->Object))
     return fail("{0}: damaged or truncated ELF file: {1}", Path,
                 llvm::toString(std::move(Failure)));
   File->Path = Path;

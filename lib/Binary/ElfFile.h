@@ -4,8 +4,8 @@
 #include "Model/Profile.h"
 #include "Support/InputFile.h"
 
-#include <mutex>
 #include "Binary/Section.h"
+#include <mutex>
 
 namespace llvm::object {
 class ELFObjectFileBase;
@@ -58,7 +58,7 @@ public:
   /// process's memory. They come back when they are read again.
   void releasePages(StringRef Part) const;
 
-/// .debug_*, .gnu_debug*, and whatever else is compressed.
+  /// .debug_*, .gnu_debug*, and whatever else is compressed.
   std::vector<ElfSection> DebugSections;
 
 private:

@@ -28,7 +28,8 @@ public:
   explicit SectionReader(ElfSection Section);
   ~SectionReader();
 
-  /// The whole section, at an address that stays. Holds zeros from reached() on.
+  /// The whole section, at an address that stays. Holds zeros from reached()
+  /// on.
   StringRef bytes() const { return Bytes; }
   uint64_t reached() const { return Reached; }
   const ElfSection &section() const { return Section; }

@@ -18,7 +18,8 @@ Expected<ElfSection> describeSection(const llvm::object::ELFFile<ELFT> &File,
   auto Contents = File.getSectionContents(Header);
   if (!Contents)
     return Contents.takeError();
-  ElfSection Section{Name.str(), llvm::toStringRef(*Contents), Contents->size()};
+  ElfSection Section{Name.str(), llvm::toStringRef(*Contents),
+                     Contents->size()};
   if (Header.sh_flags & llvm::ELF::SHF_COMPRESSED) {
     typename ELFT::Chdr Head{};
     if (Contents->size() < sizeof Head)
@@ -42,8 +43,8 @@ Expected<ElfSection> describeSection(const llvm::object::ELFFile<ELFT> &File,
 }
 
 /// LLVM reads symbols, names, notes and relocations straight from the file, and
-/// the debug info of an object only if it is not called .zdebug. If any of these
-/// is compressed, makes a copy of the file in which it is not; else null.
+/// the debug info of an object only if it is not called .zdebug. If any of
+/// these is compressed, makes a copy of the file in which it is not; else null.
 template <typename ELFT>
 Expected<FileBytes> unpackTables(const llvm::object::ELFFile<ELFT> &File) {
   namespace elf = llvm::ELF;
@@ -51,8 +52,8 @@ Expected<FileBytes> unpackTables(const llvm::object::ELFFile<ELFT> &File) {
   if (!Headers)
     return Headers.takeError();
   std::string Copy;
-  auto Original = StringRef(reinterpret_cast<const char *>(File.base()),
-                            File.getBufSize());
+  auto Original =
+      StringRef(reinterpret_cast<const char *>(File.base()), File.getBufSize());
   // Puts the contents at the end of the copy, and points the header there.
   auto Unpack = [&](const typename ELFT::Shdr &Old, StringRef Name,
                     uint32_t NameOffset) -> Error {
@@ -81,8 +82,9 @@ Expected<FileBytes> unpackTables(const llvm::object::ELFFile<ELFT> &File) {
         Header.sh_type != elf::SHT_PROGBITS &&
         Header.sh_type != elf::SHT_MIPS_DWARF &&
         Header.sh_type != elf::SHT_NOBITS)
-      if (Error Failure = Unpack(Header, formatStr("{0}", &Header - Headers->data()),
-                                 Header.sh_name))
+      if (Error Failure =
+              Unpack(Header, formatStr("{0}", &Header - Headers->data()),
+                     Header.sh_name))
         return Failure;
 
   if (Copy.empty() && File.getHeader().e_type == elf::ET_REL) {

@@ -34,7 +34,8 @@ std::vector<std::string> DebugSearch::packagePaths(const ElfFile &File) const {
 
 std::vector<std::string> DebugSearch::pathsOf(StringRef Home,
                                               StringRef Name) const {
-  std::string Whole = path::is_absolute(Name) ? Name.str() : joinPath(Home, Name);
+  std::string Whole =
+      path::is_absolute(Name) ? Name.str() : joinPath(Home, Name);
   std::vector<std::string> Paths = {Whole};
   for (StringRef Tail = Whole; !Tail.empty(); Tail = Tail.split('/').second) {
     for (const std::string &Binary : Neighbours)
@@ -51,9 +52,11 @@ std::shared_ptr<ElfFile> DebugSearch::open(const std::string &Path) {
   if (File)
     noteInput(Path);
   std::scoped_lock Guard(Lock);
-  PassedOver.insert(Files.passedOver().begin(), Files.passedOver().end());
+
   if (Error Failure = Files.exhaustion())
     Exhaustion = std::max(Exhaustion, llvm::toString(std::move(Failure)));
+  else if (std::string Why = Files.takeFailure(Path); !Why.empty())
+    PassedOver.insert(std::move(Why));
   return File;
 }
 
@@ -66,7 +69,7 @@ std::string DebugSearch::describePassedOver() const {
   constexpr size_t MaxLines = 5;
   std::scoped_lock Guard(Lock);
   std::string Text;
-  for (size_t Lines = 0; const auto &[Path, Why] : PassedOver)
+  for (size_t Lines = 0; const std::string &Why : PassedOver)
     if (Lines++ < MaxLines)
       Text += "\npassed over " + Why;
   return Text;

@@ -4,7 +4,8 @@
 #include "Binary/ElfFile.h"
 
 #include <functional>
-#include <map>
+#include <mutex>
+#include <set>
 
 namespace memprof::detail {
 
@@ -15,7 +16,8 @@ public:
   using IdSearch = std::function<std::shared_ptr<ElfFile>(const std::string &)>;
 
   /// \p Neighbours are the names of the binary, beside which files may lie.
-  DebugSearch(ArrayRef<std::string> Neighbours, ArrayRef<std::string> Directories)
+  DebugSearch(ArrayRef<std::string> Neighbours,
+              ArrayRef<std::string> Directories)
       : Neighbours(Neighbours), Directories(Directories) {}
 
   /// Where the package of \p File may be.
@@ -40,7 +42,7 @@ private:
   std::vector<std::string> Neighbours;
   std::vector<std::string> Directories;
   mutable std::mutex Lock;
-  std::map<std::string, std::string> PassedOver;
+  std::set<std::string> PassedOver;
   std::string Exhaustion;
 };
 

@@ -69,7 +69,9 @@ llvm::DWARFAddressRangesVector DwarfEntry::ranges() const {
     File->reportDamage(Ranges.takeError());
     return {};
   }
-  std::erase_if(*Ranges, [&](const llvm::DWARFAddressRange &Range) { return (File->isLinked() && isDiscarded(Range.LowPC)) || Range.LowPC >= Range.HighPC;
+  std::erase_if(*Ranges, [&](const llvm::DWARFAddressRange &Range) {
+    return (File->isLinked() && isDiscarded(Range.LowPC)) ||
+           Range.LowPC >= Range.HighPC;
   });
   return std::move(*Ranges);
 }

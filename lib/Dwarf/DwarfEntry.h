@@ -38,7 +38,8 @@ public:
   /// The entry referred to: in this unit, another one, a type unit or the
   /// supplementary file.
   DwarfEntry follow(ArrayRef<llvm::dwarf::Attribute> Names) const;
-  /// Whether one of its attributes lies in a supplementary file that is missing.
+  /// Whether one of its attributes lies in a supplementary file that is
+  /// missing.
   bool isIncomplete(ArrayRef<llvm::dwarf::Attribute> Names) const;
   /// The addresses of its code, less those that the linker discarded.
   llvm::DWARFAddressRangesVector ranges() const;

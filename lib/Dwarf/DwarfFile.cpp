@@ -151,7 +151,11 @@ StringRef DwarfFile::supplementaryString(uint64_t Offset) {
     return {};
   std::scoped_lock Guard(Lock);
   Supplement->sections().load(0);
-  return Supplement->sections().getStrSection().substr(Offset).split('\0').first;
+  return Supplement->sections()
+      .getStrSection()
+      .substr(Offset)
+      .split('\0')
+      .first;
 }
 
 void DwarfFile::release(StringRef Bytes) const {

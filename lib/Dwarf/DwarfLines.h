@@ -14,7 +14,8 @@ using LineHeader = llvm::DWARFDebugLine::Prologue;
 /// Only the table's header, with its files and their checksums. Its version is
 /// 0 if there is none. A split compile unit has its skeleton's table.
 /// \p Program, if given, is set to the opcodes that follow the header.
-LineHeader readLineHeader(DwarfFile &File, llvm::DWARFUnit &Unit, StringRef *Program = nullptr);
+LineHeader readLineHeader(DwarfFile &File, llvm::DWARFUnit &Unit,
+                          StringRef *Program = nullptr);
 
 /// The whole path of file \p Index in \p Unit's \p Header, or empty.
 std::string filePath(DwarfFile &File, llvm::DWARFUnit &Unit,

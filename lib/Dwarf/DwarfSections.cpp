@@ -10,8 +10,9 @@ DwarfSections::DwarfSections(const ElfFile &File, unsigned Threads,
                              DamageHandler Report)
     : File(File), Threads(Threads), Report(std::move(Report)) {
   static constexpr std::array<const char *, KindCount> Names = {
-      ".debug_info", ".debug_str", ".debug_line", ".debug_types", ".debug_ranges", ".debug_rnglists",
-      ".debug_abbrev", ".debug_str_offsets", ".debug_addr", ".debug_line_str", ".debug_aranges"};
+      ".debug_info",   ".debug_str",      ".debug_line",   ".debug_types",
+      ".debug_ranges", ".debug_rnglists", ".debug_abbrev", ".debug_str_offsets",
+      ".debug_addr",   ".debug_line_str", ".debug_aranges"};
   for (auto [Name, Reader] : llvm::zip(Names, Readers)) {
     const ElfSection *Section = File.debugSection(Name);
     Reader = std::make_unique<SectionReader>(Section ? *Section : ElfSection());
@@ -42,8 +43,8 @@ uint64_t DwarfSections::load(uint64_t InfoEnd) {
     load(Info, InfoEnd);
   } else {
     constexpr uint64_t WorthAThread = 256 << 10;
-    bool Large = Readers[Info]->bytes().size() >
-                 Readers[Info]->reached() + WorthAThread;
+    bool Large =
+        Readers[Info]->bytes().size() > Readers[Info]->reached() + WorthAThread;
     parallelFor(Large ? Threads : 1, Aranges, [&](size_t I) {
       load(static_cast<Kind>(I), I == Info ? InfoEnd : UINT64_MAX);
     });

@@ -34,12 +34,24 @@ public:
   uint8_t getAddressSize() const override;
   StringRef getAbbrevSection() const override { return Sections[Abbrev].Data; }
   StringRef getStrSection() const override { return Sections[Str].Data; }
-  StringRef getLineStrSection() const override { return Sections[LineStr].Data; }
-  const llvm::DWARFSection &getLineSection() const override { return Sections[Line]; }
-  const llvm::DWARFSection &getRangesSection() const override { return Sections[Ranges]; }
-  const llvm::DWARFSection &getRnglistsSection() const override { return Sections[Rnglists]; }
-  const llvm::DWARFSection &getAddrSection() const override { return Sections[Addr]; }
-  const llvm::DWARFSection &getStrOffsetsSection() const override { return Sections[StrOffsets]; }
+  StringRef getLineStrSection() const override {
+    return Sections[LineStr].Data;
+  }
+  const llvm::DWARFSection &getLineSection() const override {
+    return Sections[Line];
+  }
+  const llvm::DWARFSection &getRangesSection() const override {
+    return Sections[Ranges];
+  }
+  const llvm::DWARFSection &getRnglistsSection() const override {
+    return Sections[Rnglists];
+  }
+  const llvm::DWARFSection &getAddrSection() const override {
+    return Sections[Addr];
+  }
+  const llvm::DWARFSection &getStrOffsetsSection() const override {
+    return Sections[StrOffsets];
+  }
   /// The linker has applied the relocations, even if it kept them.
   std::optional<llvm::RelocAddrEntry> find(const llvm::DWARFSection &,
                                            uint64_t) const override {
@@ -48,7 +60,20 @@ public:
 
 private:
   /// Those that tend to be largest come first.
-  enum Kind : uint8_t { Info, Str, Line, Types, Ranges, Rnglists, Abbrev, StrOffsets, Addr, LineStr, Aranges, KindCount };
+  enum Kind : uint8_t {
+    Info,
+    Str,
+    Line,
+    Types,
+    Ranges,
+    Rnglists,
+    Abbrev,
+    StrOffsets,
+    Addr,
+    LineStr,
+    Aranges,
+    KindCount
+  };
   void load(Kind Which, uint64_t End);
 
   const ElfFile &File;

@@ -7,7 +7,8 @@ namespace dwarf = llvm::dwarf;
 
 namespace memprof::detail {
 
-FunctionWalker::FunctionWalker(DwarfFile &File, llvm::DWARFUnit &Unit, Stops At) : File(File), Unit(Unit), At(At), Data(Unit.getDebugInfoExtractor()),
+FunctionWalker::FunctionWalker(DwarfFile &File, llvm::DWARFUnit &Unit, Stops At)
+    : File(File), Unit(Unit), At(At), Data(Unit.getDebugInfoExtractor()),
       Offset(Unit.getOffset() + Unit.getHeaderSize()),
       End(std::min<uint64_t>(Unit.getNextUnitOffset(), Data.size())) {}
 
@@ -37,9 +38,12 @@ const FunctionWalker::Plan *FunctionWalker::makePlan(uint64_t Code) {
     New.HasDeclLine |= Spec.Attr == dwarf::DW_AT_decl_line;
     New.IsDeclaration |= Spec.Attr == dwarf::DW_AT_declaration;
     std::optional<int64_t> Size = Spec.getByteSize(Unit);
-    bool IsOffset = Spec.Form >= dwarf::DW_FORM_ref1 && Spec.Form <= dwarf::DW_FORM_ref8;
+    bool IsOffset =
+        Spec.Form >= dwarf::DW_FORM_ref1 && Spec.Form <= dwarf::DW_FORM_ref8;
     New.SiblingBytes =
-        Spec.Attr == dwarf::DW_AT_sibling && IsOffset && New.HasChildren ? Size.value_or(0) : 0;
+        Spec.Attr == dwarf::DW_AT_sibling && IsOffset && New.HasChildren
+            ? Size.value_or(0)
+            : 0;
     if (Size)
       New.TrailingBytes += *Size;
     else
@@ -48,7 +52,8 @@ const FunctionWalker::Plan *FunctionWalker::makePlan(uint64_t Code) {
   New.IsStop = New.IsSubprogram || New.IsInlinedCall || At == Everything ||
                (At == Calls && (New.Tag == dwarf::DW_TAG_call_site ||
                                 New.Tag == dwarf::DW_TAG_GNU_call_site));
-  New.IsSkipped = At == Definitions && New.SiblingBytes && dwarf::isType(New.Tag);
+  New.IsSkipped =
+      At == Definitions && New.SiblingBytes && dwarf::isType(New.Tag);
   return &New;
 }
 
@@ -61,7 +66,8 @@ inline bool FunctionWalker::jump(const Plan &Entry) {
   if (!Entry.SiblingBytes)
     return false;
   uint64_t Field = Offset - Entry.SiblingBytes;
-  uint64_t Sibling = Unit.getOffset() + Data.getUnsigned(&Field, Entry.SiblingBytes);
+  uint64_t Sibling =
+      Unit.getOffset() + Data.getUnsigned(&Field, Entry.SiblingBytes);
   if (Sibling <= Offset || Sibling > End)
     return false;
   Offset = Sibling;
@@ -149,7 +155,8 @@ const FunctionWalker::Shape *FunctionWalker::next() {
 }
 
 llvm::DWARFDie FunctionWalker::die() {
-  uint64_t Next = EntryOffset; if (!Current.extractFast(Unit, &Next, Data, End, 0))
+  uint64_t Next = EntryOffset;
+  if (!Current.extractFast(Unit, &Next, Data, End, 0))
     Current = {};
   return {&Unit, &Current};
 }
@@ -182,7 +189,7 @@ DwarfFunction describeFunction(DwarfEntry Entry) {
     if (Line && !LinkageName.empty() && Function.FileUnit)
       break;
     if (!Line || LinkageName.empty())
- Function.IsIncomplete |= Entry.isIncomplete(Origin);
+      Function.IsIncomplete |= Entry.isIncomplete(Origin);
     Entry = Entry.follow(Origin);
   }
   Function.Name = LinkageName;

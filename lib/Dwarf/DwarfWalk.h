@@ -12,7 +12,7 @@ public:
   /// What an abbreviation says of all its entries.
   struct Shape {
     llvm::dwarf::Tag Tag = llvm::dwarf::DW_TAG_null;
- bool IsSubprogram = false;
+    bool IsSubprogram = false;
     bool IsInlinedCall = false;
     bool HasChildren = false;
     bool HasCode = false;
@@ -65,15 +65,15 @@ private:
   };
 
   const Plan *planFor(uint64_t Code);
- const Plan *makePlan(uint64_t Code);
- bool jump(const Plan &Entry);
+  const Plan *makePlan(uint64_t Code);
+  bool jump(const Plan &Entry);
   uint64_t readLeb();
   void skip(const Plan &Entry);
 
   DwarfFile &File;
   llvm::DWARFUnit &Unit;
   Stops At;
- llvm::DWARFDataExtractor Data;
+  llvm::DWARFDataExtractor Data;
   uint64_t Offset;
   uint64_t End;
   bool Damaged = false;

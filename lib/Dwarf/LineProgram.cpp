@@ -83,7 +83,8 @@ inline void LineProgram::runStandard(uint8_t Opcode, LineRow &Row) {
 
 ArrayRef<LineRow> LineProgram::next() {
   // Some linkers mark discarded code with the highest addresses, and not 0.
-  uint64_t Tombstone = dwarf::computeTombstoneAddress(Unit.getAddressByteSize()) - 1;
+  uint64_t Tombstone =
+      dwarf::computeTombstoneAddress(Unit.getAddressByteSize()) - 1;
   LineRow Row;
   Rows.clear();
   while (At != Program.bytes_end() && !Damaged) {
@@ -94,8 +95,8 @@ ArrayRef<LineRow> LineProgram::next() {
       Rows.push_back(Row);
     } else if (Opcode) {
       runStandard(Opcode, Row);
-    } else if (bool Ended = runExtended(Row); Rows.empty() && !Ended &&
-                                              Row.Address >= Tombstone) {
+    } else if (bool Ended = runExtended(Row);
+               Rows.empty() && !Ended && Row.Address >= Tombstone) {
       Rows.push_back({});
     } else if (Ended) {
       Rows.push_back(std::exchange(Row, {}));
@@ -106,8 +107,9 @@ ArrayRef<LineRow> LineProgram::next() {
     }
   }
   if (Damaged || !Rows.empty())
-    File.reportDamage(fail("cannot read the line table of the unit at offset {0:x}",
-                           Unit.getOffset()));
+    File.reportDamage(
+        fail("cannot read the line table of the unit at offset {0:x}",
+             Unit.getOffset()));
   File.release(Program);
   Rows = std::vector<LineRow>();
   return {};
@@ -124,14 +126,16 @@ size_t LineProgram::sequenceOf(const DwarfFunction &Function, size_t Rank,
                                ArrayRef<LineRow> Starts) {
   if (Starts.size() == 1)
     return 0;
-  bool KnowsFile = Function.FileUnit && Function.FileUnit->getLinkedUnit() == &Unit;
+  bool KnowsFile =
+      Function.FileUnit && Function.FileUnit->getLinkedUnit() == &Unit;
   // A function's code starts in its file, at or soon after its declaration.
   auto Distance = [&](const LineRow &Start) {
     return std::pair(KnowsFile && path(Start.File) != path(Function.File),
                      Function.Line ? Start.Line - Function.Line : 0);
   };
   const LineRow *Nearest = std::ranges::min_element(Starts, {}, Distance);
-  // Instances of one template start alike, and come in the order of the entries.
+  // Instances of one template start alike, and come in the order of the
+  // entries.
   if (Rank < Starts.size() && Distance(Starts[Rank]) == Distance(*Nearest))
     return Rank;
   return Nearest - Starts.begin();
@@ -147,7 +151,8 @@ LineRow callOf(const DwarfEntry &Entry) {
 
 const LineRow *rowAt(ArrayRef<LineRow> Sequence, uint64_t Address) {
   return std::ranges::upper_bound(Sequence.begin() + 1, Sequence.end() - 1,
-                                  Address, {}, &LineRow::Address) - 1;
+                                  Address, {}, &LineRow::Address) -
+         1;
 }
 
 } // namespace memprof::detail

@@ -35,7 +35,8 @@ ArrayRef<DwarfFile::UnitRange> DwarfFile::unlistedRanges() {
     return *UnlistedRanges;
   std::vector<UnitRange> &Ranges = UnlistedRanges.emplace();
   for (llvm::DWARFUnit *Unit : Main ? Main->all() : units().vec()) {
-    if (Unit->isTypeUnit() || Listed.contains(Unit->getOffset()) || !ready(Unit))
+    if (Unit->isTypeUnit() || Listed.contains(Unit->getOffset()) ||
+        !ready(Unit))
       continue;
     for (const auto &Range : DwarfEntry::rootOf(*this, *Unit).ranges())
       Ranges.push_back({Range.LowPC, Range.HighPC, Unlisted.size()});
@@ -44,13 +45,15 @@ ArrayRef<DwarfFile::UnitRange> DwarfFile::unlistedRanges() {
   return Ranges;
 }
 
-std::vector<llvm::DWARFUnit *> DwarfFile::unitsOf(ArrayRef<uint64_t> Addresses) {
+std::vector<llvm::DWARFUnit *>
+DwarfFile::unitsOf(ArrayRef<uint64_t> Addresses) {
   // Several units may describe a function that the linker kept once. The first
   // of them gets it.
   auto OwnersBy = [&](ArrayRef<UnitRange> Ranges) {
     std::vector<uint64_t> Owners(Addresses.size(), NoUnit);
     for (const UnitRange &Range : Ranges)
-      for (size_t I = llvm::lower_bound(Addresses, Range.Begin) - Addresses.begin();
+      for (size_t I =
+               llvm::lower_bound(Addresses, Range.Begin) - Addresses.begin();
            I < Addresses.size() && Addresses[I] < Range.End; ++I)
         Owners[I] = std::min(Owners[I], Range.Unit);
     return Owners;

@@ -39,7 +39,8 @@ void UnitTable::extend(llvm::DWARFSectionKind Kind, uint64_t Offset) {
   IsReady(llvm::SaturatingAdd(Offset, LongestHeader));
   const llvm::DWARFSection &Section =
       InInfo ? Sections->info() : Sections->types();
-  llvm::DWARFDataExtractor Data(*Sections, Section, Sections->isLittleEndian(), 0);
+  llvm::DWARFDataExtractor Data(*Sections, Section, Sections->isLittleEndian(),
+                                0);
   while (Next <= Offset && Next < Data.size()) {
     uint64_t At = std::exchange(Next, Data.size());
     llvm::DWARFUnitHeader Header;
@@ -51,7 +52,8 @@ void UnitTable::extend(llvm::DWARFSectionKind Kind, uint64_t Offset) {
       return;
     Next = Header.getNextUnitOffset();
     if (Header.isTypeUnit()) {
-      auto Unit = makeUnit<llvm::DWARFTypeUnit>(*Context, Section, Header, Units);
+      auto Unit =
+          makeUnit<llvm::DWARFTypeUnit>(*Context, Section, Header, Units);
       BySignature.try_emplace(Header.getTypeHash(), Unit.get());
       Units.push_back(std::move(Unit));
     } else {

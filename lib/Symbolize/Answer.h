@@ -19,7 +19,7 @@ enum class Gap : uint8_t {
   /// There is debug info, but a part of it is missing or cannot be read. The
   /// batch's problems say which; compiling again is not the cure.
   UnreadDebugInfo,
-  MissingDwo = UnreadDebugInfo,
+
 };
 inline constexpr size_t GapCount =
     static_cast<size_t>(Gap::UnreadDebugInfo) + 1;

@@ -31,8 +31,8 @@ void resolveWithSymbolTable(const ElfFile &File, Batch &Work) {
   for (size_t I = 0; I < Names.size(); ++I) {
     Answer &A = Work.Answers[I];
     if (Names[I].empty()) {
-      if (!A.named() && A.Why == Gap::NoDebugInfo )
- A.Why = Nameless;
+      if (!A.named() && A.Why == Gap::NoDebugInfo)
+        A.Why = Nameless;
     } else if (!A.named()) {
       A.Frames.resize(1);
       A.Frames[0].Function = Names[I];

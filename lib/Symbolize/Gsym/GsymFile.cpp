@@ -36,7 +36,8 @@ Error GsymFile::readTables() {
   Expected<gsym::Header> Header = gsym::Header::decode(Data);
   if (!Header)
     return Header.takeError();
-  Uuid = llvm::toHex(ArrayRef(Header->UUID, Header->UUIDSize), /*LowerCase=*/true);
+  Uuid =
+      llvm::toHex(ArrayRef(Header->UUID, Header->UUIDSize), /*LowerCase=*/true);
   uint64_t Count = Header->NumAddresses;
   uint64_t At = sizeof(gsym::Header);
   FunctionOffsets = llvm::alignTo(At + Count * Header->AddrOffSize, 4);
@@ -47,8 +48,10 @@ Error GsymFile::readTables() {
   if (FileEntries + uint64_t{8} * FileCount > Data.size())
     return fail("the table of {0} files does not fit", FileCount);
   Strings = Data.getData().substr(Header->StrtabOffset, Header->StrtabSize);
-  if (Strings.size() != Header->StrtabSize || !Strings.ends_with(StringRef("", 1)))
-    return fail("byte offset {0}: the strings do not end", Header->StrtabOffset);
+  if (Strings.size() != Header->StrtabSize ||
+      !Strings.ends_with(StringRef("", 1)))
+    return fail("byte offset {0}: the strings do not end",
+                Header->StrtabOffset);
   Starts.resize(Count);
   for (uint64_t &Start : Starts)
     Start = Header->BaseAddress + Data.getUnsigned(&At, Header->AddrOffSize);
@@ -61,7 +64,8 @@ Error GsymFile::readTables() {
 class GsymFile::FunctionReader {
 public:
   FunctionReader(GsymFile &File, uint64_t Start, ArrayRef<uint64_t> Addresses)
-      : File(File), Start(Start), Addresses(Addresses), Places(Addresses.size()) {}
+      : File(File), Start(Start), Addresses(Addresses),
+        Places(Addresses.size()) {}
 
   /// \p Offset is that of the function's name.
   Error read(uint64_t Offset, llvm::MutableArrayRef<Answer> Answers) {
@@ -155,7 +159,8 @@ private:
           Open.pop_back();
         continue;
       }
-      auto [Base, Caller] = Open.empty() ? std::pair(Start, None<uint32_t>) : Open.back();
+      auto [Base, Caller] =
+          Open.empty() ? std::pair(Start, None<uint32_t>) : Open.back();
       uint64_t First = 0;
       uint32_t Id = Open.empty() ? 0 : None<uint32_t>;
       for (uint64_t I = 0; I < Count && At; ++I) {
@@ -166,15 +171,17 @@ private:
           Id = Calls.size();
       }
       bool HasChildren = Data.getU8(At);
-      Call New{Data.getU32(At),
-               {Data.getULEB128(At), static_cast<uint32_t>(Data.getULEB128(At))},
-               Caller};
+      Call New{
+          Data.getU32(At),
+          {Data.getULEB128(At), static_cast<uint32_t>(Data.getULEB128(At))},
+          Caller};
       if (Id == Calls.size())
         Calls.push_back(New);
       if (HasChildren)
         Open.emplace_back(First, Id);
       if (Open.size() > MaxGsymDepth)
-        return reject(formatStr("its calls nest more than {0} deep", MaxGsymDepth));
+        return reject(
+            formatStr("its calls nest more than {0} deep", MaxGsymDepth));
     } while (At && !Open.empty());
   }
 
@@ -213,7 +220,8 @@ private:
   void answer(const Place &Found, Answer &A) {
     std::vector<AnswerFrame> Frames;
     Position At = Found.At;
-    for (uint32_t Id = Found.Innermost; Id != None<uint32_t>; Id = Calls[Id].Caller) {
+    for (uint32_t Id = Found.Innermost; Id != None<uint32_t>;
+         Id = Calls[Id].Caller) {
       Frames.push_back({string(Calls[Id].Name).str(), path(At.File), At.Line});
       At = Calls[Id].From;
     }
@@ -250,14 +258,16 @@ Error GsymFile::resolve(ArrayRef<uint64_t> Addresses,
       uint64_t Size = Data.getU32(&At);
       // A symbol without a size reaches to the next one.
       size_t Count = 0;
-      while (First + Count < Last && (!Size || Addresses[First + Count] - Start < Size))
+      while (First + Count < Last &&
+             (!Size || Addresses[First + Count] - Start < Size))
         ++Count;
       if (!Count)
         continue;
-      if (Error Failure = FunctionReader(*this, Start, Addresses.slice(First, Count))
+      if (Error Failure =
+              FunctionReader(*this, Start, Addresses.slice(First, Count))
                   .read(Offset + 4, Answers.slice(First, Count)))
-        return damaged(fail("byte offset {0}: the function at {1:x}: {2}", Offset,
-                            Start, llvm::toString(std::move(Failure))));
+        return damaged(fail("byte offset {0}: the function at {1:x}: {2}",
+                            Offset, Start, llvm::toString(std::move(Failure))));
       First += Count;
     }
   }

@@ -23,11 +23,13 @@ public:
   const std::string &uuid() const { return Uuid; }
   /// Whether \p Address lies before or after the starts of all functions.
   bool isBeyond(uint64_t Address) const {
-    return Starts.empty() || Address < Starts.front() || Address > Starts.back();
+    return Starts.empty() || Address < Starts.front() ||
+           Address > Starts.back();
   }
 
   /// Names what it can of the ascending \p Addresses that have no name yet.
-  Error resolve(ArrayRef<uint64_t> Addresses, llvm::MutableArrayRef<Answer> Answers);
+  Error resolve(ArrayRef<uint64_t> Addresses,
+                llvm::MutableArrayRef<Answer> Answers);
 
 private:
   class FunctionReader;

@@ -130,7 +130,8 @@ private:
       Function.OptLineTable = std::move(Table);
     llvm::AddressRanges Only;
     Only.insert(Range);
-    if (gsym::InlineInfo Calls = clip(Whole.Code, Only); !Calls.Children.empty())
+    if (gsym::InlineInfo Calls = clip(Whole.Code, Only);
+        !Calls.Children.empty())
       Function.Inline = std::move(Calls);
     Creator.addFunctionInfo(std::move(Function));
   }

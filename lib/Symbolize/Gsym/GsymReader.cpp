@@ -1,8 +1,8 @@
 #include "Symbolize/Gsym/GsymReader.h"
 
-#include "Symbolize/Gsym/GsymFile.h"
 #include "Support/InputFile.h"
 #include "Support/Text.h"
+#include "Symbolize/Gsym/GsymFile.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -78,13 +78,15 @@ Expected<std::string> GsymSet::uuid(uint64_t Address) {
 
 Error GsymSet::resolve(Batch &Work) {
   std::vector<std::string> Uncovered;
-  for (size_t First = 0, Last = 0; First < Work.Addresses.size(); First = Last) {
+  for (size_t First = 0, Last = 0; First < Work.Addresses.size();
+       First = Last) {
     auto Which = segmentOf(Work.Addresses[First]);
     auto Next = std::next(Which);
     Last = Next == Files.end() ? Work.Addresses.size()
                                : Work.within(0, Next->first).second;
     auto Addresses = ArrayRef(Work.Addresses).slice(First, Last - First);
-    auto Answers = llvm::MutableArrayRef(Work.Answers).slice(First, Last - First);
+    auto Answers =
+        llvm::MutableArrayRef(Work.Answers).slice(First, Last - First);
     if (std::ranges::all_of(Answers, &Answer::named))
       continue;
     Expected<GsymFile *> File = open(Which);

@@ -1,8 +1,8 @@
 #include "Symbolize/Gsym/GsymWriter.h"
 
 #include "Support/OutputFile.h"
-#include "Symbolize/Gsym/GsymReader.h"
 #include "Symbolize/Gsym/GsymFunctions.h"
+#include "Symbolize/Gsym/GsymReader.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/GSYM/FileWriter.h"
@@ -123,13 +123,17 @@ Error writeGsym(const ModuleFiles &Files, Binaries &Bins, StringRef Out,
 
   gsym::OutputAggregator Log(nullptr);
   DwarfFile &Dwarf = Bins.dwarfOf(Files);
-  std::vector<Message> Problems = Dwarf.problems(addDwarfFunctions(Dwarf, Creator));
+  std::vector<Message> Problems =
+      Dwarf.problems(addDwarfFunctions(Dwarf, Creator));
+  if (Error Failure = Bins.finder().exhaustion())
+    return Failure;
   if (Error Failure = Dwarf.failure())
     return Failure;
   if (!Dwarf.damage().empty())
     return failWith(Problems.back());
   for (const Message &Problem : Problems)
-    Diag.warning(Problem + "\nthe functions described there get names but no lines");
+    Diag.warning(Problem +
+                 "\nthe functions described there get names but no lines");
   const ElfFile &Named = File.HasSymbolTable ? File : *Files.Binary;
   if (!Named.HasSymbolTable)
     if (Error Failure = Named.miniDebugInfo().takeError())
