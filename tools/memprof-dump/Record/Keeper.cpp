@@ -18,12 +18,14 @@ namespace path = llvm::sys::path;
 
 namespace memprof::detail {
 
-/// The runtime exports this name, and instrumented libraries import it.
+/// The runtime exports this name, unless the link hides it, and instrumented
+/// libraries import it.
 static bool hasProfiler(const ElfFile &File) {
-  return llvm::any_of(
-      File.object().getDynamicSymbolIterators(), [](const auto &Symbol) {
-        return llvm::expectedToOptional(Symbol.getName()) == "__memprof_init";
-      });
+  auto IsInit = [](const auto &Symbol) {
+    return llvm::expectedToOptional(Symbol.getName()) == "__memprof_init";
+  };
+  return llvm::any_of(File.object().getDynamicSymbolIterators(), IsInit) ||
+         llvm::any_of(File.object().symbols(), IsInit);
 }
 
 Keeper::Sighting *Keeper::sight(const std::string &Path) {
