@@ -58,21 +58,21 @@ static double densityOfBytes(const Mib &Stats) {
   return densityOf(Stats) * ByByte / ByAllocation;
 }
 
-void Figures::add(const Context &C, AllocClass Class) {
+Figures Figures::of(const Context &C, AllocClass Class) {
   auto Bytes = static_cast<double>(C.Stats[Field::TotalSize]);
-  add({.Stats = C.Stats,
-       .ColdBytes = valueOf(Metric::ColdBytes, C, Class),
-       .Live = valueOf(Metric::Live, C, Class),
-       .ByteLifetime = Bytes * C.Stats.mean(Field::TotalLifetime),
-       .ByteDensity = Bytes * densityOfBytes(C.Stats),
-       .Contexts = 1,
-       .Cold = Class == AllocClass::Cold,
-       .Hot = Class == AllocClass::Hot,
-       .Malloc = C.Via == Allocator::Malloc,
-       .Truncated = C.Truncated,
-       .Inherited = mayHaveInherited(C),
-       .Capped = mayBeCapped(C),
-       .EstimatedLive = hasEstimatedLive(C)});
+  return {.Stats = C.Stats,
+          .ColdBytes = valueOf(Metric::ColdBytes, C, Class),
+          .Live = valueOf(Metric::Live, C, Class),
+          .ByteLifetime = Bytes * C.Stats.mean(Field::TotalLifetime),
+          .ByteDensity = Bytes * densityOfBytes(C.Stats),
+          .Contexts = 1,
+          .Cold = Class == AllocClass::Cold,
+          .Hot = Class == AllocClass::Hot,
+          .Malloc = C.Via == Allocator::Malloc,
+          .Truncated = C.Truncated,
+          .Inherited = mayHaveInherited(C),
+          .Capped = mayBeCapped(C),
+          .EstimatedLive = hasEstimatedLive(C)};
 }
 
 void Figures::add(const Figures &Other) {

@@ -38,8 +38,8 @@ inline double densityOf(const Mib &Stats) {
 
 /// A sum of contexts. Report::figuresOf gives those of one.
 struct Figures {
-  /// Knows nothing of runs or of the stack's owners: prefer Report::figuresOf.
-  void add(const Context &C, AllocClass Class);
+  /// Without what Report::figuresOf adds: the runs, and marks on the stack.
+  static Figures of(const Context &C, AllocClass Class);
   void add(const Figures &Other);
 
   /// What a report shows: divided by Runs, and rounded.

@@ -10,18 +10,6 @@
 
 namespace memprof::detail {
 
-void shareNames(Profile &A, Profile &B) {
-  for (Function &InA : A.Functions) {
-    FunctionId Id = B.findFunction(InA.Guid);
-    if (Id == None<FunctionId>)
-      continue;
-    if (InA.Name.empty())
-      InA.Name = B.Functions[Id].Name;
-    else if (B.Functions[Id].Name.empty())
-      B.Functions[Id].Name = InA.Name;
-  }
-}
-
 namespace {
 struct Candidate {
   const Row *Group = nullptr;

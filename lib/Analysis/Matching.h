@@ -5,9 +5,6 @@
 
 namespace memprof::detail {
 
-/// Where only one profile names a function, gives the name to the other too.
-void shareNames(Profile &A, Profile &B);
-
 /// A row before and after. One of the two may be missing.
 struct RowPair {
   const Row *Old = nullptr;

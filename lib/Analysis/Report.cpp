@@ -137,8 +137,7 @@ uint64_t Report::valueOf(ContextId Id, Metric Measure) const {
 }
 
 Figures Report::figuresOf(ContextId Id) const {
-  Figures Own;
-  Own.add(P.Contexts[Id], classOf(Id));
+  Figures Own = Figures::of(P.Contexts[Id], classOf(Id));
   Own.Runs = divisor();
   Own.MissingLibrary = missingLibraryOf(Id) != None<ModuleId>;
   Own.LostCallers = lostCallers(Id);

@@ -2,6 +2,7 @@
 #include "HtmlFlags.h"
 
 #include "Analysis/GrowthLimit.h"
+#include "Analysis/SharedNames.h"
 #include "Render/Export/JsonTables.h"
 #include "Render/Text/Diff.h"
 #include "Support/InputFile.h"
