@@ -1,5 +1,6 @@
 // The three YAML dialects, and the quoting of scalars.
 #include "Exercise.h"
+#include "YamlTrace.h"
 
 #include "Formats/Yaml/Scalar.h"
 #include "Formats/Yaml/YamlTree.h"
@@ -19,6 +20,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
                             });
   require(!llvm::errorToBool(std::move(Failure)), "any name makes valid YAML");
   require(Read == Name || !llvm::json::isUTF8(Name), "a name reads back");
+
+  require(compareYamlReadings({reinterpret_cast<const char *>(Data), Size}) !=
+              Agreement::Different,
+          "reading by lines changes nothing");
 
   exerciseProfile(fileOf(Data, Size));
   return 0;
