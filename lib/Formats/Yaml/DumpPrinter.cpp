@@ -63,28 +63,30 @@ void printDump(const Profile &P, const RecordView &View,
   });
   MibPrinter Mibs(8, 0, fieldsShown(Options));
 
-  Out << "  Records:\n";
   uint64_t Done = 0;
+  auto PrintSite = [&](const Context &C, ArrayRef<LocationId> Stack) {
+    if (Done++ % 256 == 0)
+      Diag.progress("printing", Done, Total);
+    Out << "    -\n      Callstack:\n";
+    InStack.paste(Stack, Out);
+    Out << "      MemInfoBlock:\n";
+    Mibs.print(C.Stats, Out);
+    if (C.Histogram.empty())
+      return;
+    Out << "        AccessHistogramValues:";
+    for (uint64_t Cell : C.Histogram)
+      Out << " " << Cell;
+    Out << "\n";
+  };
+
+  Out << "  Records:\n";
   for (const Record &R : View.Records) {
     Out << "  -\n    FunctionGUID: " << P.Functions[R.Owner].Guid << "\n";
     if (!R.AllocSites.empty())
       Out << "    AllocSites:\n";
-    for (ContextId Id : R.AllocSites) {
-      if (!Out.wanted())
-        return;
-      Diag.progress("printing", Done++, Total);
-      const Context &C = P.Contexts[Id];
-      Out << "    -\n      Callstack:\n";
-      InStack.paste(P.stackOf(C), Out);
-      Out << "      MemInfoBlock:\n";
-      Mibs.print(C.Stats, Out);
-      if (C.Histogram.empty())
-        continue;
-      Out << "        AccessHistogramValues:";
-      for (uint64_t Cell : C.Histogram)
-        Out << " " << Cell;
-      Out << "\n";
-    }
+    forEachSite(P, R.AllocSites, Out, PrintSite);
+    if (!Out.wanted())
+      return;
     if (!R.CallSites.empty())
       Out << "    CallSites:\n";
     for (const Record::Call &Call : R.CallSites)

@@ -24,7 +24,8 @@ public:
         Scratch.clear();
         for (const Frame &F : P.framesOf(Id))
           Append(F, Scratch);
-        Texts[Id] = StringRef(Scratch).copy(Storage);
+        Scratch.append(TextSplicer::Overrun, ' ');
+        Texts[Id] = StringRef(Scratch).copy(Storage).drop_back(TextSplicer::Overrun);
       }
       Out.paste(Texts[Id]);
     }
@@ -37,6 +38,35 @@ private:
   Table<LocationId, StringRef> Texts;
   std::string Scratch;
 };
+
+/// Out of line, GCC would take it for a function without effect.
+[[gnu::always_inline]] inline void prefetch(const void *Start, size_t Size) {
+  constexpr size_t CacheLine = 64;
+  for (size_t At = 0; At < Size + CacheLine; At += CacheLine)
+    __builtin_prefetch(static_cast<const char *>(Start) + std::min(At, Size));
+}
+
+/// Visits the contexts of \p Sites for as long as \p Out is wanted. They and
+/// their stacks lie all over memory, so a batch is fetched at a time.
+template <typename Fn>
+void forEachSite(const Profile &P, ArrayRef<ContextId> Sites,
+                 const TextSplicer &Out, Fn Visit) {
+  constexpr size_t BatchSize = 16;
+  std::array<ArrayRef<LocationId>, BatchSize> Stacks;
+  while (!Sites.empty() && Out.wanted()) {
+    ArrayRef<ContextId> Batch = Sites.take_front(BatchSize);
+    Sites = Sites.drop_front(Batch.size());
+    for (size_t I = 0; I < Batch.size(); ++I)
+      Stacks[I] = P.stackOf(P.Contexts[Batch[I]]);
+    for (size_t I = 0; I < Batch.size(); ++I)
+      prefetch(Stacks[I].data(), Stacks[I].size() * sizeof(LocationId));
+    for (size_t I = 0; I < Batch.size(); ++I) {
+      if (I < Sites.size())
+        prefetch(&P.Contexts[Sites[I]], sizeof(Context));
+      Visit(P.Contexts[Batch[I]], Stacks[I]);
+    }
+  }
+}
 
 /// Prints a MIB's fields, one to a line.
 class MibPrinter {

@@ -114,14 +114,15 @@ void printRecords(const Profile &P, const RecordView &View,
                      nameComment(Owner));
     if (!R.AllocSites.empty())
       Out << "    AllocSites:\n";
-    for (ContextId Id : R.AllocSites) {
-      if (!Out.wanted())
-        return;
-      Out << "      - Callstack:\n";
-      Frames.paste(P.stackOf(P.Contexts[Id]), Out);
-      Out << "        MemInfoBlock:\n";
-      Mibs.print(P.Contexts[Id].Stats, Out);
-    }
+    forEachSite(P, R.AllocSites, Out,
+                [&](const Context &C, ArrayRef<LocationId> Stack) {
+                  Out << "      - Callstack:\n";
+                  Frames.paste(Stack, Out);
+                  Out << "        MemInfoBlock:\n";
+                  Mibs.print(C.Stats, Out);
+                });
+    if (!Out.wanted())
+      return;
     if (!R.CallSites.empty())
       Out << "    CallSites:\n";
     for (const Record::Call &Call : R.CallSites) {

@@ -6,6 +6,9 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <charconv>
+#include <cstring>
+#include <memory>
+#include <vector>
 
 namespace memprof::detail {
 
@@ -20,24 +23,36 @@ class TextSplicer {
 public:
   explicit TextSplicer(PieceSink Sink) : Sink(Sink) {}
 
+  /// How far paste() may read past the end of its text.
+  static constexpr size_t Overrun = 64;
+
   /// \p Text must stay where it is until the next flush().
   void paste(llvm::StringRef Text) {
-    if (Text.size() < WorthAPiece) {
-      *this << Text;
+    if (Text.size() >= WorthAPiece) {
+      seal();
+      Pieces.push_back(Text);
+      if (Pieces.size() >= 1023)
+        flush();
       return;
     }
-    seal();
-    Pieces.push_back(Text);
-    if (Pieces.size() >= 1024)
-      flush();
+    // Whole blocks are copied inline, and faster than any exact length is.
+    emplace(WorthAPiece + Overrun, [&](char *At) {
+      for (size_t Done = 0; Done < Text.size(); Done += Overrun)
+        std::memcpy(At + Done, Text.data() + Done, Overrun);
+      return At + Text.size();
+    });
   }
 
   TextSplicer &operator<<(llvm::StringRef Text) {
-    while (!Text.empty()) {
-      llvm::StringRef Part = Text.take_front(Capacity);
-      emplace(Part.size(),
-              [&](char *At) { return std::ranges::copy(Part, At).out; });
-      Text = Text.drop_front(Part.size());
+    if (Text.size() > Capacity) {
+      seal();
+      Pieces.push_back(Text);
+      flush();
+    } else if (!Text.empty()) {
+      emplace(Text.size(), [&](char *At) {
+        std::memcpy(At, Text.data(), Text.size());
+        return At + Text.size();
+      });
     }
     return *this;
   }
@@ -69,7 +84,7 @@ public:
 private:
   static constexpr size_t Capacity = 1 << 18;
   /// The kernel takes longer over a short piece than copying it here does.
-  static constexpr size_t WorthAPiece = 1024;
+  static constexpr size_t WorthAPiece = 256;
 
   void seal() {
     if (Used > Sealed)

@@ -17,14 +17,22 @@ void MibPrinter::print(const Mib &Stats, TextSplicer &Out) const {
   constexpr size_t LongestLine = sizeof(Key::Text) + MaxDigits + 1;
   FieldSet Fields = Shown & Stats.fields();
   Out.emplace(Keys.size() * LongestLine, [&](char *At) {
-    for (size_t I = 0; I < Keys.size(); ++I) {
-      if (!Fields.contains(FieldTable[I].Id))
-        continue;
+    auto Print = [&]<size_t I>() {
+      constexpr Field F = FieldTable[I].Id;
+      if (!Fields.contains(F))
+        return;
       std::memcpy(At, Keys[I].Text.data(), Keys[I].Text.size());
       At += Keys[I].Size;
-      At = std::to_chars(At, At + MaxDigits, Stats[FieldTable[I].Id]).ptr;
+      if (uint64_t Value = Stats[F]; Value < 10)
+        *At++ = static_cast<char>('0' + Value);
+      else
+        At = std::to_chars(At, At + MaxDigits, Value).ptr;
       *At++ = '\n';
-    }
+    };
+    // Unrolled, each field has branches of its own, which are easy to predict.
+    [&]<size_t... I>(std::index_sequence<I...>) {
+      (Print.template operator()<I>(), ...);
+    }(std::make_index_sequence<FieldTable.size()>());
     return At;
   });
 }
