@@ -50,7 +50,7 @@ Error ProfileFile::inThisFile(Error Failure) const {
 Error ProfileFile::readDumps(StringRef Bytes,
                              llvm::function_ref<void(RawDump)> Visit,
                              Diagnostics &Diag) const {
-  Expected<uint64_t> Skipped = readRawDumps(Bytes, Visit);
+  Expected<uint64_t> Skipped = readRawDumps(Bytes, Visit, Is == FileKind::Raw && isMapped());
   if (!Skipped)
     return inThisFile(Skipped.takeError());
   if (*Skipped)
@@ -63,7 +63,9 @@ Error ProfileFile::readDumps(StringRef Bytes,
 
 Expected<Profile> ProfileFile::read(const ReadOptions &Options,
                                     Diagnostics &Diag) const {
-  Expected<Profile> P = readContent(Options, Diag);
+  ReadOptions OfThis = Options;
+ OfThis.IsMapped = isMapped() && (Is == FileKind::Raw || Is == FileKind::Indexed);
+ Expected<Profile> P = readContent(OfThis, Diag);
   if (!P)
     return P;
   P->Source.Inputs = 1;
@@ -83,10 +85,11 @@ Expected<Profile> ProfileFile::readContent(const ReadOptions &Options,
     return P;
   }
   if (Is == FileKind::Indexed) {
-    Expected<Profile> P = readIndexed(bytes(), Options.Wanted);
+    Expected<Profile> P = readIndexed(bytes(), Options);
     if (!P)
       return inThisFile(P.takeError());
-    estimateLive(*P);
+ if (!Options.HintFieldsOnly)
+ estimateLive(*P);
     return P;
   }
 
@@ -101,9 +104,12 @@ Expected<Profile> ProfileFile::readContent(const ReadOptions &Options,
   }
   DumpSum Dumps(Sum);
   auto Add = [&](RawDump Dump) {
-    Profile Part = profileOf(Dump, Options.Threads);
+    Profile Part = profileOf(Dump, Options);
     Dump = {};
-    Dumps.add(std::move(Part));
+    if (Options.HintFieldsOnly)
+ Sum.add(std::move(Part));
+ else
+ Dumps.add(std::move(Part));
   };
   if (Error Failure =
           readDumps(Is == FileKind::Raw ? bytes() : Yaml.RawBytes, Add, Diag))

@@ -5,14 +5,9 @@
 #include "Formats/Raw/RawProfile.h"
 #include "Support/Diagnostics.h"
 #include "Support/InputFile.h"
+#include "Formats/ReadOptions.h"
 
 namespace memprof::detail {
-
-struct ReadOptions {
-  unsigned Threads = 1;
-  /// If set, an indexed file yields only the records of these GUIDs.
-  const std::vector<uint64_t> *Wanted = nullptr;
-};
 
 /// Errors name the file. Warnings go to the sink without its name.
 class ProfileFile {
@@ -45,7 +40,8 @@ public:
 private:
   Expected<Profile> readContent(const ReadOptions &Options,
                                 Diagnostics &Diag) const;
-  StringRef bytes() const { return Plain ? *Plain : File->getBuffer(); }
+  bool isMapped() const { return !Plain && File->getBufferKind() == llvm::MemoryBuffer::MemoryBuffer_MMap; }
+ StringRef bytes() const { return Plain ? *Plain : File->getBuffer(); }
   Error refusal() const {
     return failWith(
         Name + ": byte offset 0: expected a MemProf profile, found " + Found);

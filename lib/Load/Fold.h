@@ -20,6 +20,8 @@ struct FoldOptions {
   bool RequireDebugInfo = false;
   /// If set, an indexed input yields only the records of these GUIDs.
   const std::vector<uint64_t> *Wanted = nullptr;
+  /// Raw inputs may leave out all but the fields that clang reads.
+  bool HintFieldsOnly = false;
   /// Whether a JSON export is a good input.
   bool AcceptExports = false;
   /// Where PGO counters are added. If null, they are passed over, and a file

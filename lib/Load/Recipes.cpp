@@ -19,7 +19,8 @@ static Expected<Symbolized> foldAndSymbolize(const LoadOptions &Options,
   How.OnFailure = Options.OnFailure;
   How.SearchNearby = Options.SearchNearby;
   How.Symbols = Options.Symbols;
-  How.Counters = Options.Counters;
+  How.HintFieldsOnly = Options.HintFieldsOnly;
+ How.Counters = Options.Counters;
   Expected<Folded> Sum = fold(Options.Inputs, Bins, How, Diag);
   if (!Sum)
     return Sum.takeError();

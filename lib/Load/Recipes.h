@@ -14,6 +14,8 @@ struct LoadOptions {
   bool SearchNearby = false;
   SymbolOptions Symbols;
   EditOptions Edit;
+  /// Only the fields that clang reads will be asked for.
+  bool HintFieldsOnly = false;
   /// In the full view, do not sum contexts that differ only in their addresses.
   bool KeepCallsApart = false;
   /// Where the inputs' PGO counters are summed, if they are wanted.

@@ -115,19 +115,24 @@ void Accumulator::add(Profile Part) {
     Functions.add(Whole.internFunction(F.Guid, F.Name));
   Table<LocationId, LocationId> Locations = addLocations(Part, Functions);
 
-  Table<StackId, StackId> Stacks(Part.Stacks.size());
-  for (StackId Id : Part.Stacks.ids()) {
+  for (StackId Id : Part.Stacks.ids())
     for (LocationId &Place : Part.Stacks.edit(Id))
       Place = Locations[Place];
-    Stacks[Id] = Whole.Stacks.intern(Part.Stacks[Id]);
-  }
+  Table<StackId, StackId> Stacks = Whole.Stacks.internAll(Part.Stacks);
 
   ContextOfStack.resize(Whole.Stacks.size(), None<ContextId>);
   Table<ContextId, ContextId> Contexts;
+  Contexts.reserve(Part.Contexts.size());
   for (Context &Next : Part.Contexts) {
     Next.Stack = Stacks[Next.Stack];
-    Contexts.add(addContext(Next));
+    // A part is small enough for the cache to hold all that it will add to.
+    if (ContextId Known = ContextOfStack[Next.Stack]; Known != None<ContextId>) {
+      __builtin_prefetch(&Whole.Contexts[Known]);
+      __builtin_prefetch(&Whole.Contexts[Known].Histogram);
+    }
   }
+  for (Context &Next : Part.Contexts)
+    Contexts.add(addContext(Next));
 
   for (FunctionId Owner : Part.RecordOwners)
     Whole.RecordOwners.push_back(Functions[Owner]);

@@ -2,6 +2,8 @@
 
 #include "Support/HashIndex.h"
 
+#include "llvm/Support/MathExtras.h"
+
 namespace memprof::detail {
 
 using Wide = __uint128_t;
@@ -22,16 +24,32 @@ std::string FieldSet::names() const {
   return Names;
 }
 
+Mib &Mib::operator=(const Mib &Other) {
+  if (this == &Other)
+    return *this;
+  Hints = Other.Hints;
+  Rest = Other.Rest ? std::make_unique<Others>(*Other.Rest) : nullptr;
+  Present = Other.Present;
+  Carries = Other.Carries;
+  return *this;
+}
+
+bool Mib::operator==(const Mib &Other) const {
+  static constexpr Others Zeros{};
+  return Present == Other.Present && Hints == Other.Hints && Carries == Other.Carries &&
+         (Rest == Other.Rest || (Rest ? *Rest : Zeros) == (Other.Rest ? *Other.Rest : Zeros));
+}
+
 inline Wide Mib::wide(Field F) const {
   int Slot = carrySlot(F);
-  return (Slot < 0 ? 0 : Wide{Carries[Slot]} << 64) |
-         Low[static_cast<size_t>(F)];
+  return (Slot < 0 ? 0 : Wide{Carries[Slot]} << 64) | low(F);
 }
 
 inline void Mib::setWide(Field F, Wide Value) {
   int Slot = carrySlot(F);
   Value = std::min<Wide>(Value, Slot < 0 ? UINT64_MAX : MaxWide);
-  Low[static_cast<size_t>(F)] = static_cast<uint64_t>(Value);
+  if (Value || low(F))
+ cell(F) = static_cast<uint64_t>(Value);
   if (Slot >= 0)
     Carries[Slot] = static_cast<uint32_t>(Value >> 64);
 }
@@ -44,14 +62,21 @@ double Mib::mean(Field F) const {
 void Mib::add(const Mib &Other) {
   // Unrolled, the table folds away into straight-line code.
 #pragma GCC unroll 32
-  for (size_t I = 0; I < FieldTable.size(); ++I) {
-    const FieldInfo &Info = FieldTable[I];
-    if (Info.Rule == MergeRule::Sum)
+  for (const FieldInfo &Info : FieldTable)
+    if (HintFields.contains(Info.Id))
       setWide(Info.Id, wide(Info.Id) + Other.wide(Info.Id));
-    else if (Info.Rule == MergeRule::Min)
-      Low[I] = std::min(Low[I], Other.Low[I]);
-    else
-      Low[I] = std::max(Low[I], Other.Low[I]);
+  if (Rest && Other.Rest) {
+#pragma GCC unroll 32
+    for (size_t I = 0; I < FieldTable.size(); ++I) {
+      if (HintFields.contains(FieldTable[I].Id))
+        continue;
+      uint64_t &Mine = (*Rest)[Slots[I]];
+      uint64_t Theirs = (*Other.Rest)[Slots[I]];
+      if (FieldTable[I].Rule == MergeRule::Sum)
+        Mine = llvm::SaturatingAdd(Mine, Theirs);
+      else
+        Mine = FieldTable[I].Rule == MergeRule::Min ? std::min(Mine, Theirs) : std::max(Mine, Theirs);
+    }
   }
   if (Present == Other.Present)
     return;
@@ -75,11 +100,12 @@ bool Mib::fits(FieldSet Fields) const {
   bool Fits = true;
 #pragma GCC unroll 32
   for (const FieldInfo &Info : FieldTable) {
+    if (!Fields.contains(Info.Id))
+      continue;
     // A 64-bit sum that stands at its maximum has saturated.
     bool Saturated = Info.Rule == MergeRule::Sum && carrySlot(Info.Id) < 0 &&
                      wide(Info.Id) == UINT64_MAX;
-    if (wide(Info.Id) > Info.max() || Saturated)
-      Fits &= !Fields.contains(Info.Id);
+    Fits &= wide(Info.Id) <= Info.max() && !Saturated;
   }
   return Fits;
 }
@@ -107,8 +133,11 @@ Mib Mib::fitted() const {
 
 uint64_t Mib::hash() const {
   uint64_t Hash = 0;
-  for (uint64_t Value : Low)
-    Hash = hashWord(Value, Hash);
+  for (uint64_t Value : Hints)
+ Hash = hashWord(Value, Hash);
+ if (Rest)
+ for (uint64_t Value : *Rest)
+ Hash = Value ? hashWord(Value, Hash) : Hash;
   return Hash;
 }
 

@@ -7,6 +7,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <memory>
 
 namespace memprof::detail {
 
@@ -155,15 +156,20 @@ inline constexpr FieldSet LiveFields = {Field::AllocCount, Field::TotalSize,
 /// cold are carried further, so that the ratios survive.
 class Mib {
 public:
+  Mib() = default;
+  Mib(const Mib &Other) { *this = Other; }
+  Mib(Mib &&) noexcept = default;
+  Mib &operator=(const Mib &Other);
+  Mib &operator=(Mib &&) noexcept = default;
+
   uint64_t operator[](Field F) const {
     int Slot = carrySlot(F);
-    return Slot >= 0 && Carries[Slot] ? UINT64_MAX
-                                      : Low[static_cast<size_t>(F)];
+    return Slot >= 0 && Carries[Slot] ? UINT64_MAX : low(F);
   }
   bool has(Field F) const { return Present.contains(F); }
   FieldSet fields() const { return Present; }
   void set(Field F, uint64_t Value) {
-    Low[static_cast<size_t>(F)] = Value;
+    cell(F) = Value;
     Present.insert(F);
   }
 
@@ -181,7 +187,7 @@ public:
   /// lifetime and density totals, which keeps their means; the rest saturate.
   Mib fitted() const;
 
-  bool operator==(const Mib &) const = default;
+  bool operator==(const Mib &Other) const;
   uint64_t hash() const;
 
 private:
@@ -200,9 +206,38 @@ private:
   __uint128_t wide(Field F) const;
   void setWide(Field F, __uint128_t Value);
 
-  std::array<uint64_t, FieldTable.size()> Low{};
+  /// A field's position among the hint fields, or among the others.
+  static constexpr auto Slots = [] {
+    std::array<uint8_t, FieldTable.size()> Positions{};
+    std::array<uint8_t, 2> Next{};
+    for (const FieldInfo &Info : FieldTable)
+      Positions[static_cast<size_t>(Info.Id)] = Next[HintFields.contains(Info.Id)]++;
+    return Positions;
+  }();
+  static constexpr size_t HintCount = 4;
+  using Others = std::array<uint64_t, FieldTable.size() - HintCount>;
+
+  uint64_t low(Field F) const {
+    size_t Slot = Slots[static_cast<size_t>(F)];
+    if (HintFields.contains(F))
+      return Hints[Slot];
+    return Rest ? (*Rest)[Slot] : 0;
+  }
+  uint64_t &cell(Field F) {
+    size_t Slot = Slots[static_cast<size_t>(F)];
+    if (HintFields.contains(F))
+      return Hints[Slot];
+    if (!Rest)
+      Rest = std::make_unique<Others>();
+    return (*Rest)[Slot];
+  }
+
+  // A merge needs only the hint fields, and is several times smaller and faster
+  // for not carrying the others.
+  std::array<uint64_t, HintCount> Hints{};
+  std::unique_ptr<Others> Rest;
   FieldSet Present;
-  /// For each carried field, how many times 2^64 it holds beyond Low.
+  /// For each carried field, how many times 2^64 it holds beyond its cell.
   std::array<uint32_t, 3> Carries{};
 };
 

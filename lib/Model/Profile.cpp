@@ -25,7 +25,8 @@ std::string Module::name() const {
 void Context::add(const Context &Other) {
   Stats.add(Other.Stats);
   Live += Other.Live;
-  addCells(Histogram, Other.Histogram);
+  if (!Other.Histogram.empty())
+ addCells(Histogram, Other.Histogram);
   Via = std::max(Via, Other.Via);
   Truncated |= Other.Truncated;
   ImpliesRecords |= Other.ImpliesRecords;

@@ -20,6 +20,15 @@ void RecordCollector::beginRecord(FunctionId Function) {
   P.RecordOwners.push_back(Owner);
 }
 
+uint32_t RecordCollector::listingsOf(LocationId Leaf) {
+  if (Listings.size() < P.Locations.size())
+    Listings.resize(P.Locations.size());
+  auto &[Record, Count] = Listings[Leaf];
+  if (std::exchange(Record, RecordNumber) != RecordNumber)
+    Count = std::max<ptrdiff_t>(1, std::ranges::count(P.framesOf(Leaf), Owner, &Frame::Function));
+  return Count;
+}
+
 void RecordCollector::addAllocSite(StackId Stack, const Mib &Stats,
                                    std::vector<uint64_t> Histogram) {
   auto NewContext = [&] {
@@ -27,18 +36,23 @@ void RecordCollector::addAllocSite(StackId Stack, const Mib &Stats,
     return P.Contexts.add(
         {.Stack = Stack, .Stats = Stats, .Histogram = std::move(Histogram)});
   };
-  uint64_t Hash =
-      hashWord((uint64_t{Generation} << 32) | indexOf(Stack), Stats.hash());
-  for (uint64_t Cell : Histogram)
-    Hash = hashWord(Cell, Hash);
-  uint32_t Index =
-      GroupIndex.findOrInsert(Hash, Groups.size(), [&](uint32_t I) {
-        const Context &Known = P.Contexts[Groups[I].First];
-        return Groups[I].Generation == Generation && Known.Stack == Stack &&
-               Known.Stats == Stats && Known.Histogram == Histogram;
-      });
+  auto Matches = [&](uint32_t I) {
+    const Context &Known = P.Contexts[Groups[I].First];
+    return Groups[I].Generation == Generation && Known.Stack == Stack && Known.Stats == Stats && Known.Histogram == Histogram;
+  };
+  if (FirstGroup.size() < P.Stacks.size())
+    FirstGroup.resize(P.Stacks.size(), None<uint32_t>);
+  uint32_t Index = FirstGroup[Stack];
+  if (Index == None<uint32_t>) {
+    Index = FirstGroup[Stack] = Groups.size();
+  } else if (!Matches(Index)) {
+    uint64_t Hash = hashWord((uint64_t{Generation} << 32) | indexOf(Stack), Stats.hash());
+    for (uint64_t Cell : Histogram)
+      Hash = hashWord(Cell, Hash);
+    Index = GroupIndex.findOrInsert(Hash, Groups.size(), Matches);
+  }
   if (Index == Groups.size())
-    Groups.push_back({NewContext(), Generation});
+    Groups.push_back({NewContext(), Generation, P.Stacks[Stack].front()});
 
   Twins &Group = Groups[Index];
   bool FirstInRecord =
@@ -49,9 +63,7 @@ void RecordCollector::addAllocSite(StackId Stack, const Mib &Stats,
       NextTwin[Group.Current] = Twin;
     }
     Group.Current = FirstInRecord ? Group.First : NextTwin[Group.Current];
-    Group.ListingsLeft = std::max<ptrdiff_t>(
-        1, std::ranges::count(P.framesOf(P.Stacks[Stack].front()), Owner,
-                              &Frame::Function));
+    Group.ListingsLeft = listingsOf(Group.Leaf);
   }
   --Group.ListingsLeft;
   P.AllocSites.push_back({Owner, Group.Current});

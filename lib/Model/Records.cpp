@@ -1,6 +1,7 @@
 #include "Model/Records.h"
 
 #include "Support/Parallel.h"
+#include "Support/RadixSort.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -23,20 +24,35 @@ public:
       recordOf(Site.Owner)
           .CallSites.push_back({P.Stacks[Site.Stack], Site.Callees});
 
-    std::vector<ArrayRef<LocationId>> Stacks;
+    // Which records list a context depends on its leaf alone.
+    SequenceTable<uint32_t, uint32_t> Listings;
+    Table<LocationId, uint32_t> ListingOf(P.Locations.size(), None<uint32_t>);
     for (ContextId Id : P.Contexts.ids()) {
       ArrayRef<LocationId> Stack = P.stackOf(P.Contexts[Id]);
       if (!P.Contexts[Id].ImpliesRecords || Stack.empty())
         continue;
-      Stacks.push_back(Stack);
-      for (const Frame &F : P.framesOf(Stack.front()))
-        recordOf(F.Function).AllocSites.push_back(Id);
+      uint32_t &Listing = ListingOf[Stack.front()];
+      if (Listing == None<uint32_t>) {
+        std::vector<uint32_t> Owners;
+        for (const Frame &F : P.framesOf(Stack.front())) {
+          recordOf(F.Function);
+          Owners.push_back(Slots[F.Function]);
+        }
+        Listing = Listings.add(Owners);
+      }
+      for (uint32_t Slot : Listings[Listing])
+        Records[Slot].AllocSites.push_back(Id);
     }
-    for (ArrayRef<LocationId> Stack : Stacks) {
+    for (const Context &C : P.Contexts) {
+      ArrayRef<LocationId> Stack = P.stackOf(C);
+      if (!C.ImpliesRecords || Stack.empty())
+        continue;
       // The allocation itself is no call site.
-      listCalls(Stack.front(), 1);
-      for (const LocationId &Caller : Stack.drop_front())
-        listCalls(Caller, 0);
+      if (FirstListed[Stack.front()] > 1)
+ listCalls(Stack.front(), 1);
+ for (const LocationId &Caller : Stack.drop_front())
+ if (FirstListed[Caller])
+ listCalls(Caller, 0);
     }
     return std::move(Records);
   }
@@ -54,8 +70,7 @@ private:
 
   /// Lists the chain of \p Place once under each function from frame \p First.
   void listCalls(const LocationId &Place, uint8_t First) {
-    if (FirstListed[Place] <= First)
-      return;
+    
     FirstListed[Place] = First;
     for (const Frame &F : P.framesOf(Place).drop_front(First)) {
       size_t Next = Listed.size();
@@ -78,7 +93,8 @@ static void sortSites(const Profile &P, const RecordView &View, Record &R) {
   Keys.reserve(R.AllocSites.size());
   for (ContextId Id : R.AllocSites)
     Keys.push_back((uint64_t{View.Rank[Id]} << 32) | indexOf(Id));
-  std::ranges::sort(Keys);
+  // Only the contexts of a summed profile are sorted, so no two share a rank.
+ radixSort(Keys, View.Stacks.size(), [](uint64_t Key) { return Key >> 32; });
   Keys.erase(llvm::unique(Keys), Keys.end());
   R.AllocSites.clear();
   for (uint64_t Key : Keys)

@@ -1,6 +1,7 @@
 #include "Model/Sum.h"
 
 #include "Support/Parallel.h"
+#include "Support/RadixSort.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -82,7 +83,8 @@ void sumEqualContexts(Profile &P, FrameEquality Equality, unsigned Threads) {
         Place = Locations[Place];
   });
 
-  Table<StackId, StackId> Stacks = P.Stacks.reindex();
+  Table<StackId, StackId> Stacks = P.Stacks.reindex(Threads);
+ P.Stacks.dropIndex();
   Table<StackId, ContextId> Keeper(P.Stacks.size(), None<ContextId>);
   P.foldContexts([&](ContextId Id) {
     StackId Stack = P.Contexts[Id].Stack = Stacks[P.Contexts[Id].Stack];
@@ -110,15 +112,28 @@ static void keepFirst(std::vector<T> &Items, KeyFn Key, RepeatFn OnRepeat) {
   Items.resize(Kept);
 }
 
+/// There are many times more of these than contexts, too many to hash. With
+/// each owner's together, a context need only remember its last owner.
+static void dropRepeatedAllocSites(Profile &P) {
+  if (P.AllocSites.empty())
+    return;
+  Table<FunctionId, uint8_t> Seen(P.Functions.size());
+  for (size_t I = 0; I < P.AllocSites.size(); ++I)
+    if (FunctionId Owner = P.AllocSites[I].Owner; (!I || Owner != P.AllocSites[I - 1].Owner) && Seen[Owner]++) {
+      radixSort(P.AllocSites, P.Functions.size(), [](AllocSite Site) { return indexOf(Site.Owner); });
+      break;
+    }
+  Table<ContextId, FunctionId> LastOwner(P.Contexts.size(), None<FunctionId>);
+  std::erase_if(P.AllocSites, [&](AllocSite Site) { return std::exchange(LastOwner[Site.Context], Site.Owner) == Site.Owner; });
+}
+
 void dropRepeatedSites(Profile &P) {
   auto Pair = [](auto A, auto B) {
     return (uint64_t{indexOf(A)} << 32) | indexOf(B);
   };
   auto Ignore = [](auto &, auto &) {};
   keepFirst(P.RecordOwners, indexOf<FunctionId>, Ignore);
-  keepFirst(
-      P.AllocSites, [&](AllocSite S) { return Pair(S.Owner, S.Context); },
-      Ignore);
+  dropRepeatedAllocSites(P);
   keepFirst(
       P.CallSites, [&](const CallSite &S) { return Pair(S.Owner, S.Stack); },
       [](CallSite &First, const CallSite &Repeat) {

@@ -28,6 +28,13 @@ template <typename T> struct LargeAllocator {
   }
 };
 
+/// Leaves new elements uninitialized, so that the threads that fill an array
+/// share the cost of its first touch.
+template <typename T> struct UntouchedAllocator : LargeAllocator<T> {
+  using LargeAllocator<T>::LargeAllocator;
+  template <typename U> void construct(U *Element) { ::new (static_cast<void *>(Element)) U; }
+};
+
 template <typename T> using LargeVector = std::vector<T, LargeAllocator<T>>;
 
 } // namespace memprof::detail

@@ -2,9 +2,12 @@
 #pragma once
 
 #include "Support/HashIndex.h"
+#include "Support/Parallel.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/xxhash.h"
+
+#include <cstring>
 
 namespace memprof::detail {
 
@@ -14,8 +17,18 @@ template <typename Id, typename T> class SequenceTable {
 public:
   /// Adds a sequence of \p Length elements, to be filled in through edit().
   Id allocate(size_t Length) {
-    Cells.resize(Cells.size() + Length);
+    Cells.resize(Cells.size() + Length, T());
     return Spans.add({Cells.size() - Length, Length});
+  }
+
+  /// Adds a sequence for each of \p Lengths, all at once. Their elements are left
+  /// untouched, and must be filled in through edit().
+  void allocateAll(llvm::ArrayRef<uint32_t> Lengths) {
+    size_t Start = Cells.size();
+    Spans.reserve(size() + Lengths.size());
+    for (uint32_t Length : Lengths)
+      Spans.add({std::exchange(Start, Start + Length), Length});
+    Cells.resize(Start);
   }
 
   /// Adds \p Items even if an equal sequence exists.
@@ -25,28 +38,46 @@ public:
   }
 
   /// The first sequence equal to \p Items, added if there is none.
-  Id intern(llvm::ArrayRef<T> Items) {
-    for (; Indexed < size(); ++Indexed)
-      enter((*this)[static_cast<Id>(Indexed)], static_cast<Id>(Indexed));
-    auto Next = static_cast<Id>(size());
-    Id Found = enter(Items, Next);
-    if (Found == Next) {
-      add(Items);
-      ++Indexed;
+  Id intern(llvm::ArrayRef<T> Items) { return intern(Items, hashOf(Items)); }
+
+  /// Interns every sequence of \p Other. Much faster than one by one, as it asks
+  /// for memory ahead of its need.
+  Table<Id, Id> internAll(const SequenceTable &Other) {
+    std::vector<uint64_t> Hashes = Other.hashAll(1);
+    Table<Id, Id> Found(Other.size());
+    for (Id Row : Other.ids()) {
+      size_t I = indexOf(Row);
+      auto Guess = [&](size_t Ahead) { return Index.find(Hashes[std::min(I + Ahead, Hashes.size() - 1)], [](Id) { return true; }); };
+      Index.prefetch(Hashes[std::min(I + 3 * Lookahead, Hashes.size() - 1)]);
+      if (Id Later = Guess(2 * Lookahead); Later != None<Id>)
+        __builtin_prefetch(&Spans[Later]);
+      if (Id Soon = Guess(Lookahead); Soon != None<Id>) {
+        __builtin_prefetch((*this)[Soon].begin());
+        __builtin_prefetch((*this)[Soon].end());
+      }
+      Found[Row] = intern(Other[Row], Hashes[I]);
     }
     return Found;
   }
 
   /// For each sequence, the first that equals it. Call this after editing a
   /// table that has been interned into, before interning again.
-  Table<Id, Id> reindex() {
+  Table<Id, Id> reindex(unsigned Threads = 1) {
+    std::vector<uint64_t> Hashes = hashAll(Threads);
     Index = {};
     Index.reserve(size());
     Table<Id, Id> First(size());
-    for (Id Row : ids())
-      First[Row] = enter((*this)[Row], Row);
+    for (Id Row : ids()) {
+      Index.prefetch(Hashes[std::min<size_t>(indexOf(Row) + 2 * Lookahead, size() - 1)]);
+      First[Row] = enter((*this)[Row], Hashes[indexOf(Row)], Row);
+    }
     Indexed = size();
     return First;
+  }
+  /// Frees the index, which is built again if somebody interns.
+  void dropIndex() {
+    Index = {};
+    Indexed = 0;
   }
 
   llvm::ArrayRef<T> operator[](Id Row) const {
@@ -73,16 +104,43 @@ private:
     size_t Length;
   };
 
-  Id enter(llvm::ArrayRef<T> Items, Id Row) {
-    uint64_t Hash = llvm::xxh3_64bits(
-        llvm::ArrayRef(reinterpret_cast<const uint8_t *>(Items.data()),
-                       Items.size() * sizeof(T)));
+  static constexpr size_t Lookahead = 4;
+
+  static uint64_t hashOf(llvm::ArrayRef<T> Items) {
+    return llvm::xxh3_64bits(llvm::ArrayRef(reinterpret_cast<const uint8_t *>(Items.data()), Items.size() * sizeof(T)));
+  }
+
+  std::vector<uint64_t> hashAll(unsigned Threads) const {
+    std::vector<uint64_t> Hashes(size());
+    parallelRanges(Threads, size(), [&](size_t Begin, size_t End) {
+      for (size_t I = Begin; I < End; ++I)
+        Hashes[I] = hashOf((*this)[static_cast<Id>(I)]);
+    });
+    return Hashes;
+  }
+
+  Id intern(llvm::ArrayRef<T> Items, uint64_t Hash) {
+    for (; Indexed < size(); ++Indexed) {
+      llvm::ArrayRef<T> Earlier = (*this)[static_cast<Id>(Indexed)];
+      enter(Earlier, hashOf(Earlier), static_cast<Id>(Indexed));
+    }
+    auto Next = static_cast<Id>(size());
+    Id Found = enter(Items, Hash, Next);
+    if (Found == Next) {
+      add(Items);
+      ++Indexed;
+    }
+    return Found;
+  }
+
+  Id enter(llvm::ArrayRef<T> Items, uint64_t Hash, Id Row) {
     return Index.findOrInsert(Hash, Row, [&](Id Other) {
-      return std::ranges::equal((*this)[Other], Items);
+      llvm::ArrayRef<T> Known = (*this)[Other];
+      return Known.size() == Items.size() && (Items.empty() || !std::memcmp(Known.data(), Items.data(), Items.size() * sizeof(T)));
     });
   }
 
-  LargeVector<T> Cells;
+  std::vector<T, UntouchedAllocator<T>> Cells;
   Table<Id, Span> Spans;
   HashIndex<Id> Index;
   size_t Indexed = 0;

@@ -35,8 +35,9 @@ std::string refusalOf(StringRef Bytes) {
 }
 
 std::string merged(ArrayRef<std::string> Files, const IndexedOptions &Options) {
-  return orThrow(indexedBytes(
-      orThrow(MemoryLoad(Files, Options.Threads).run(loadForMerge)), Options));
+  MemoryLoad Merge(Files, Options.Threads);
+ Merge.Options.HintFieldsOnly = Options.Version && !Options.FullSchema;
+ return orThrow(indexedBytes(orThrow(Merge.run(loadForMerge)), Options));
 }
 
 } // namespace memprof::detail

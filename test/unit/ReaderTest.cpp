@@ -145,7 +145,7 @@ TEST_F(Indexed, ReadsOnDemandWithoutTouchingOtherStacks) {
 
   std::string Damaged = patched<int32_t>(Bytes, Cells, 0);
   std::vector<uint64_t> Caller = {guidOf("true")};
-  Profile P = llvm::cantFail(readIndexed(Damaged, &Caller));
+  Profile P = llvm::cantFail(readIndexed(Damaged, {.Wanted = &Caller}));
   EXPECT_EQ(P.CallSites.size(), 1U);
   EXPECT_TRUE(P.Contexts.empty());
 }

@@ -107,7 +107,8 @@ static Expected<int> runMerge(Arguments Args, Console &Diag) {
   auto Counters = Pgo.start(valuesOf(Load.Functions));
   if (!Counters)
     return Counters.takeError();
-  Options->Counters = Counters->get();
+  Options->HintFieldsOnly = Version && !FullSchema;
+ Options->Counters = Counters->get();
   auto Bins =
       Load.openBinaries(Verbatim ? Reach::Named : Reach::OwnLibraries, Diag);
   if (!Bins)

@@ -6,13 +6,14 @@
 #include "Formats/Indexed/StackReader.h"
 #include "Model/MibCodec.h"
 #include "Model/RecordCollector.h"
+#include "Support/Pages.h"
 
 namespace memprof::detail {
 
 namespace {
 class IndexedParser {
 public:
-  explicit IndexedParser(StringRef File) : File(File), In(File), Records(P) {}
+  IndexedParser(StringRef File, bool IsMapped) : File(File), In(File), Records(P), Trail(IsMapped) {}
 
   Expected<Profile> parse(const std::vector<uint64_t> *Wanted) {
     enterHeapSection(In);
@@ -25,11 +26,15 @@ public:
 
     StackReader Stacks(File, Layout, P);
     auto Read = [&](uint64_t Guid) { readRecord(Guid, Stacks); };
-    if (Wanted)
+    if (Wanted) {
       for (uint64_t Guid : *Wanted)
         Table.find(Guid, Read);
-    else
+    } else {
+      Stacks.expectAll();
+      // Untouched, the room costs nothing, whereas growing would copy.
+      P.AllocSites.reserve(File.size() / (4 + std::max(MibSize, packedSize(HintFields))));
       Table.forEach(Read);
+    }
     if (DataSection) {
       In.seek(DataSection);
       P.Data = readDataAccess(In);
@@ -39,7 +44,8 @@ public:
     if (!In.ok())
       return In.takeError();
 
-    P.Source.Formats = {Format::Indexed};
+    P.Stacks.dropIndex();
+ P.Source.Formats = {Format::Indexed};
     return std::move(P);
   }
 
@@ -100,8 +106,8 @@ private:
       const char *Data = In.bytes(MibSize, "a MIB").data();
       if (!In.ok())
         return;
-      Mib Stats;
-      for (const FieldInfo *Info : Schema)
+      Trail.reach(Data);
+ for (const FieldInfo *Info : Schema)
         unpackField(Data, *Info, Stats);
       Records.addAllocSite(Stack, Stats);
     }
@@ -125,17 +131,18 @@ private:
   ByteReader In;
   Profile P;
   RecordCollector Records;
-  StackLayout Layout;
+  PageTrail Trail;
+ StackLayout Layout;
   uint64_t RecordTable = 0;
   uint64_t DataSection = 0;
   std::vector<const FieldInfo *> Schema;
   size_t MibSize = 0;
+ Mib Stats; ///< Of the alloc site being read.
 };
 } // namespace
 
-Expected<Profile> readIndexed(StringRef Bytes,
-                              const std::vector<uint64_t> *Wanted) {
-  return IndexedParser(Bytes).parse(Wanted);
+Expected<Profile> readIndexed(StringRef Bytes, const ReadOptions &Options) {
+ return IndexedParser(Bytes, Options.IsMapped).parse(Options.Wanted);
 }
 
 } // namespace memprof::detail

@@ -4,12 +4,13 @@
 #include "Model/Profile.h"
 
 #include "Support/Error.h"
+#include "Formats/ReadOptions.h"
 
 namespace memprof::detail {
 
-/// With \p Wanted, reads only the records of those GUIDs, through the file's
+/// With Options.Wanted, reads only the records of those GUIDs, through the file's
 /// hash table, and touches nothing that they do not refer to.
 Expected<Profile> readIndexed(StringRef Bytes,
-                              const std::vector<uint64_t> *Wanted = nullptr);
+                              const ReadOptions &Options);
 
 } // namespace memprof::detail

@@ -206,7 +206,7 @@ private:
   FrameArray Frames;
   StackArray Stacks;
   std::vector<uint64_t> Tags;
-  LargeVector<char> Mibs;
+  std::vector<char, UntouchedAllocator<char>> Mibs;
   HashTableWriter RecordTable;
 };
 } // namespace

@@ -28,6 +28,11 @@ StackReader::StackReader(StringRef File, const StackLayout &Layout, Profile &P)
                   Frames.size(), In.remaining()));
 }
 
+void StackReader::expectAll() {
+  if (Layout.Version >= 3 && In.ok())
+    References.setLimit(In.remaining() / 4);
+}
+
 bool StackReader::checkDepth(ByteReader &From, uint64_t Depth, uint64_t At) {
   if (auto Cause = refusalOfDepth(Depth))
     From.reject(At, *Cause);
@@ -92,6 +97,7 @@ Frame StackReader::decodeFrame(uint32_t Number) {
 /// Cuts Numbers into inline chains, and decodes each distinct one once.
 StackId StackReader::internStack(ByteReader &Record) {
   Stack.clear();
+  size_t Shared = std::mismatch(Numbers.rbegin(), Numbers.rend(), LastNumbers.rbegin(), LastNumbers.rend()).first - Numbers.rbegin();
   for (size_t Begin = 0, End = 1; End <= Numbers.size(); ++End) {
     bool Inline = Frames[FrameSize * Numbers[End - 1] + 16];
     if (Inline && End < Numbers.size())
@@ -106,6 +112,14 @@ StackId StackReader::internStack(ByteReader &Record) {
     }
     Stack.push_back(Locations[Id]);
     Begin = End;
+    // If the other stack has this frame too, its chains end where ours do.
+    if (size_t Left = Numbers.size() - End; Left < Shared) {
+      const LocationId *First = LastStack.data() + LastStack.size();
+      while (Left)
+        Left -= P.Locations[*--First].FrameCount;
+      Stack.insert(Stack.end(), First, std::as_const(LastStack).data() + LastStack.size());
+      break;
+    }
   }
 
   FramesRead += Numbers.size();
@@ -117,7 +131,9 @@ StackId StackReader::internStack(ByteReader &Record) {
                   formatStr("the shared stacks expand past the limit of {0} "
                             "frames or {1} calls for each byte of the file",
                             MaxFramesPerByte, MaxChainsPerByte));
-  return P.Stacks.intern(Stack);
+  LastNumbers.swap(Numbers);
+ LastStack.swap(Stack);
+ return P.Stacks.intern(LastStack);
 }
 
 StackId StackReader::read(ByteReader &Record) {

@@ -29,7 +29,10 @@ class StackReader {
 public:
   StackReader(StringRef File, const StackLayout &Layout, Profile &P);
 
-  /// Reads a stack reference from \p Record, which keeps any failure.
+  /// Spends memory for speed, when most stacks will be read.
+ void expectAll();
+
+ /// Reads a stack reference from \p Record, which keeps any failure.
   StackId read(ByteReader &Record);
 
   /// A failure in the frames and stacks themselves.
@@ -55,6 +58,9 @@ private:
   /// The stack being read, as numbers of frames.
   std::vector<uint32_t> Numbers;
   std::vector<LocationId> Stack;
+ /// The one before, which in a sorted record shares most of its callers.
+ std::vector<uint32_t> LastNumbers;
+ std::vector<LocationId> LastStack;
   /// Without a frame array, frames are numbered as they are met.
   KeyTable<> FrameIds;
   std::string FrameCopies;
@@ -62,7 +68,7 @@ private:
 
   SequenceTable<ChainId, uint32_t> Chains;
   Table<ChainId, LocationId> Locations;
-  KeyTable<> References;
+  DenseKeyTable References;
   std::vector<StackId> Referenced;
   uint64_t FramesRead = 0;
   uint64_t ChainsRead = 0;

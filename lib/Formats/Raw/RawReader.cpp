@@ -4,6 +4,7 @@
 #include "Model/MibCodec.h"
 #include "Model/StackDepth.h"
 #include "Support/ByteReader.h"
+#include "Support/Pages.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -13,29 +14,44 @@ namespace memprof::detail {
 
 static constexpr size_t HistogramSizeAt = packedSize(fieldsOfRawVersion(3));
 
+static void decodeHistogram(unsigned Version, const char *Fields, Context &Out) {
+  if (Version < infoOf(Field::AccessHistogram).FirstVersion)
+    return;
+  Out.Histogram.resize(endian::read32le(Fields + HistogramSizeAt));
+  const char *Data = Fields + packedSize(AllFields);
+  size_t CellSize = raw::histogramCellSize(Version);
+  for (uint64_t &Cell : Out.Histogram) {
+    Cell = CellSize == 2 ? raw::decodeCell(endian::read16le(Data)) : endian::read64le(Data);
+    Data += CellSize;
+  }
+}
+
 void RawDump::decode(const Block &B, Context &Out) const {
   const char *Data = B.Fields;
 #pragma GCC unroll 32
   for (const FieldInfo &Info : FieldTable)
     if (Info.FirstVersion <= Version)
       unpackField(Data, Info, Out.Stats);
-  if (!Out.Stats.has(Field::AccessHistogram))
-    return;
-  Out.Stats.set(Field::AccessHistogram, 0);
-  Out.Histogram.resize(Out.Stats[Field::AccessHistogramSize]);
-  size_t CellSize = raw::histogramCellSize(Version);
-  for (uint64_t &Cell : Out.Histogram) {
-    Cell = CellSize == 2 ? raw::decodeCell(endian::read16le(Data))
-                         : endian::read64le(Data);
-    Data += CellSize;
-  }
+  if (Out.Stats.has(Field::AccessHistogram))
+    Out.Stats.set(Field::AccessHistogram, 0);
+  decodeHistogram(Version, B.Fields, Out);
+}
+
+void RawDump::decodeHints(const Block &B, Context &Out) const {
+  const char *Data = B.Fields;
+#pragma GCC unroll 32
+  for (const FieldInfo &Info : FieldTable)
+    if (HintFields.contains(Info.Id))
+      unpackField(Data, Info, Out.Stats);
+    else
+      Data += Info.Width;
+  decodeHistogram(Version, B.Fields, Out);
 }
 
 namespace {
 class DumpParser {
 public:
-  DumpParser(StringRef File, uint64_t Start)
-      : File(File), In(File), Start(Start) {}
+  DumpParser(StringRef File, uint64_t Start, bool IsMapped) : File(File), In(File), Start(Start), Trail(IsMapped) {}
 
   Expected<RawDump> parse() {
     readHeader();
@@ -137,11 +153,13 @@ private:
     size_t Size = packedSize(fieldsOfRawVersion(Dump.Version));
     size_t CellSize = raw::histogramCellSize(Dump.Version);
     Dump.Blocks.resize(In.count(8 + Size, "a MIB count"));
+ BlockIds.reserve(Dump.Blocks.size());
     for (RawDump::Block &B : Dump.Blocks) {
-      In.read("a MIB's stack id");
+      BlockIds.push_back(In.read("a MIB's stack id"));
       B.Fields = In.bytes(Size, "a MIB").data();
       if (!In.ok())
         return;
+      Trail.reach(B.Fields);
       if (Size > HistogramSizeAt)
         In.bytes(endian::read32le(B.Fields + HistogramSizeAt) * CellSize,
                  "the histogram that AccessHistogramSize announces");
@@ -151,7 +169,7 @@ private:
   void readStacks() {
     uint64_t Count = In.count(24, "a stack count");
     Dump.Stacks.reserve(Count);
-    StackIds.reserve(Count);
+    StackIds.setLimit(2 * Count);
     for (uint64_t I = 0; I < Count && In.ok(); ++I) {
       uint64_t At = In.offset();
       uint64_t Id = In.read("a stack id");
@@ -159,7 +177,11 @@ private:
       if (auto Cause = refusalOfDepth(Depth))
         In.reject(At + 8, *Cause);
       RawDump::Stack S{Id, In.bytes(8 * Depth, "a stack")};
+      Trail.reach(File.data() + At);
+      bool HasZero = false;
       for (size_t J = 0; J < S.depth(); ++J)
+        HasZero |= !S.pc(J);
+      for (size_t J = 0; HasZero && J < S.depth(); ++J)
         if (!S.pc(J))
           In.reject(At + 16 + 8 * J,
                     formatStr("expected a PC of stack {0}, found 0", Id));
@@ -176,10 +198,9 @@ private:
   }
 
   void linkBlocks() {
-    for (RawDump::Block &B : Dump.Blocks) {
-      if (!In.ok())
-        return;
-      uint64_t Id = endian::read64le(B.Fields - 8);
+    for (auto [B, Id] : llvm::zip(Dump.Blocks, BlockIds)) {
+ if (!In.ok())
+ return;
       B.Stack = StackIds.find(Id);
       if (B.Stack == None<uint32_t>)
         In.reject(
@@ -195,7 +216,9 @@ private:
   uint64_t Start;
   /// Where the three sections begin and the dump ends, counted from Start.
   std::array<uint64_t, 4> Bounds{};
-  KeyTable<> StackIds;
+  PageTrail Trail;
+ std::vector<uint64_t> BlockIds;
+  DenseKeyTable StackIds;
   RawDump Dump;
 };
 } // namespace
@@ -222,13 +245,13 @@ size_t findRawMagic(StringRef Bytes, size_t From) {
 }
 
 Expected<uint64_t> readRawDumps(StringRef Bytes,
-                                llvm::function_ref<void(RawDump)> Visit) {
+                                llvm::function_ref<void(RawDump)> Visit, bool IsMapped) {
   uint64_t Skipped = Bytes.size();
   for (size_t At = findRawMagic(Bytes); At != StringRef::npos;) {
     size_t End = 0;
     // The parser's index of stack ids is gone before the visitor allocates.
     Expected<RawDump> Dump = [&] {
-      DumpParser Parser(Bytes, At);
+      DumpParser Parser(Bytes, At, IsMapped);
       Expected<RawDump> Parsed = Parser.parse();
       End = Parser.end();
       return Parsed;

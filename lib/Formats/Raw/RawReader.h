@@ -31,12 +31,14 @@ struct RawDump {
 
   /// Sets the statistics and the histogram of \p Out.
   void decode(const Block &B, Context &Out) const;
+  /// The same, but of the statistics only HintFields. Needs version 2.
+  void decodeHints(const Block &B, Context &Out) const;
 };
 
 /// Checks and visits each dump in \p Bytes. Returns the number of bytes around
 /// them, which are the program's own output under log_path=stdout.
 Expected<uint64_t> readRawDumps(StringRef Bytes,
-                                llvm::function_ref<void(RawDump)> Visit);
+                                llvm::function_ref<void(RawDump)> Visit, bool IsMapped = false);
 
 /// The offset of the next dump, whole or not, or npos.
 size_t findRawMagic(StringRef Bytes, size_t From = 0);

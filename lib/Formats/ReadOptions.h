@@ -1,0 +1,20 @@
+// What a caller needs of a file, so that a reader can pass over the rest.
+#pragma once
+
+#include "Model/Mib.h"
+
+#include <vector>
+
+namespace memprof::detail {
+
+struct ReadOptions {
+  unsigned Threads = 1;
+  /// If set, an indexed file yields only the records of these GUIDs.
+  const std::vector<uint64_t> *Wanted = nullptr;
+  /// A raw file may leave out all but HintFields, and Context::Live.
+  bool HintFieldsOnly = false;
+  /// The bytes are a mapped file's, whose pages can be given back.
+  bool IsMapped = false;
+};
+
+} // namespace memprof::detail
