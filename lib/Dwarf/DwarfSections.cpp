@@ -39,17 +39,23 @@ void DwarfSections::load(Kind Which, uint64_t End) {
 }
 
 uint64_t DwarfSections::load(uint64_t InfoEnd) {
+  SectionReader &Entries = *Readers[Info];
   if (std::exchange(Loaded, true)) {
     load(Info, InfoEnd);
-  } else {
-    constexpr uint64_t WorthAThread = 256 << 10;
-    bool Large =
-        Readers[Info]->bytes().size() > Readers[Info]->reached() + WorthAThread;
-    parallelFor(Large ? Threads : 1, Aranges, [&](size_t I) {
-      load(static_cast<Kind>(I), I == Info ? InfoEnd : UINT64_MAX);
-    });
+    return Entries.reached();
   }
-  return Readers[Info]->reached();
+  constexpr uint64_t WorthAThread = 256 << 10;
+  bool InParallel = Threads > 1 && Entries.bytes().size() > Entries.reached() + WorthAThread;
+  // .debug_info takes longer than all the rest, so it gets help first.
+  parallelFor(InParallel ? Threads : 1, Aranges + 1, [&](size_t Task) {
+    if (Task == 0)
+      load(Info, InfoEnd);
+    else if (Task > 1)
+      load(static_cast<Kind>(Task - 1), UINT64_MAX);
+    else if (InParallel)
+      Entries.prefault(InfoEnd);
+  });
+  return Entries.reached();
 }
 
 StringRef DwarfSections::loadAranges() {

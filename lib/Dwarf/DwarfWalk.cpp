@@ -66,8 +66,8 @@ inline bool FunctionWalker::jump(const Plan &Entry) {
   if (!Entry.SiblingBytes)
     return false;
   uint64_t Field = Offset - Entry.SiblingBytes;
-  uint64_t Sibling =
-      Unit.getOffset() + Data.getUnsigned(&Field, Entry.SiblingBytes);
+  uint64_t Sibling = Unit.getOffset() + (Entry.SiblingBytes == 4 && Data.isLittleEndian()
+      ? llvm::support::endian::read32le(Data.getData().data() + Field) : Data.getUnsigned(&Field, Entry.SiblingBytes));
   if (Sibling <= Offset || Sibling > End)
     return false;
   Offset = Sibling;
@@ -92,7 +92,7 @@ inline uint64_t FunctionWalker::readLeb() {
   return Value;
 }
 
-inline void FunctionWalker::skip(const Plan &Entry) {
+[[gnu::always_inline]] inline void FunctionWalker::skip(const Plan &Entry) {
   for (Step Each : Entry.Steps) {
     Offset += Each.FixedBytes;
     switch (Each.Then) {
@@ -101,6 +101,11 @@ inline void FunctionWalker::skip(const Plan &Entry) {
       Offset += std::min(Length, End);
       break;
     }
+    case dwarf::DW_FORM_string:
+      Offset = std::min<uint64_t>(Data.getData().find('\0', Offset), End) + 1;
+      break;
+    case dwarf::DW_FORM_udata:
+    case dwarf::DW_FORM_ref_udata:
     case dwarf::DW_FORM_addrx:
     case dwarf::DW_FORM_strx:
     case dwarf::DW_FORM_loclistx:

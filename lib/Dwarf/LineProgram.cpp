@@ -8,7 +8,7 @@ namespace memprof::detail {
 
 LineProgram::LineProgram(DwarfFile &File, llvm::DWARFUnit &Unit)
     : File(File), Unit(Unit), Header(readLineHeader(File, Unit, &Program)),
-      At(Program.bytes_begin()) {
+      Resume(Program.bytes_begin()) {
   Damaged = !Program.empty() &&
             (!Header.LineRange ||
              Header.StandardOpcodeLengths.size() + 1 != Header.OpcodeBase);
@@ -20,97 +20,118 @@ LineProgram::LineProgram(DwarfFile &File, llvm::DWARFUnit &Unit)
         Header.LineBase + Step % Header.LineRange};
 }
 
-inline uint64_t LineProgram::readLeb(bool IsSigned) {
-  const uint8_t *End = Program.bytes_end();
-  if (At != End && *At < 0x80)
-    return IsSigned ? llvm::SignExtend64<7>(*At++) : *At++;
-  const char *Failure = nullptr;
-  uint64_t Value = IsSigned ? llvm::decodeSLEB128AndInc(At, End, &Failure)
-                            : llvm::decodeULEB128AndInc(At, End, &Failure);
-  Damaged |= Failure != nullptr;
-  return Value;
-}
+/// Apart from the program, so that all of it can stay in registers.
+struct LineProgram::Machine {
+  const uint8_t *At;
+  const uint8_t *End;
+  bool Damaged;
+  LineRow Row;
 
-inline bool LineProgram::runExtended(LineRow &Row) {
-  uint64_t Size = readLeb();
-  Damaged |= Size > static_cast<uint64_t>(Program.bytes_end() - At);
-  if (Damaged || !Size)
-    return false;
-  const uint8_t *Operation = std::exchange(At, At + Size);
-  if (*Operation == dwarf::DW_LNE_set_address) {
-    Damaged = Size != 3 && Size != 5 && Size != 9;
-    uint64_t Operand = 1;
-    if (!Damaged)
-      Row.Address = llvm::DataExtractor(ArrayRef(Operation, Size),
-                                        Unit.isLittleEndian(), 0)
-                        .getUnsigned(&Operand, Size - 1);
+  [[gnu::always_inline]] uint64_t readLeb(bool IsSigned = false) {
+    if (At != End && *At < 0x80)
+      return IsSigned ? llvm::SignExtend64<7>(*At++) : *At++;
+    unsigned Size = 0;
+    const char *Failure = nullptr;
+    uint64_t Value = IsSigned ? llvm::decodeSLEB128(At, &Size, End, &Failure)
+                              : llvm::decodeULEB128(At, &Size, End, &Failure);
+    At += Size;
+    Damaged |= Failure != nullptr;
+    return Value;
   }
-  return *Operation == dwarf::DW_LNE_end_sequence;
-}
 
-inline void LineProgram::runStandard(uint8_t Opcode, LineRow &Row) {
-  switch (Opcode) {
-  case dwarf::DW_LNS_copy:
-    Rows.push_back(Row);
-    break;
-  case dwarf::DW_LNS_advance_pc:
-    Row.Address += readLeb() * Header.MinInstLength;
-    break;
-  case dwarf::DW_LNS_advance_line:
-    Row.Line += readLeb(/*IsSigned=*/true);
-    break;
-  case dwarf::DW_LNS_set_file:
-    Row.File = readLeb();
-    break;
-  case dwarf::DW_LNS_set_column:
-    Row.Column = readLeb();
-    break;
-  case dwarf::DW_LNS_const_add_pc:
-    Row.Address += Steps.back().first;
-    break;
-  case dwarf::DW_LNS_fixed_advance_pc:
-    Damaged = Program.bytes_end() - At < 2;
-    if (!Damaged)
-      Row.Address += llvm::support::endian::readNext<uint16_t>(
-          At, Unit.isLittleEndian() ? llvm::endianness::little
-                                    : llvm::endianness::big);
-    break;
-  default:
-    for (uint8_t Left = Header.StandardOpcodeLengths[Opcode - 1]; Left; --Left)
-      readLeb();
+  [[gnu::always_inline]] uint64_t readFixed(uint64_t Size, bool IsLittleEndian) {
+    Damaged |= Size > 8 || Size > static_cast<uint64_t>(End - At);
+    uint64_t Value = 0;
+    for (uint64_t I = 0; I < Size && !Damaged; ++I)
+      Value |= uint64_t{*At++} << 8 * (IsLittleEndian ? I : Size - 1 - I);
+    return Value;
   }
-}
+
+  /// Returns the opcode, or 0.
+  [[gnu::always_inline]] uint8_t runExtended(bool IsLittleEndian) {
+    uint64_t Size = readLeb();
+    Damaged |= Size > static_cast<uint64_t>(End - At);
+    if (Damaged || !Size)
+      return 0;
+    uint8_t Opcode = *At++;
+    if (Opcode == dwarf::DW_LNE_set_address)
+      Row.Address = readFixed(Size - 1, IsLittleEndian);
+    else
+      At += Size - 1;
+    return Opcode;
+  }
+};
 
 ArrayRef<LineRow> LineProgram::next() {
   // Some linkers mark discarded code with the highest addresses, and not 0.
-  uint64_t Tombstone =
-      dwarf::computeTombstoneAddress(Unit.getAddressByteSize()) - 1;
-  LineRow Row;
+  uint64_t Tombstone = dwarf::computeTombstoneAddress(Unit.getAddressByteSize()) - 1;
+  const uint8_t FirstSpecial = Header.OpcodeBase;
+  Machine M{Resume, Program.bytes_end(), Damaged, {}};
+  bool IsLive = true;
+  auto AddRow = [&] {
+    if (IsLive)
+      Rows.emplace_back() = M.Row;
+  };
   Rows.clear();
-  while (At != Program.bytes_end() && !Damaged) {
-    uint8_t Opcode = *At++;
-    if (Opcode >= Header.OpcodeBase) {
-      Row.Address += Steps[Opcode].first;
-      Row.Line += Steps[Opcode].second;
-      Rows.push_back(Row);
-    } else if (Opcode) {
-      runStandard(Opcode, Row);
-    } else if (bool Ended = runExtended(Row);
-               Rows.empty() && !Ended && Row.Address >= Tombstone) {
-      Rows.push_back({});
-    } else if (Ended) {
-      Rows.push_back(std::exchange(Row, {}));
-      if (!isDiscarded(Rows.front().Address) &&
-          Rows.front().Address < Rows.back().Address)
+  while (M.At != M.End && !M.Damaged) {
+    uint8_t Opcode = *M.At++;
+    // The commonest go first: a jump through a table is seldom foreseen.
+    if (Opcode >= FirstSpecial) {
+      M.Row.Address += Steps[Opcode].first;
+      M.Row.Line += Steps[Opcode].second;
+      AddRow();
+      continue;
+    }
+    if (Opcode == dwarf::DW_LNS_set_column) {
+      M.Row.Column = M.readLeb();
+      continue;
+    }
+    switch (Opcode) {
+    case dwarf::DW_LNS_extended_op:
+      Opcode = M.runExtended(Unit.isLittleEndian());
+      if (Opcode == dwarf::DW_LNE_set_address && IsLive && Rows.empty())
+        IsLive = !isDiscarded(M.Row.Address) && M.Row.Address < Tombstone;
+      if (Opcode != dwarf::DW_LNE_end_sequence)
+        break;
+      AddRow();
+      if (IsLive && !isDiscarded(Rows[0].Address) && Rows[0].Address < M.Row.Address) {
+        Resume = M.At;
         return Rows;
+      }
       Rows.clear();
+      M.Row = {};
+      IsLive = true;
+      break;
+    case dwarf::DW_LNS_copy:
+      AddRow();
+      break;
+    case dwarf::DW_LNS_advance_pc:
+      M.Row.Address += M.readLeb() * Header.MinInstLength;
+      break;
+    case dwarf::DW_LNS_advance_line:
+      M.Row.Line += M.readLeb(/*IsSigned=*/true);
+      break;
+    case dwarf::DW_LNS_set_file:
+      M.Row.File = M.readLeb();
+      break;
+    case dwarf::DW_LNS_negate_stmt:
+      break;
+    case dwarf::DW_LNS_const_add_pc:
+      M.Row.Address += Steps.back().first;
+      break;
+    case dwarf::DW_LNS_fixed_advance_pc:
+      M.Row.Address += M.readFixed(2, Unit.isLittleEndian());
+      break;
+    default:
+      for (uint8_t Left = Header.StandardOpcodeLengths[Opcode - 1]; Left; --Left)
+        M.readLeb();
     }
   }
-  if (Damaged || !Rows.empty())
-    File.reportDamage(
-        fail("cannot read the line table of the unit at offset {0:x}",
-             Unit.getOffset()));
+  if (M.Damaged || !Rows.empty())
+    File.reportDamage(fail("cannot read the line table of the unit at offset {0:x}",
+                           Unit.getOffset()));
   File.release(Program);
+  Resume = M.End;
   Rows = std::vector<LineRow>();
   return {};
 }

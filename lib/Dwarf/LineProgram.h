@@ -37,16 +37,13 @@ public:
                     ArrayRef<LineRow> Starts);
 
 private:
-  uint64_t readLeb(bool IsSigned = false);
-  /// Whether it has ended the sequence.
-  bool runExtended(LineRow &Row);
-  void runStandard(uint8_t Opcode, LineRow &Row);
+  struct Machine;
 
   DwarfFile &File;
   llvm::DWARFUnit &Unit;
   StringRef Program;
   LineHeader Header;
-  const uint8_t *At;
+  const uint8_t *Resume;
   bool Damaged = false;
   /// What each special opcode adds to the address and to the line.
   std::array<std::pair<uint32_t, int32_t>, 256> Steps{};
