@@ -109,7 +109,7 @@ Error Keeper::copy(const std::string &From, StringRef Name) {
 }
 
 Error Keeper::keepDebugInfo(const std::shared_ptr<ElfFile> &Binary,
-                            StringRef /*Name*/) {
+                            StringRef Name) {
   Diagnostics Unheard;
   auto Bins = Binaries::create({}, /*Threads=*/1, Unheard);
   if (!Bins)
@@ -133,6 +133,11 @@ Error Keeper::keepDebugInfo(const std::shared_ptr<ElfFile> &Binary,
     if (Error Failure = copy(Split.File->Path, nameOfDwo(Built)))
       return Failure;
   }
+  for (const std::string &Path : Dwarf.companions())
+    if (Error Failure =
+            copy(Path, freeName(Path.ends_with(".dwp") ? Name.str() + ".dwp"
+                                                       : Path)))
+      return Failure;
   return Dwarf.failure();
 }
 
