@@ -10,7 +10,4 @@ namespace memprof::detail {
 /// dropped, so with filters a `cold` may really be a `cloning`.
 Table<ContextId, Ruling> rulingsOf(const Report &R);
 
-/// What a ruling means, in a few words that follow the name of its verdict.
-StringRef meaningOf(Verdict Is, Reason Why = Reason::None);
-
 } // namespace memprof::detail

@@ -3,9 +3,19 @@
 
 #include "Binary/ElfFile.h"
 
+namespace llvm {
+class DWARFUnit;
+} // namespace llvm
+
 namespace memprof::detail {
 
 class DwarfFile;
+
+/// Calls \p Visit, on any thread, with each compile unit and the unit that holds
+/// its entries. Fails if some are missing or damaged.
+Error forEachUnit(
+    DwarfFile &Dwarf, unsigned Threads,
+    llvm::function_ref<void(llvm::DWARFUnit &, llvm::DWARFUnit &)> Visit);
 
 /// The canonical names of the functions defined or inlined in \p File, sorted.
 Expected<std::vector<std::string>>

@@ -1,7 +1,7 @@
 // The functions of another build, from whatever names them.
 #pragma once
 
-#include "Code/FunctionName.h"
+#include "Code/Build.h"
 #include "Dwarf/Binaries.h"
 
 namespace memprof::detail {
@@ -11,8 +11,13 @@ Expected<std::vector<FunctionName>>
 functionsOf(const std::shared_ptr<ElfFile> &File, Binaries &Bins,
             Diagnostics &Diag);
 
-/// \p Path is a binary, an object file, bitcode or a list of names.
+/// Each path is a binary, an object file, bitcode, an archive, a directory of
+/// those or a list of names.
 Expected<std::vector<FunctionName>>
-readFunctions(StringRef Path, Binaries &Bins, Diagnostics &Diag);
+readFunctions(ArrayRef<std::string> Paths, Binaries &Bins, Diagnostics &Diag);
+
+/// The same, with the functions' calls.
+Expected<Build> readBuild(ArrayRef<std::string> Paths, Binaries &Bins,
+                          Diagnostics &Diag);
 
 } // namespace memprof::detail

@@ -19,9 +19,7 @@ MatchedFrames::MatchedFrames(const Profile &P) : P(P) {
     Seen.add(clangSees(P, Place));
   Keys.reserve(P.Frames.size());
   for (const Frame &F : P.Frames)
-    Keys.push_back(
-        hashWord(uint64_t{maskLineOffset(F.LineOffset)} << 32 | F.Column,
-                 hashWord(P.Functions[F.Function].Guid)));
+    Keys.push_back(matchKey(P.Functions[F.Function].Guid, F.LineOffset, F.Column));
 }
 
 bool MatchedFrames::lostItsLine(FrameRef At) const {

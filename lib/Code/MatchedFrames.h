@@ -5,6 +5,12 @@
 
 namespace memprof::detail {
 
+/// A hash of what clang compares of a frame.
+inline uint64_t matchKey(uint64_t Guid, uint32_t LineOffset, uint32_t Column) {
+  return hashWord(uint64_t{maskLineOffset(LineOffset)} << 32 | Column,
+                  hashWord(Guid));
+}
+
 /// Steps through the frames of a stack that clang sees, leaf first.
 class FrameCursor {
 public:
@@ -53,7 +59,7 @@ public:
   FrameCursor framesOf(ContextId Id) const {
     return {P, Seen, P.stackOf(P.Contexts[Id])};
   }
-  /// A hash of what clang compares: function, line offset and column.
+  /// Its matchKey.
   uint64_t keyOf(FrameRef At) const { return Keys[indexOfFrame(At)]; }
   /// Into Profile::Frames.
   size_t indexOfFrame(FrameRef At) const {

@@ -42,6 +42,13 @@ enum class Reason : uint8_t {
   FunctionGone,
 };
 
+/// Why a target cannot tell whether a hint is stale.
+enum class Unchecked : uint8_t { No, Optimized, NoLines, Outside };
+
+/// In a few words that can follow the name of the verdict.
+StringRef meaningOf(Verdict Is, Reason Why = Reason::None);
+StringRef meaningOf(Unchecked Doubt);
+
 struct Ruling {
   Verdict Is = Verdict::NotCold;
   Reason Why = Reason::None;
@@ -50,6 +57,7 @@ struct Ruling {
   FrameRef At;
   /// How many of the frames that clang sees the hint depends on.
   uint32_t Frames = 0;
+  Unchecked Doubt = Unchecked::No;
 };
 
 /// Judges the contexts as `merge` would hand them to clang. Nothing is stale.

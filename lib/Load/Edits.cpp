@@ -3,7 +3,7 @@
 #include "Code/FunctionList.h"
 #include "Model/Records.h"
 #include "Support/Text.h"
-#include "Transform/Retarget.h"
+#include "Transform/Fit.h"
 #include "Transform/Selection.h"
 
 namespace memprof::detail {
@@ -29,15 +29,13 @@ Error Edits::prepare() {
       return Failure;
   }
   Requests = Options.Functions;
-  for (auto [Paths, Into] : {std::pair(&Options.FunctionsFrom, &Requests),
-                             std::pair(&Options.Targets, &Target)})
-    for (const std::string &Path : *Paths) {
-      Expected<std::vector<FunctionName>> Names =
-          readFunctions(Path, Bins, Diag);
-      if (!Names)
-        return Names.takeError();
-      std::ranges::move(*Names, std::back_inserter(*Into));
-    }
+  Expected<std::vector<FunctionName>> Names =
+      readFunctions(Options.FunctionsFrom, Bins, Diag);
+  if (!Names)
+    return Names.takeError();
+  std::ranges::move(*Names, std::back_inserter(Requests));
+  if (Error Failure = readBuild(Options.Targets, Bins, Diag).moveInto(Target))
+    return Failure;
 
   if (selects() && Rules.hasEquivalences())
     if (Error Failure = readOldNames())
@@ -61,17 +59,27 @@ bool Edits::rulesNeedNames(const Profile &P) const {
           }));
 }
 
-Error Edits::name(Profile &P) {
-  // An indexed input that yielded nothing may hold the record under a name that
-  // we could not know.
-  if (!std::ranges::count(P.Functions, "", &Function::Name) &&
-      !(P.Source.hasGuidsOnly() && P.Functions.empty()))
-    return Error::success();
-  if (rulesNeedNames(P) && Bins.finder().named().empty())
+/// An indexed input that yielded nothing may hold the record under a name that
+/// we could not know.
+static bool lacksNames(const Profile &P) {
+  return std::ranges::count(P.Functions, "", &Function::Name) ||
+         (P.Source.hasGuidsOnly() && P.Functions.empty());
+}
+
+Error Edits::checkOldBinary(const Profile &P) const {
+  if (lacksNames(P) && rulesNeedNames(P) && Bins.finder().named().empty())
     return fail(Remedy::NameBinary,
                 "an indexed profile holds no names, so the rules of {0} need "
                 "the old binary, which was profiled",
                 Options.RemappingFile);
+  return Error::success();
+}
+
+Error Edits::name(Profile &P) {
+  if (!lacksNames(P))
+    return Error::success();
+  if (Error Failure = checkOldBinary(P))
+    return Failure;
   if (Error Failure = readOldNames())
     return Failure;
   for (const std::string &Path : Old->apply(P))
@@ -92,8 +100,18 @@ Error Edits::nameIfNeeded(Profile &P) {
 }
 
 void Edits::rename(Profile &P) {
+  if (!hasTarget()) {
+    renameExactly(P, Rules);
+    return;
+  }
+  Retargeting Names = retarget(P, Rules, Target, Diag);
+  Diag.note(formatStr("in the target {0}:", printable(listOf(Options.Targets))) +
+            describeFit(P, Names, Options.Limits, Target));
+}
+
+void Edits::renameQuietly(Profile &P) {
   if (hasTarget())
-    retarget(P, Rules, Target, listOf(Options.Targets), Diag);
+    retarget(P, Rules, Target, Diag);
   else
     renameExactly(P, Rules);
 }

@@ -1,6 +1,8 @@
 // The options that name functions, read once and then applied step by step.
 #pragma once
 
+#include "Code/Build.h"
+#include "Model/Classify.h"
 #include "Transform/Naming.h"
 #include "Transform/RenameRules.h"
 
@@ -13,6 +15,8 @@ struct EditOptions {
   std::string RemappingFile;
   /// The build whose names the functions are to get.
   std::vector<std::string> Targets;
+  /// Decide which hints the report on the target is about.
+  Thresholds Limits;
 };
 
 class Edits {
@@ -25,6 +29,7 @@ public:
     return !Options.Functions.empty() || !Options.FunctionsFrom.empty();
   }
   bool hasTarget() const { return !Options.Targets.empty(); }
+  const Build *target() const { return hasTarget() ? &Target : nullptr; }
   /// The only GUIDs that an indexed input need yield, or null for all.
   const std::vector<uint64_t> *wanted() const {
     return selects() ? &Wanted : nullptr;
@@ -34,7 +39,11 @@ public:
   Error name(Profile &P);
   /// Does so only if the rules or the target call for names.
   Error nameIfNeeded(Profile &P);
+  /// Fails if the rules need names that neither \p P nor a binary has.
+  Error checkOldBinary(const Profile &P) const;
+  /// With a target, says in a note how the profile fits it.
   void rename(Profile &P);
+  void renameQuietly(Profile &P);
   void select(Profile &P);
 
 private:
@@ -52,7 +61,7 @@ private:
   /// EditOptions::Functions come first.
   std::vector<FunctionName> Requests;
   std::vector<uint64_t> Wanted;
-  std::vector<FunctionName> Target;
+  Build Target;
   std::optional<OldNames> Old;
 };
 

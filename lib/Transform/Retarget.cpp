@@ -15,16 +15,7 @@ static void rename(Profile &P, const Renaming &NewNames) {
     Map.add(NewNames[Id]
                 ? P.internFunction(NewNames[Id]->Guid, NewNames[Id]->Name)
                 : Id);
-  auto Apply = [&](FunctionId &Id) { Id = Map[Id]; };
-  for (Frame &F : P.Frames)
-    Apply(F.Function);
-  std::ranges::for_each(P.RecordOwners, Apply);
-  for (AllocSite &Site : P.AllocSites)
-    Apply(Site.Owner);
-  for (CallSite &Site : P.CallSites) {
-    Apply(Site.Owner);
-    std::ranges::for_each(Site.Callees, Apply);
-  }
+  P.replaceFunctions(Map);
 }
 
 static Renaming exactRenaming(const Profile &P, const RenameRules &Rules) {
@@ -46,13 +37,13 @@ enum Fate : uint8_t { Matched, Renamed, Lost };
 class Retargeter {
 public:
   Retargeter(const Profile &P, RenameRules &Rules,
-             ArrayRef<FunctionName> Target)
-      : NewNames(exactRenaming(P, Rules)), P(P), Rules(Rules),
+             const Build &Target)
+      : NewNames(exactRenaming(P, Rules)), P(P), Rules(Rules), Target(Target),
         Fates(P.Functions.size(), Lost), InUse(P.Functions.size()) {
-    for (const FunctionName &Name : Target)
-      if (size_t Next = InTarget.size(); InTarget.intern(Name.Guid) == Next)
-        if (RenameRules::Key Key = Rules.keyOf(Name.Name))
-          Equivalents[Key].push_back(&Name);
+    if (Rules.hasEquivalences())
+      for (const BuildFunction *F : Target.functions())
+        if (RenameRules::Key Key = Rules.keyOf(F->Name))
+          Equivalents[Key].push_back(F);
     markUsed();
     for (FunctionId Id : P.Functions.ids())
       match(Id);
@@ -60,7 +51,8 @@ public:
       settle(Claimants);
   }
 
-  void report(StringRef TargetPath, Diagnostics &Diag) const;
+  Retargeting tally() const;
+  void warnOfAmbiguities(Diagnostics &Diag) const;
 
   Renaming NewNames;
 
@@ -79,10 +71,10 @@ private:
   void match(FunctionId Id) {
     const Function &F = P.Functions[Id];
     if (NewNames[Id]) {
-      Fates[Id] = InTarget.contains(NewNames[Id]->Guid) ? Renamed : Lost;
+      Fates[Id] = Target.has(NewNames[Id]->Guid) ? Renamed : Lost;
       return;
     }
-    if (InTarget.contains(F.Guid)) {
+    if (Target.has(F.Guid)) {
       Fates[Id] = Matched;
       Claims[F.Guid].push_back(Id);
       return;
@@ -98,7 +90,8 @@ private:
     }
     std::vector<std::string> Names;
     for (const FunctionName *Name : It->second)
-      Names.push_back(Name->Name);
+      Names.push_back(printable(Name->Name));
+    std::ranges::sort(Names);
     Ambiguities.push_back(
         formatStr("{0} could be any of {1}", nameOf(Id), listOf(Names)));
   }
@@ -125,63 +118,39 @@ private:
 
   const Profile &P;
   RenameRules &Rules;
+  const Build &Target;
   Table<FunctionId, Fate> Fates;
   Table<FunctionId, bool> InUse;
   KeyTable<> Places;
-  KeyTable<> InTarget;
   std::map<RenameRules::Key, std::vector<const FunctionName *>> Equivalents;
   std::map<uint64_t, std::vector<FunctionId>> Claims;
   std::vector<std::string> Ambiguities;
 };
 } // namespace
 
-void Retargeter::report(StringRef TargetPath, Diagnostics &Diag) const {
+Retargeting Retargeter::tally() const {
+  Retargeting Result;
   // clang finds an allocation by its inline chain, so a context fares as the
   // worst function in that chain.
-  std::array<uint64_t, 3> Bytes{};
-  Table<FunctionId, uint64_t> LostBytes(P.Functions.size());
-  auto Add = [](uint64_t &Sum, uint64_t N) {
-    Sum = llvm::SaturatingAdd(Sum, N);
-  };
   for (const Context &C : P.Contexts) {
-    FunctionId Worst =
-        std::ranges::max(P.framesOf(P.stackOf(C).front()), {},
-                         [&](const Frame &F) { return Fates[F.Function]; })
-            .Function;
-    Add(Bytes[Fates[Worst]], C.Stats[Field::TotalSize]);
-    Add(LostBytes[Worst], C.Stats[Field::TotalSize]);
+    Fate Worst = Matched;
+    for (LocationId Leaf : P.stackOf(C).take_front())
+      for (const Frame &F : P.framesOf(Leaf))
+        Worst = std::max(Worst, Fates[F.Function]);
+    Result.Bytes[Worst] =
+        llvm::SaturatingAdd(Result.Bytes[Worst], C.Stats[Field::TotalSize]);
   }
+  for (FunctionId Id : P.Functions.ids())
+    Result.Functions[Fates[Id]] += InUse[Id];
+  return Result;
+}
 
-  std::array<uint64_t, 3> Counts{};
-  std::vector<FunctionId> Losses;
-  for (FunctionId Id : P.Functions.ids()) {
-    Counts[Fates[Id]] += InUse[Id];
-    if (InUse[Id] && Fates[Id] == Lost)
-      Losses.push_back(Id);
-  }
-  std::ranges::sort(Losses, {}, [&](FunctionId Id) {
-    return std::pair(~LostBytes[Id], P.Functions[Id].Guid);
-  });
-
-  uint64_t Total = P.total(Field::TotalSize);
-  std::string Text = formatStr("in the target {0}:", printable(TargetPath));
-  constexpr std::array Verbs = {"matched", "renamed", "lost"};
-  for (Fate Each : {Matched, Renamed, Lost})
-    Text += formatStr("\n{0}: {1}, {2} of the profiled bytes", Verbs[Each],
-                      countOf(Counts[Each], "function"),
-                      percentOf(Bytes[Each], Total));
-  if (!Losses.empty())
-    Text += "\nlargest losses:";
-  for (FunctionId Id : ArrayRef(Losses).take_front(10))
-    Text +=
-        formatStr("\n  {0}: {1}", nameOf(Id), countOf(LostBytes[Id], "byte"));
-  Diag.note(Text);
-
+void Retargeter::warnOfAmbiguities(Diagnostics &Diag) const {
   if (Ambiguities.empty())
     return;
   std::vector<std::string> Sorted = Ambiguities;
   std::ranges::sort(Sorted);
-  Text =
+  std::string Text =
       formatStr("left {0} ambiguous and not renamed; decide with an 'OLD NEW' "
                 "rule:",
                 countOf(Sorted.size(), "function"));
@@ -190,11 +159,17 @@ void Retargeter::report(StringRef TargetPath, Diagnostics &Diag) const {
   Diag.warning(Text);
 }
 
-void retarget(Profile &P, RenameRules &Rules, ArrayRef<FunctionName> Target,
-              StringRef TargetPath, Diagnostics &Diag) {
+Retargeting retarget(Profile &P, RenameRules &Rules, const Build &Target,
+                     Diagnostics &Diag) {
   Retargeter Plan(P, Rules, Target);
-  Plan.report(TargetPath, Diag);
+  Plan.warnOfAmbiguities(Diag);
+  Retargeting Result = Plan.tally();
   rename(P, Plan.NewNames);
+  // An indexed profile has no names, but the target knows its own.
+  for (Function &F : P.Functions)
+    if (const BuildFunction *Known = Target.find(F.Guid); Known && F.Name.empty())
+      F.Name = Known->Name;
+  return Result;
 }
 
 } // namespace memprof::detail

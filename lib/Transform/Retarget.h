@@ -1,6 +1,7 @@
 // Renaming a profile's functions to those of another build.
 #pragma once
 
+#include "Code/Build.h"
 #include "Model/Profile.h"
 #include "Support/Diagnostics.h"
 #include "Transform/RenameRules.h"
@@ -10,10 +11,16 @@ namespace memprof::detail {
 /// Applies the `OLD NEW` rules.
 void renameExactly(Profile &P, const RenameRules &Rules);
 
-/// Gives each function its name in \p Target, and reports how many matched,
-/// were renamed or are lost. An exact rule wins, then an unchanged name, then a
-/// sole equivalent; an ambiguous one is left as it is, with a warning.
-void retarget(Profile &P, RenameRules &Rules, ArrayRef<FunctionName> Target,
-              StringRef TargetPath, Diagnostics &Diag);
+/// What kept its name, was renamed and is lost, in this order.
+struct Retargeting {
+  std::array<uint64_t, 3> Functions{};
+  std::array<uint64_t, 3> Bytes{};
+};
+
+/// Gives each function its name in \p Target. An exact rule wins, then an
+/// unchanged name, then a sole equivalent; an ambiguous one is left as it is,
+/// with a warning.
+Retargeting retarget(Profile &P, RenameRules &Rules, const Build &Target,
+                     Diagnostics &Diag);
 
 } // namespace memprof::detail

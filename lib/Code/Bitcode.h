@@ -1,9 +1,7 @@
 // The functions in an object file built with -flto, which holds LLVM bitcode.
 #pragma once
 
-#include "Support/Error.h"
-
-#include "llvm/Support/MemoryBufferRef.h"
+#include "Code/Build.h"
 
 namespace memprof::detail {
 
@@ -14,5 +12,9 @@ inline bool isBitcode(StringRef Bytes) {
 /// The canonical names of the functions defined or inlined in \p File.
 Expected<std::vector<std::string>>
 bitcodeFunctionNames(llvm::MemoryBufferRef File);
+
+/// Adds the functions of \p File and their calls. Returns whether its debug
+/// info, if any was needed, told where the calls are.
+Expected<bool> readBitcodeCalls(llvm::MemoryBufferRef File, Build &Into);
 
 } // namespace memprof::detail

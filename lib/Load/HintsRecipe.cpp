@@ -1,0 +1,29 @@
+#include "Load/HintsRecipe.h"
+
+#include "Model/Clones.h"
+
+namespace memprof::detail {
+
+Expected<JudgedProfile> loadForHints(const LoadOptions &Options, Binaries &Bins,
+                                     Diagnostics &Diag) {
+  Expected<Edits> Edit = Edits::read(Options.Edit, Bins, Diag);
+  if (!Edit)
+    return Edit.takeError();
+  LoadOptions Unedited = Options;
+  Unedited.Edit = {};
+  Expected<SourceProfile> Full = loadFullView(Unedited, Bins, Diag);
+  if (!Full)
+    return Full.takeError();
+  Profile &P = **Full;
+  if (Error Failure = Edit->checkOldBinary(P))
+    return Failure;
+  undoLateClones(P);
+  Edit->renameQuietly(P);
+  Edit->select(P);
+  // So that a context is known by its stack, whatever is filtered out later.
+  sum(*Full, Bins.threads(), Diag);
+  Fit Judged = judgeFit(P, Options.Edit.Limits, Edit->target());
+  return JudgedProfile{std::move(*Full), std::move(Judged)};
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,23 @@
+// How a profile fits the build that it is meant for.
+#pragma once
+
+#include "Code/Verdicts.h"
+#include "Support/Message.h"
+#include "Transform/Retarget.h"
+#include "Transform/Successors.h"
+
+namespace memprof::detail {
+
+struct Fit {
+  Table<ContextId, Ruling> Rulings;
+  Suggestions Mends;
+};
+
+/// \p Target may be null, and nothing is then stale.
+Fit judgeFit(const Profile &P, const Thresholds &Limits, const Build *Target);
+
+/// The lines of merge's report. \p P has the target's names.
+Message describeFit(const Profile &P, const Retargeting &Names,
+                    const Thresholds &Limits, const Build &Target);
+
+} // namespace memprof::detail
