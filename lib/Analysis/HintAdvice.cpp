@@ -1,0 +1,150 @@
+#include "Analysis/HintAdvice.h"
+
+#include "Analysis/NothingCold.h"
+#include "Analysis/Notes.h"
+#include "Analysis/Units.h"
+#include "Model/ThresholdFlags.h"
+#include "Model/CompilerFlags.h"
+#include "Support/Text.h"
+
+namespace memprof::detail {
+
+namespace {
+class Counsel {
+public:
+  Counsel(const Report &R, const HintTable &Hints, bool HasRules)
+      : Hints(Hints), Limits(R.options().Limits), HasRules(HasRules) {}
+
+  Outlook outlookOf(Verdict Is) const {
+    Outlook Result{Is, Hints.Cold[Is]};
+    std::vector<Message> &Lines = Result.Advice;
+    // A line for each reason that has cold bytes.
+    auto Add = [&](Reason Why, const Message &Cure) {
+      if (auto It = Hints.ColdByReason.find(Why); It != Hints.ColdByReason.end())
+        Lines.push_back(formatStr("{0}: {1}", formatBytes(It->second),
+                                  meaningOf(Is, Why)) +
+                        Cure);
+    };
+    std::string Use =
+        formatStr("{0}MERGED {1}{2}", clang_flags::Use, clang_flags::PassHints,
+                  clang_flags::forThresholds(Limits));
+    switch (Is) {
+    case Verdict::Cold:
+      Result.Title = "hinted directly";
+      Lines.emplace_back("Merge the profile, and compile at -O1 or above with " +
+                         Use);
+      break;
+    case Verdict::Cloning:
+      Result.Title = "need cloning";
+      Lines.emplace_back(formatStr(
+          "The same calls also allocate what is not cold, so LTO must clone "
+          "their callers: compile and link with {0} {1}",
+          Use, clang_flags::Cloning));
+      Add(Reason::BrokenPath, {});
+      break;
+    case Verdict::Indistinct:
+      Result.Title = "cannot be told from what is not cold";
+      Add(Reason::CutShort,
+          Message(": run with MEMPROF_OPTIONS=malloc_context_size=255") +
+              Remedy::RecordDeepStacks);
+      Add(Reason::EndsEarly,
+          ": run with "
+          "MEMPROF_OPTIONS=malloc_context_size=255:fast_unwind_on_malloc=0");
+      Add(Reason::Recursion, ". Give the cold case a call of its own");
+      Add(Reason::SameFrames,
+          formatStr(". Compile the code between them with {0}",
+                    clang_flags::Debug));
+      break;
+    case Verdict::Malloc:
+      Result.Title = "not from operator new";
+      Lines.emplace_back("clang hints only operator new, and no flag changes "
+                         "that: where the call is yours, allocate with new");
+      break;
+    case Verdict::NoDebugInfo:
+      Result.Title = "no debug info";
+      Add(Reason::Foreign,
+          formatStr(". Only code that you build can get hints: compile it with "
+                    "{0}, and profile again",
+                    clang_flags::Debug));
+      Add(Reason::NoStartLines, formatStr(". Compile with {0}, and profile "
+                                          "again",
+                                          clang_flags::Debug));
+      Add(Reason::MergedCall,
+          ". Profile a build at a lower -O level, or with "
+          "-mllvm=-enable-tail-merge=false "
+          "-mllvm=-simplifycfg-sink-common=false");
+      break;
+    case Verdict::Stale:
+      Result.Title = "lost to changes in the code";
+      Add(Reason::Moved,
+          formatStr(". Compile with {0}, which realigns most such calls, or "
+                    "profile again",
+                    clang_flags::Salvage));
+      Add(Reason::CallGone, ". Profile again");
+      Add(Reason::FunctionGone,
+          HasRules ? ". Use the remapping rules below, or profile again"
+                   : ". If it was renamed, write a remapping rule; if not, "
+                     "profile again");
+      break;
+    case Verdict::NotCold:
+    case Verdict::Hot:
+      break;
+    }
+    return Result;
+  }
+
+private:
+  const HintTable &Hints;
+  const Thresholds &Limits;
+  bool HasRules;
+};
+} // namespace
+
+static std::string headlineOf(const Report &R, const BytesByVerdict &Cold) {
+  uint64_t Bytes = R.kept()[Metric::Bytes];
+  std::string Runs = R.runs() > 1 ? " in " + describeRuns(R) : "";
+  if (!Cold.total())
+    return formatStr("Nothing is cold, of {0}{1}", formatBytes(Bytes), Runs);
+  return formatStr("{0} ({1}) of {2}{3} is cold, and {4} of that can get a hint",
+                   formatBytes(Cold.total()), percentOf(Cold.total(), Bytes),
+                   formatBytes(Bytes), Runs,
+                   percentOf(Cold.hinted(), Cold.total()));
+}
+
+static void noteTarget(const HintTable &Hints, std::vector<Message> &Notes) {
+  for (auto [Doubt, Bytes] : Hints.ColdUnchecked)
+    Notes.emplace_back(formatStr(
+        "The target cannot tell whether some calls have changed, with {0} of "
+        "the cold bytes, so they keep their verdicts: {1}",
+        formatBytes(Bytes), meaningOf(Doubt)));
+  if (Hints.ColdUnchecked.empty() && !Hints.HasStaleCalls)
+    Notes.emplace_back("The target has every call that the hints depend on");
+}
+
+HintAdvice adviseOnHints(const Report &R, const HintTable &Hints,
+                         bool HasTarget, std::vector<std::string> Rules) {
+  HintAdvice Advice{.Headline = headlineOf(R, Hints.Cold),
+                    .Rules = std::move(Rules)};
+  Counsel Words(R, Hints, !Advice.Rules.empty());
+  for (size_t Index = 0; Index < VerdictCount; ++Index)
+    if (auto Is = static_cast<Verdict>(Index); Hints.Cold[Is])
+      Advice.Outlooks.push_back(Words.outlookOf(Is));
+  if (!Hints.Cold.total())
+    Advice.WhyNoneIsCold = explainNothingCold(R);
+
+  if (Hints.AssumesOperatorNew)
+    Advice.Notes.emplace_back(
+        "An indexed or YAML profile does not say which allocator was called, "
+        "so operator new is assumed unless a target shows otherwise; a call of "
+        "malloc, or into a library, in truth gets no hint");
+  if (HasTarget)
+    noteTarget(Hints, Advice.Notes);
+  if (Hints.Cold.hinted())
+    Advice.Notes.emplace_back(
+        "A hint reaches the allocator only if the program defines or links "
+        "operator new(size_t, __hot_cold_t), as TCMalloc does");
+  llvm::append_range(Advice.Notes, caveatsOf(R));
+  return Advice;
+}
+
+} // namespace memprof::detail

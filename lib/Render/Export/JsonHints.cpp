@@ -1,0 +1,93 @@
+#include "Render/Export/JsonHints.h"
+
+#include "Render/Export/JsonParts.h"
+
+namespace memprof::detail {
+
+static void writeFrame(json::OStream &J, const Report &R, FrameRef At) {
+  if (!At) {
+    J.attribute("function", UnknownName);
+    for (StringRef Key : {"demangled", "file", "line", "line_offset", "column"})
+      J.attribute(Key, nullptr);
+    return;
+  }
+  const Frame &F = R.frameAt(At);
+  J.attribute("function", textOrNull(R.nameOf(F.Function).Linkage));
+  J.attribute("demangled", textOrNull(R.nameOf(F.Function).Demangled));
+  J.attribute("file", textOrNull(R.fileOf(F)));
+  J.attribute("line", F.Line ? json::Value(F.Line) : nullptr);
+  J.attribute("line_offset", maskLineOffset(F.LineOffset));
+  J.attribute("column", F.Column);
+}
+
+static void writeBytes(json::OStream &J, StringRef Key,
+                       const BytesByVerdict &Cold) {
+  J.attributeObject(Key, [&] {
+    for (size_t Index = 0; Index < VerdictCount; ++Index)
+      if (auto Is = static_cast<Verdict>(Index); Cold[Is])
+        J.attribute(nameOf(Is), Cold[Is]);
+  });
+}
+
+static void writePart(json::OStream &J, const Report &R, const CallPart &Part) {
+  const Ruling &Ruled = Part.Ruled;
+  J.attribute("verdict", nameOf(Ruled.Is));
+  J.attribute("cold_bytes", Part.ColdBytes);
+  J.attribute("contexts", Part.Contexts.size());
+  J.attribute("reason", meaningOf(Ruled.Is, Ruled.Why));
+  J.attribute("unchecked", textOrNull(meaningOf(Ruled.Doubt)));
+  if (Ruled.At)
+    J.attributeObject("at", [&] { writeFrame(J, R, Ruled.At); });
+}
+
+static void writeCall(json::OStream &J, const Report &R,
+                      const HintedCall &Call) {
+  writeFrame(J, R, {Call.Place, 0});
+  J.attribute("verdict", nameOf(Call.Is));
+  J.attribute("cold_bytes", Call.Cold.total());
+  J.attribute("bytes", Call.Sum[Metric::Bytes]);
+  J.attribute("contexts", Call.Sum.Contexts);
+  J.attributeArray("inlined_into", [&] {
+    if (Call.Place != None<LocationId>)
+      R.profile().forEachFrame(Call.Place, [&](FrameRef At) {
+        if (At.Depth)
+          J.object([&] { writeFrame(J, R, At); });
+      });
+  });
+  J.attributeArray("parts", [&] {
+    for (const CallPart &Part : Call.Parts)
+      J.object([&] { writePart(J, R, Part); });
+  });
+}
+
+void writeJsonHints(const Report &R, const HintTable &Hints,
+                    const HintAdvice &Advice, size_t Rows, Adviser Advise,
+                    llvm::raw_ostream &OS) {
+  json::OStream J(OS);
+  auto WriteTexts = [&](ArrayRef<Message> Texts) {
+    for (const Message &Text : Texts)
+      J.value(textOrNull(Text.text(Advise)));
+  };
+  J.object([&] {
+    writeBytes(J, "cold_bytes", Hints.Cold);
+    J.attribute("bytes", R.kept()[Metric::Bytes]);
+    J.attribute("unchecked_cold_bytes", Hints.uncheckedBytes());
+    J.attributeObject("advice", [&] {
+      for (const Outlook &Each : Advice.Outlooks)
+        J.attributeArray(nameOf(Each.Is), [&] { WriteTexts(Each.Advice); });
+    });
+    attributeList(J, "rules", Advice.Rules);
+    J.attributeArray("notes", [&] {
+      WriteTexts(Advice.WhyNoneIsCold);
+      WriteTexts(Advice.Notes);
+    });
+    J.attributeArray("calls", [&] {
+      for (const HintedCall &Call :
+           ArrayRef(Hints.Calls).take_front(Rows ? Rows : Hints.Calls.size()))
+        objectOnLine(J, [&](json::OStream &Line) { writeCall(Line, R, Call); });
+    });
+  });
+  OS << '\n';
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,135 @@
+#include "Render/Text/Hints.h"
+
+#include "Analysis/Units.h"
+#include "Support/Text.h"
+
+namespace memprof::detail {
+
+static constexpr size_t MostParts = 3;
+
+static Span spanOf(Verdict Is) {
+  static constexpr std::array<Ink, VerdictCount> Inks = {
+      Ink::Blue,   Ink::Plain,  Ink::Red,    Ink::Green,
+      Ink::Yellow, Ink::Yellow, Ink::Yellow, Ink::Red};
+  return {nameOf(Is).str(), Inks[static_cast<size_t>(Is)]};
+}
+
+static void printOutlooks(const HintAdvice &Advice, uint64_t ColdBytes,
+                          Terminal &Out) {
+  std::vector<TableLine> Lines;
+  Lines.reserve(Advice.Outlooks.size());
+  for (const Outlook &Each : Advice.Outlooks)
+    Lines.push_back({{{formatBytes(Each.Bytes)}, {percentOf(Each.Bytes, ColdBytes)}},
+                     {nameOf(Each.Is).str() + ": " + Each.Title.str(),
+                      spanOf(Each.Is).Colour}});
+  printTable(Out, Lines, [&](size_t Index) {
+    for (const Message &Text : Advice.Outlooks[Index].Advice)
+      Out.paragraph(Out.spell(Text), DetailIndent);
+  });
+}
+
+static void printFrame(const Report &R, const std::string &Lead, FrameRef At,
+                       Terminal &Out) {
+  // Apart from the name, which may be cut to fit.
+  std::string Source = R.sourceOf(At);
+  Out.paragraph(formatStr("{0} {1}{2}", Lead, R.textOf(R.labelOf(At)),
+                          Source.empty() ? "" : " at " + Source),
+                DetailIndent, Ink::Faint);
+}
+
+static void printPart(const Report &R, const HintedCall &Call,
+                      const CallPart &Part, Terminal &Out) {
+  const Ruling &Ruled = Part.Ruled;
+  std::string Lead;
+  if (Call.Parts.size() > 1)
+    Lead = formatBytes(Part.ColdBytes ? Part.ColdBytes : Part.Bytes) + " ";
+  if (Ruled.Is != Call.Is)
+    Lead += formatStr("({0}) ", nameOf(Ruled.Is));
+  std::string Meaning = meaningOf(Ruled.Is, Ruled.Why).str();
+  if (Ruled.Is == Verdict::Cloning)
+    printFrame(R, Lead + "cold when reached from", Ruled.At, Out);
+  else if (Ruled.Is == Verdict::Stale)
+    printFrame(R, Lead + Meaning + ":", Ruled.At, Out);
+  else if (Ruled.Why != Reason::None || Ruled.Is != Call.Is)
+    Out.paragraph(Lead + Meaning, DetailIndent, Ink::Faint);
+  if (Ruled.Why == Reason::BrokenPath)
+    Out.paragraph(Meaning, 2 * DetailIndent, Ink::Yellow);
+  if (Ruled.Doubt != Unchecked::No)
+    Out.paragraph("unchecked: " + meaningOf(Ruled.Doubt).str(), DetailIndent,
+                  Ink::Yellow);
+}
+
+static void printDetails(const Report &R, const HintedCall &Call,
+                         const DetailOptions &Details, Terminal &Out) {
+  FrameRef Site = R.siteOf(Call.Parts.front().Contexts.front());
+  if (Site && Site.Place != Call.Place && R.ownerOf(Site) == Owner::User)
+    printFrame(R, "its largest context is in", Site, Out);
+  size_t Shown = std::min(Call.Parts.size(), std::max(MostParts, Details.Stacks));
+  size_t StacksLeft = Details.Stacks;
+  for (const auto &[Index, Part] :
+       llvm::enumerate(ArrayRef(Call.Parts).take_front(Shown))) {
+    printPart(R, Call, Part, Out);
+    // Each part gets a stack before any gets two.
+    size_t Share = (StacksLeft + Shown - Index - 1) / (Shown - Index);
+    for (ContextId Id : ArrayRef(Part.Contexts).take_front(Share)) {
+      printVerdict(Out, R, Id);
+      printStack(Out, R, Id, Details.Depth);
+      --StacksLeft;
+    }
+  }
+  if (Shown < Call.Parts.size())
+    Out.paragraph(formatStr("... and {0} more", Call.Parts.size() - Shown),
+                  DetailIndent, Ink::Faint);
+}
+
+static void printCalls(const Report &R, ArrayRef<HintedCall> All, size_t Rows,
+                       const DetailOptions &Details, Terminal &Out) {
+  ArrayRef<HintedCall> Calls = All.take_front(Rows ? Rows : All.size());
+  std::vector<TableLine> Lines = {
+      {{{"Cold", Ink::Bold}, {"Bytes", Ink::Bold}, {"Verdict", Ink::Bold}},
+       {"Call", Ink::Bold}}};
+  for (const HintedCall &Call : Calls) {
+    FrameRef Head = headOf(R, Call);
+    Lines.push_back({{{formatBytes(Call.Cold.total())},
+                      {formatBytes(Call.Sum[Metric::Bytes])},
+                      spanOf(Call.Is)},
+                     {R.textOf(R.labelOf(Head))},
+                     R.sourceOf(Head)});
+  }
+  if (Calls.size() < All.size()) {
+    Figures Rest;
+    for (const HintedCall &Call : All.drop_front(Calls.size()))
+      Rest.add(Call.Sum);
+    Lines.push_back({{{formatBytes(Rest[Metric::ColdBytes])},
+                      {formatBytes(Rest[Metric::Bytes])}},
+                     {countOf(All.size() - Calls.size(), "more call"), Ink::Faint}});
+  }
+  printTable(Out, Lines, [&](size_t Index) {
+    if (Index && Index <= Calls.size())
+      printDetails(R, Calls[Index - 1], Details, Out);
+  });
+}
+
+void printHints(const Report &R, const HintTable &Hints,
+                const HintAdvice &Advice, size_t Rows,
+                const DetailOptions &Details, Terminal &Out) {
+  Out.paragraph(Advice.Headline, 0, Ink::Bold);
+  Out.line();
+  printOutlooks(Advice, Hints.Cold.total(), Out);
+  for (const auto &[Index, Text] : llvm::enumerate(Advice.WhyNoneIsCold))
+    Out.paragraph(Out.spell(Text), Index ? DetailIndent : 0);
+  if (!Hints.Calls.empty()) {
+    Out.line();
+    printCalls(R, Hints.Calls, Rows, Details, Out);
+  }
+  if (!Advice.Rules.empty()) {
+    Out.line();
+    Out.paragraph(Out.spell(Message("Some functions have evident successors") +
+                            Remedy::GiveRemappingFile + ":"));
+    for (const std::string &Rule : Advice.Rules)
+      Out.verbatim(std::string(DetailIndent, ' ') + Rule);
+  }
+  printNotes(Out, Advice.Notes);
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,134 @@
+#include "ReportFlags.h"
+
+#include "Advice.h"
+
+#include "Load/HintsRecipe.h"
+#include "Render/Export/JsonHints.h"
+#include "Render/Text/Hints.h"
+#include "Support/Text.h"
+
+#include <cmath>
+
+namespace memprof::detail {
+
+namespace {
+enum class HintsFormat : uint8_t { Text, Json };
+} // namespace
+
+/// A share is kept in whole billionths, so that just the limit always passes.
+static constexpr uint64_t WholeShare = 1'000'000'000;
+
+static Expected<uint64_t> parseShare(StringRef Text) {
+  StringRef Number = Text;
+  double Percent = 0;
+  if (!Number.consume_back("%") || Number.empty() ||
+      !llvm::to_float(Number.rtrim(' '), Percent) || std::isnan(Percent) ||
+      Percent < 0 || Percent > 100)
+    return fail("--fail-below: expected a percentage from 0% to 100%, found "
+                "'{0}'",
+                printable(Text));
+  return std::llround(Percent * WholeShare / 100);
+}
+
+static int applyGate(const BytesByVerdict &Cold, uint64_t Least, StringRef Text,
+                     Console &Diag) {
+  if (!Cold.total())
+    Diag.warning("nothing is cold, so --fail-below has nothing to judge");
+  if (__uint128_t{Cold.hinted()} * WholeShare >=
+      __uint128_t{Cold.total()} * Least)
+    return 0;
+  Diag.error(formatStr("{0} of the cold bytes can get a hint ({1} of {2}), "
+                       "which is below --fail-below={3}",
+                       percentOf(Cold.hinted(), Cold.total()), Cold.hinted(),
+                       Cold.total(), Text));
+  return GateFailed;
+}
+
+static Expected<JudgedProfile> load(const InputFlags &Profiles,
+                                    const LoadFlags &Load,
+                                    std::vector<std::string> Targets,
+                                    const Thresholds &Limits, Console &Diag) {
+  Expected<std::vector<Input>> Inputs = Profiles.inputs();
+  if (!Inputs)
+    return Inputs.takeError();
+  Expected<LoadOptions> Options = Load.options(std::move(*Inputs));
+  if (!Options)
+    return Options.takeError();
+  Options->Edit.Targets = std::move(Targets);
+  Options->Edit.Limits = Limits;
+  auto Bins = Load.openBinaries(Reach::OwnLibraries, Diag);
+  if (!Bins)
+    return Bins.takeError();
+  return loadForHints(*Options, **Bins, Diag);
+}
+
+static Expected<int> runHints(Arguments Args, Console &Diag) {
+  InputFlags Profiles;
+  LoadFlags Load;
+  ReportFlags Scope;
+  TableFlags Layout;
+  // A row is always a call, and they are ranked by their cold bytes.
+  Layout.By.removeArgument();
+  Scope.Measure.removeArgument();
+  cl::list<std::string> Targets(
+      "target", cl::value_desc("CODE"),
+      cl::desc("Check the hints against this build: a binary, object file, "
+               "bitcode, archive or directory; repeatable"),
+      commandFlag());
+  Choice<HintsFormat> Format(
+      "format", cl::desc("What to write"),
+      cl::values(clEnumValN(HintsFormat::Text, "text", "A table (default)"),
+                 clEnumValN(HintsFormat::Json, "json", "The calls, for scripts")),
+      commandFlag());
+  cl::opt<std::string> FailBelow(
+      "fail-below", cl::value_desc("SHARE"),
+      cl::desc("Exit with 2 if less than SHARE of the cold bytes can get a "
+               "hint: 90%"),
+      commandFlag());
+  if (Error Failure = parseFlags(
+          Args, "Say which hints clang will give, and why not",
+          "memprof-dump hints memprof.profraw.1234 --target=build/app",
+          Load.Run, Diag))
+    return Failure;
+
+  std::optional<uint64_t> Least;
+  if (FailBelow.getNumOccurrences())
+    if (Error Failure = parseShare(FailBelow).moveInto(Least))
+      return Failure;
+  Expected<ReportOptions> Options = Scope.options();
+  if (!Options)
+    return Options.takeError();
+  Options->Measure = Metric::ColdBytes;
+  Expected<JudgedProfile> Loaded =
+      load(Profiles, Load, valuesOf(Targets), Options->Limits, Diag);
+  if (!Loaded)
+    return Loaded.takeError();
+  Table<StackId, Ruling> Rulings =
+      byStack(*Loaded->Content, Loaded->Judged.Rulings);
+  Expected<Report> R = Report::create(std::move(Loaded->Content), *Options, Diag);
+  if (!R)
+    return R.takeError();
+
+  HintTable Hints = tabulateHints(*R, Rulings);
+  HintAdvice Advice = adviseOnHints(*R, Hints, !Targets.empty(),
+                                    std::move(Loaded->Judged.Mends.Rules));
+  bool IsJson = Format == HintsFormat::Json;
+  size_t Rows = Layout.rowCount(IsJson);
+  auto Json = [&](llvm::raw_ostream &OS) {
+    writeJsonHints(*R, Hints, Advice, Rows, adviseByFlags, OS);
+  };
+  auto Text = [&](Terminal &Out) {
+    printHints(*R, Hints, Advice, Rows, {Layout.Stacks, Layout.Depth}, Out);
+    return Error::success();
+  };
+  if (Error Failure = IsJson ? writeJson(Layout.Output, Diag, Json)
+                             : Layout.write(Diag, Text))
+    return Failure;
+  return Least ? applyGate(Hints.Cold, *Least, FailBelow, Diag) : 0;
+}
+
+static const Command HintsCommand(50, "hints", runHints, "hints PROFILE...",
+                                  "Say which hints clang will give, and why not",
+                                  Command::YieldsToFile);
+
+} // namespace memprof::detail
