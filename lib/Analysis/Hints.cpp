@@ -23,6 +23,13 @@ uint64_t BytesByVerdict::hinted() const {
   return llvm::SaturatingAdd((*this)[Verdict::Cold], (*this)[Verdict::Cloning]);
 }
 
+uint64_t HintTable::uncheckedBytes() const {
+  uint64_t Sum = 0;
+  for (auto [Doubt, Bytes] : ColdUnchecked)
+    addTo(Sum, Bytes);
+  return Sum;
+}
+
 Table<StackId, Ruling> byStack(const Profile &P,
                                const Table<ContextId, Ruling> &Rulings) {
   Table<StackId, Ruling> Result(P.Stacks.size());
@@ -74,9 +81,8 @@ public:
   HintTable finish() {
     for (HintedCall &Call : Result.Calls)
       settle(Call);
-    Metric Measure = R.options().Measure;
     std::ranges::sort(Result.Calls, {}, [&](const HintedCall &Call) {
-      return std::tuple(~Call.Sum.sumOf(Measure), ~Call.Sum.sumOf(Metric::Bytes),
+      return std::tuple(~Call.Sum.sumOf(Metric::ColdBytes), ~Call.Sum.sumOf(Metric::Bytes),
                         keyOf(Call.Place), Call.Is);
     });
     return std::move(Result);

@@ -45,6 +45,8 @@ struct HintedCall {
 };
 
 struct HintTable {
+  uint64_t uncheckedBytes() const;
+
   BytesByVerdict Cold;
   /// The cold bytes that have each reason, and those that a target could not
   /// check. The latter count under the verdict that they have without it.
@@ -53,7 +55,7 @@ struct HintTable {
   /// Some input does not say which allocator was called.
   bool AssumesOperatorNew = false;
   bool HasStaleCalls = false;
-  /// By the report's metric.
+  /// By their cold bytes, then by their bytes.
   std::vector<HintedCall> Calls;
 };
 
