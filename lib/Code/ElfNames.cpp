@@ -9,6 +9,26 @@
 
 namespace memprof::detail {
 
+Error forEachUnit(
+    DwarfFile &Dwarf, unsigned Threads,
+    llvm::function_ref<void(llvm::DWARFUnit &, llvm::DWARFUnit &)> Visit) {
+  ArrayRef<llvm::DWARFUnit *> Units = Dwarf.units();
+  std::mutex Lock;
+  std::set<std::string> MissingDwos;
+  parallelFor(Threads, Units.size(), [&](size_t I) {
+    DwarfFile::OpenUnit Open = Dwarf.open(*Units[I]);
+    Visit(*Units[I], *Open.Unit);
+    std::scoped_lock Guard(Lock);
+    if (!Open.MissingDwo.empty())
+      MissingDwos.insert(Open.MissingDwo);
+  });
+  if (Error Failure = Dwarf.failure())
+    return Failure;
+  // With a part unread, its functions would seem to be gone.
+  std::vector<Message> Problems = Dwarf.problems(MissingDwos);
+  return Problems.empty() ? Error::success() : failWith(joinLines(Problems));
+}
+
 Expected<std::vector<std::string>>
 functionNames(const ElfFile &File, DwarfFile &Dwarf, unsigned Threads) {
   llvm::StringSet<> Names;
@@ -16,30 +36,20 @@ functionNames(const ElfFile &File, DwarfFile &Dwarf, unsigned Threads) {
     Names.insert(canonicalName(Symbol.Name));
   });
 
-  ArrayRef<llvm::DWARFUnit *> Units = Dwarf.units();
   std::mutex Lock;
-  std::string MissingDwo;
-  parallelFor(Threads, Units.size(), [&](size_t I) {
-    DwarfFile::OpenUnit Open = Dwarf.open(*Units[I]);
+  auto Read = [&](llvm::DWARFUnit &, llvm::DWARFUnit &Entries) {
     std::vector<StringRef> Found;
     // An inlined function has a subprogram entry of its own as well.
-    FunctionWalker Walker(Dwarf, *Open.Unit);
+    FunctionWalker Walker(Dwarf, Entries);
     while (const FunctionWalker::Shape *Entry = Walker.next())
       if (Entry->IsSubprogram && !Entry->IsDeclaration)
-        Found.push_back(
-            describeFunction(Dwarf, *Open.Unit, Walker.offset()).Name);
+        Found.push_back(describeFunction(Walker.entry()).Name);
     std::scoped_lock Guard(Lock);
     for (StringRef Name : Found)
       Names.insert(canonicalName(Name));
-    MissingDwo = std::max(MissingDwo, Open.MissingDwo);
-  });
-  if (!MissingDwo.empty())
-    return fail(Remedy::AddDebugDirectory,
-                "{0}: its inlined functions are named in {1}, which is missing "
-                "or from another build; put it beside the file",
-                File.Path, MissingDwo);
-  if (!Dwarf.damage().empty())
-    return fail("{0}: damaged debug info: {1}", File.Path, Dwarf.damage());
+  };
+  if (Error Failure = forEachUnit(Dwarf, Threads, Read))
+    return Failure;
 
   Names.erase("");
   std::vector<std::string> Sorted;
