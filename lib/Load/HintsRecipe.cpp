@@ -1,6 +1,7 @@
 #include "Load/HintsRecipe.h"
 
 #include "Model/Clones.h"
+#include "Transform/Placing.h"
 
 namespace memprof::detail {
 
@@ -16,6 +17,8 @@ Expected<JudgedProfile> loadForHints(const LoadOptions &Options, Binaries &Bins,
     return Full.takeError();
   Profile &P = **Full;
   if (Error Failure = Edit->checkOldBinary(P))
+    return Failure;
+  if (Error Failure = placeInSources(P, Bins))
     return Failure;
   undoLateClones(P);
   Edit->renameQuietly(P);
