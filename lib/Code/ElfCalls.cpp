@@ -16,7 +16,7 @@ namespace {
 /// Gives each row of a unit's line table to the innermost function around it.
 class UnitReader {
 public:
-  UnitReader(DwarfFile &File, bool IsLinked) : File(File), IsLinked(IsLinked) {}
+  explicit UnitReader(DwarfFile &File) : File(File), IsLinked(File.isLinked()) {}
 
   /// \p Entries is \p Unit, or its split half.
   void read(llvm::DWARFUnit &Unit, llvm::DWARFUnit &Entries) {
@@ -204,7 +204,7 @@ Expected<bool> readElfCalls(const std::shared_ptr<ElfFile> &File,
   if (Error Failure = forEachUnit(
           Dwarf, Bins.threads(),
           [&](llvm::DWARFUnit &Unit, llvm::DWARFUnit &Entries) {
-            UnitReader Reader(Dwarf, IsLinked);
+            UnitReader Reader(Dwarf);
             Reader.read(Unit, Entries);
             std::scoped_lock Guard(Lock);
             Usable |= Reader.Usable;
