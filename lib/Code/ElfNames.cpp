@@ -36,13 +36,15 @@ functionNames(const ElfFile &File, DwarfFile &Dwarf, unsigned Threads) {
     Names.insert(canonicalName(Symbol.Name));
   });
 
+  // An inlined function has a subprogram entry of its own as well, but dwz may
+  // have moved that to a file which other programs share.
+  bool IsShared = !Dwarf.supplementaryUnits().empty();
   std::mutex Lock;
   auto Read = [&](llvm::DWARFUnit &, llvm::DWARFUnit &Entries) {
     std::vector<StringRef> Found;
-    // An inlined function has a subprogram entry of its own as well.
     FunctionWalker Walker(Dwarf, Entries);
     while (const FunctionWalker::Shape *Entry = Walker.next())
-      if (Entry->IsSubprogram && !Entry->IsDeclaration)
+      if (Entry->IsInlinedCall ? IsShared : !Entry->IsDeclaration)
         Found.push_back(describeFunction(Walker.entry()).Name);
     std::scoped_lock Guard(Lock);
     for (StringRef Name : Found)
