@@ -1,0 +1,159 @@
+#include "Analysis/Fields/CallClues.h"
+
+#include "Dwarf/Binaries.h"
+
+namespace memprof::detail {
+
+CallClues::CallClues(const Profile &P, Binaries &Bins, bool CallsAreApart)
+    : P(P), Bins(Bins), CallsAreApart(CallsAreApart),
+      Types([this] { return nextFile(); }) {
+  // Searched from the back: the program, its own libraries, the system's.
+  for (ModuleId Id : P.Modules.ids())
+    Unsearched.push_back(Id);
+  std::ranges::stable_sort(Unsearched, {}, [&](ModuleId Id) {
+    return std::pair(P.Modules[Id].IsMain, !P.Modules[Id].IsSystem);
+  });
+}
+
+CallClues::ModuleDwarf &CallClues::dwarfOf(ModuleId Id) {
+  auto [It, IsNew] = Modules.try_emplace(Id);
+  if (IsNew && Id != None<ModuleId>)
+    if (ModuleFiles Files = Bins.filesOf(P.Modules[Id]); Files.Debug)
+      It->second.File = &Bins.dwarfOf(Files);
+  return It->second;
+}
+
+DwarfFile *CallClues::nextFile() {
+  DwarfFile *File = nullptr;
+  for (; !File && !Unsearched.empty(); Unsearched.pop_back())
+    File = dwarfOf(Unsearched.back()).File;
+  return File;
+}
+
+Error CallClues::failure() const {
+  for (const auto &[Id, Dwarf] : Modules)
+    if (Dwarf.File)
+      if (Error Failure = Dwarf.File->failure())
+        return Failure;
+  return Error::success();
+}
+
+llvm::DWARFUnit *CallClues::unitOf(const Location &Place) {
+  ModuleDwarf &Dwarf = dwarfOf(Place.Module);
+  if (!Dwarf.File)
+    return nullptr;
+  if (Dwarf.Addresses.empty()) {
+    for (const Location &Each : P.Locations)
+      if (Each.Module == Place.Module)
+        Dwarf.Addresses.push_back(Each.Address);
+    std::ranges::sort(Dwarf.Addresses);
+    Dwarf.Units = Dwarf.File->unitsOf(Dwarf.Addresses);
+    Dwarf.Units.resize(Dwarf.Addresses.size());
+  }
+  return Dwarf.Units[std::ranges::lower_bound(Dwarf.Addresses, Place.Address) -
+                     Dwarf.Addresses.begin()];
+}
+
+Clue CallClues::read(LocationId Id) {
+  const Location &Place = P.Locations[Id];
+  Clue Found;
+  auto Blocked = [&](NoType Why) {
+    Found.Obstacle = Why;
+    return Found;
+  };
+  const Module *Home =
+      Place.Module == None<ModuleId> ? nullptr : &P.Modules[Place.Module];
+  // The system's libraries are not instrumented, so their debug info, which may
+  // be large, has nothing to add.
+  if (Home && Home->IsSystem && !Home->IsMain)
+    return Blocked(NoType::SystemLibrary);
+  if (!Home || !Bins.filesOf(*Home).Binary)
+    return Blocked(NoType::NoBinary);
+  llvm::DWARFUnit *Unit = unitOf(Place);
+  if (!Unit)
+    return Blocked(NoType::NoDebugInfo);
+  DwarfFile &File = *dwarfOf(Place.Module).File;
+  AllocatingCall Call = Types.callAt(File, *Unit, Place.Address);
+  if (Call.IsMissing)
+    return Blocked(NoType::MissingDebugInfo);
+  if (!Call.HasTypes)
+    return Blocked(NoType::LineTablesOnly);
+
+  auto Read = [&](const DwarfEntry &Entry) -> const DataType * {
+    Expected<const DataType *> Type = Types.read(Entry);
+    if (Type)
+      return &(*Type)->innermost();
+    Found.Obstacle = NoType::Damaged;
+    Found.Detail = llvm::toString(Type.takeError());
+    return nullptr;
+  };
+  auto IsSettled = [&] {
+    return Found.Obstacle || (Found.Type && !Found.Type->IsByte);
+  };
+  if (Call.NewType) {
+    Found.Type = Read(Call.NewType);
+    Found.IsFromNew = true;
+    Found.NewForm = Call.NewForm;
+  } else if (Call.Callee.Is == FunctionRole::Kind::Allocator) {
+    Found.TailCalled = Read(Call.Callee.Type);
+  }
+  for (const FunctionRole &Caller : Call.Callers) {
+    if (IsSettled() || Caller.Is == FunctionRole::Kind::Other)
+      break;
+    ++Found.Passing;
+    Found.MayPool |= Caller.MayPool;
+    if (Caller.Is != FunctionRole::Kind::Allocator)
+      continue;
+    if (const DataType *Type = Read(Caller.Type);
+        Type && (!Found.Type || !Type->IsByte)) {
+      Found.Type = Type;
+      Found.IsFromNew = false;
+    }
+  }
+  Found.Passes =
+      !IsSettled() && Found.Passing && Found.Passing == Call.Callers.size();
+  if (!Found.Type && !Found.TailCalled && !Found.Passes && !Found.Obstacle &&
+      !File.damage().empty()) {
+    Found.Detail = File.path() + ": " + File.damage();
+    return Blocked(NoType::Damaged);
+  }
+  return Found;
+}
+
+std::vector<LocationId> CallClues::twinsOf(LocationId Id) {
+  if (CallsAreApart || P.Locations[Id].From != Origin::Dwarf)
+    return {};
+  if (ByChain.empty()) {
+    for (LocationId Each : P.Locations.ids())
+      if (P.Locations[Each].From == Origin::Dwarf)
+        ByChain.emplace_back(hashChain(P.framesOf(Each)), Each);
+    std::ranges::sort(ByChain);
+  }
+  std::vector<LocationId> Twins;
+  for (auto [Hash, Other] :
+       std::ranges::equal_range(ByChain, hashChain(P.framesOf(Id)), {},
+                                [](const auto &Row) { return Row.first; }))
+    if (Other != Id && P.Locations[Other].Module == P.Locations[Id].Module &&
+        P.framesOf(Other) == P.framesOf(Id))
+      Twins.push_back(Other);
+  return Twins;
+}
+
+const Clue &CallClues::at(LocationId Id) {
+  if (auto It = Known.find(Id); It != Known.end())
+    return It->second;
+  Clue Found = read(Id);
+  auto Identity = [](const Clue &Of) {
+    return Of.Type ? std::pair(StringRef(Of.Type->Name), Of.Type->Size)
+                   : std::pair(StringRef(), uint64_t{0});
+  };
+  for (LocationId Twin : twinsOf(Id))
+    if (Identity(read(Twin)) != Identity(Found)) {
+      Found = {};
+      Found.Obstacle = NoType::Ambiguous;
+      break;
+    }
+  return Known[Id] = std::move(Found);
+}
+
+} // namespace memprof::detail

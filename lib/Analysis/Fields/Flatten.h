@@ -1,0 +1,17 @@
+// From nested members and bases to fields at offsets.
+#pragma once
+
+#include "Analysis/Fields/Layout.h"
+
+namespace memprof::detail {
+
+struct Flattened {
+  std::vector<Slot> Slots; ///< By offset, and all within the type.
+  bool HasRawStorage = false;
+};
+
+/// With \p FindElements, a member that holds one of the type's template
+/// arguments is left whole, as a Slot::Kind::Element without its Layout.
+Flattened flatten(const DataType &Type, bool FindElements);
+
+} // namespace memprof::detail

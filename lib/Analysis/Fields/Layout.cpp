@@ -1,0 +1,114 @@
+#include "Analysis/Fields/Layout.h"
+
+#include "Analysis/Fields/Flatten.h"
+#include "Support/Error.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+#include <set>
+
+namespace memprof::detail {
+
+/// Nodes within nodes. Real ones go three deep; raw storage can form a circle.
+static constexpr unsigned MaxNodeDepth = 16;
+
+static void collectBases(const DataType &Type, std::set<std::string> &Names) {
+  if (Names.insert(Type.Name).second)
+    for (const DataMember &Member : Type.Members)
+      if (Member.Is == DataMember::Kind::Base)
+        collectBases(*Member.Type, Names);
+}
+
+static bool pointsTo(const DataType &Type, const std::set<std::string> &Names) {
+  const DataType &Held = Type.innermost();
+  if (Held.Is == DataType::Kind::Pointer)
+    return Names.contains(Held.Target);
+  // A smart pointer.
+  return Held.IsStandard && Held.Size <= 16 && Held.Parts < MaxSlots &&
+         llvm::any_of(Held.Members, [&](const DataMember &Member) {
+           return pointsTo(*Member.Type, Names);
+         });
+}
+
+/// Whether some field points to another object of the type or of a base.
+static bool isLinked(const DataType &Type, ArrayRef<Slot> Slots) {
+  std::set<std::string> Family;
+  collectBases(Type, Family);
+  return llvm::any_of(Slots, [&](const Slot &Each) {
+    return Each.Is == Slot::Kind::Data && pointsTo(*Each.Type, Family);
+  });
+}
+
+static bool holdsUserType(const Layout &Shape) {
+  if (!Shape.IsOverhead)
+    return Shape.Type->isRecord() && !Shape.Type->IsStandard;
+  return llvm::any_of(Shape.Slots, [](const Slot &Each) {
+    return Each.Element && holdsUserType(*Each.Element);
+  });
+}
+
+/// Whether a template that holds its arguments is only there to hold them.
+/// pair<int, int> is not, and neither is a user's plain Tagged<Item>.
+static bool isNode(const Layout &Shape, bool HasRawStorage) {
+  const DataType &Type = *Shape.Type;
+  if (Shape.OwnBytes == Shape.Size)
+    return false;
+  bool IsControlBlock =
+      Type.IsStandard && Shape.Slots.front().Is == Slot::Kind::VtablePointer;
+  if (IsControlBlock || isLinked(Type, Shape.Slots))
+    return true;
+  return (Type.IsStandard || Type.IsInTemplate || HasRawStorage) &&
+         holdsUserType(Shape);
+}
+
+const Layout &Layouts::of(const DataType &Type) {
+  if (auto It = ByType.find(&Type); It != ByType.end())
+    return *It->second;
+  llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  const Layout *Made = nullptr;
+  if (Type.isRecord() && Depth <= MaxNodeDepth) {
+    Flattened Parts = flatten(Type, /*FindElements=*/true);
+    Layout Node{true,      Type.Name, Type.Size,
+                Type.Size, &Type,     std::move(Parts.Slots)};
+    uint64_t Free = 0;
+    for (Slot &Each : Node.Slots) {
+      if (Each.Is != Slot::Kind::Element)
+        continue;
+      if (Each.Offset < Free) {
+        Each.Is = Slot::Kind::Data;
+        continue;
+      }
+      Free = Each.end();
+      Each.Element = &of(Each.Type->innermost());
+      Node.OwnBytes -= Each.Size;
+    }
+    if (isNode(Node, Parts.HasRawStorage))
+      Made = &intern(std::move(Node));
+  }
+  if (!Made)
+    Made = &intern({false, Type.Name, Type.Size, Type.Size, &Type,
+                    flatten(Type, /*FindElements=*/false).Slots});
+  return *ByType.try_emplace(&Type, Made).first->second;
+}
+
+const Layout &Layouts::opaque(const DataType &Declared, uint64_t Size) {
+  Slot All{.Is = Slot::Kind::Unknown, .TypeName = Declared.Name, .Size = Size};
+  return intern({false, Declared.Name, Size, Size, &Declared, {All}});
+}
+
+const Layout &Layouts::cookie(uint64_t Size) {
+  Slot Count{
+      .Path = "count", .TypeName = "size_t", .Offset = Size - 8, .Size = 8};
+  return intern({true, "(array cookie)", Size, Size, nullptr, {Count}});
+}
+
+const Layout &Layouts::intern(Layout New) {
+  std::string Key = formatStr("{0}\n{1} {2}", New.Name, New.Size, New.OwnBytes);
+  for (const Slot &Each : New.Slots)
+    Key += formatStr("\n{0} {1} {2} {3}", Each.Path, Each.Offset, Each.Size,
+                     static_cast<const void *>(Each.Element));
+  return ByContent.try_emplace(std::move(Key), std::move(New)).first->second;
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,327 @@
+#include "Dwarf/Types/TypeReader.h"
+
+#include "llvm/Support/LEB128.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+#include <bit>
+
+using namespace llvm::dwarf;
+
+namespace memprof::detail {
+
+using Kind = DataType::Kind;
+
+/// Far above any real size, and low enough that no sum of offsets wraps.
+static constexpr uint64_t MaxTypeSize = uint64_t{1} << 48;
+
+static Error damaged(const DwarfEntry &Entry, StringRef Fault) {
+  return fail("{0}: the type entry at offset {1:x} {2}", Entry.file().path(),
+              Entry.offset(), Fault);
+}
+
+/// The greatest power of two that divides \p Size, up to \p Most.
+static uint64_t naturalAlign(uint64_t Size, uint64_t Most) {
+  return uint64_t{1} << std::countr_zero(Size | Most);
+}
+
+static uint64_t statedAlign(const DwarfEntry &Entry) {
+  return naturalAlign(Entry.number(DW_AT_alignment).value_or(1), MaxTypeSize);
+}
+
+bool isByteType(const DwarfEntry &Bare) {
+  if (Bare.tag() == DW_TAG_enumeration_type)
+    return Bare.string(DW_AT_name) == "byte";
+  uint64_t Encoding = Bare.number(DW_AT_encoding).value_or(0);
+  return Encoding == DW_ATE_signed_char || Encoding == DW_ATE_unsigned_char;
+}
+
+Expected<const DataType *> TypeReader::read(const DwarfEntry &Entry) {
+  Expected<const DataType *> Type = readOnce(Entry);
+  while (!Unsettled.empty())
+    for (const Buffer &Storage : std::exchange(Unsettled, {}))
+      settle(Storage);
+  return Type;
+}
+
+Expected<const DataType *> TypeReader::readOnce(const DwarfEntry &Spelled) {
+  if (!Spelled)
+    return fail("a type entry is missing");
+  DwarfEntry Entry = bareType(Spelled);
+  if (!Entry)
+    return damaged(Spelled, "stands for void, or for an entry that is missing");
+  if (isAliasTag(Entry.tag()))
+    return damaged(Spelled, "is in a circle of typedefs");
+  if (Entry.find(DW_AT_declaration) && isRecordTag(Entry.tag()))
+    if (DwarfEntry Definition = Index.definitionOf(Entry))
+      Entry = Definition;
+
+  auto [It, IsNew] = Results.try_emplace(keyOf(Entry));
+  Result &Known = It->second;
+  if (!IsNew && !Known.Type && Known.Fault.empty())
+    return damaged(Entry, "contains itself");
+  if (IsNew) {
+    DataType &Type = Types.emplace_back();
+    // As in C's "typedef struct { ... } Name".
+    bool Borrows = Spelled.tag() == DW_TAG_typedef &&
+                   isRecordTag(Entry.tag()) && !Entry.find(DW_AT_name);
+    Type.Name = Names.of(Borrows ? Spelled : Entry);
+    Type.IsStandard = isStandardName(Type.Name);
+    if (Error Failure = describe(Entry, Type))
+      Known.Fault = llvm::toString(std::move(Failure));
+    else
+      Known.Type = &Type;
+  }
+  if (!Known.Type)
+    return failWith(Known.Fault);
+  return Known.Type;
+}
+
+Error TypeReader::describe(const DwarfEntry &Entry, DataType &Type) {
+  auto TooDeep = [&] {
+    return damaged(Entry, formatStr("nests more than {0} deep", MaxTypeDepth));
+  };
+  llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  if (Depth > MaxTypeDepth)
+    return TooDeep();
+  Type.Size = Entry.number(DW_AT_byte_size).value_or(0);
+  if (Type.Size > MaxTypeSize)
+    return damaged(Entry, "has an impossible size");
+  uint64_t Word = Entry.unit().getAddressByteSize();
+  DwarfEntry Inner = bareType(Entry.follow(DW_AT_type));
+
+  switch (Entry.tag()) {
+  case DW_TAG_structure_type:
+  case DW_TAG_class_type:
+  case DW_TAG_union_type:
+  case DW_TAG_array_type:
+    if (Error Failure = Entry.tag() == DW_TAG_array_type
+                            ? describeArray(Entry, Type)
+                            : describeRecord(Entry, Type))
+      return Failure;
+    return Type.Depth > MaxTypeDepth ? TooDeep() : Error::success();
+  case DW_TAG_pointer_type:
+  case DW_TAG_reference_type:
+  case DW_TAG_rvalue_reference_type:
+    Type.Is = Kind::Pointer;
+    Type.Target = Names.of(Inner);
+    Type.Size = Type.Align = Word;
+    return Error::success();
+  case DW_TAG_ptr_to_member_type:
+  case DW_TAG_unspecified_type:
+    // A pointer to a member function comes with an adjustment of `this`.
+    Type.Size = Inner.tag() == DW_TAG_subroutine_type ? 2 * Word : Word;
+    Type.Align = Word;
+    return Error::success();
+  case DW_TAG_base_type:
+  case DW_TAG_enumeration_type: {
+    if (!Type.Size)
+      Type.Is = Kind::Declared;
+    bool IsPair = Entry.number(DW_AT_encoding) == DW_ATE_complex_float;
+    Type.Align = naturalAlign(IsPair ? Type.Size / 2 : Type.Size, 16);
+    Type.IsByte = Type.Size == 1 && isByteType(Entry);
+    return Error::success();
+  }
+  default:
+    return damaged(Entry, "describes no data");
+  }
+}
+
+Error TypeReader::describeArray(const DwarfEntry &Entry, DataType &Type) {
+  if (!Entry.follow(DW_AT_type))
+    return damaged(Entry, "is an array of nothing");
+  if (Error Failure = readOnce(Entry.follow(DW_AT_type)).moveInto(Type.Element))
+    return Failure;
+  const DataType &Element = *Type.Element;
+  Type.Is = Element.Is == Kind::Declared ? Kind::Declared : Kind::Array;
+  Type.Size = Element.Size;
+  for (uint64_t Count : dimensionsOf(Entry))
+    Type.Size = llvm::SaturatingMultiply(Type.Size, Count);
+  if (Type.Size > MaxTypeSize)
+    return damaged(Entry, "has an impossible size");
+  Type.Align = Entry.find(DW_AT_GNU_vector) ? naturalAlign(Type.Size, 64)
+                                            : Element.Align;
+  Type.Depth = Element.Depth + 1;
+  Type.HasDestructor = Element.HasDestructor;
+  return Error::success();
+}
+
+/// A constant or, before DWARF 4, an expression that adds one.
+static uint64_t locationOf(const DwarfEntry &Member) {
+  auto Value = Member.find(DW_AT_data_member_location);
+  if (std::optional<uint64_t> Constant = toUnsigned(Value))
+    return *Constant;
+  ArrayRef<uint8_t> Code = toBlock(Value).value_or(ArrayRef<uint8_t>());
+  if (Code.size() < 2 || Code[0] != DW_OP_plus_uconst)
+    return 0;
+  return llvm::decodeULEB128(&Code[1], nullptr, Code.end());
+}
+
+Expected<DataMember> TypeReader::readMember(const DwarfEntry &Entry) {
+  DataMember Member;
+  DwarfEntry Type = Entry.follow(DW_AT_type);
+  if (!Type)
+    return damaged(Entry, "is a member whose type is missing");
+  if (Error Failure = readOnce(Type).moveInto(Member.Type))
+    return Failure;
+  Member.Name = Entry.string(DW_AT_name);
+  Member.TypeName = Names.of(Type);
+  Member.Offset = locationOf(Entry);
+  Member.Size = Member.Type->IsEmpty ? 0 : Member.Type->Size;
+  Member.Align = std::max(Member.Type->Align, statedAlign(Entry));
+  if (Entry.tag() == DW_TAG_inheritance) {
+    Member.Is = Entry.number(DW_AT_virtuality).value_or(0)
+                    ? DataMember::Kind::VirtualBase
+                    : DataMember::Kind::Base;
+  } else if (Entry.find(DW_AT_artificial) && Member.Name.starts_with("_vptr")) {
+    Member.Is = DataMember::Kind::VtablePointer;
+    Member.TypeName = "vtable pointer";
+  } else if (uint64_t Bits = Entry.number(DW_AT_bit_size).value_or(0)) {
+    uint64_t First =
+        Entry.number(DW_AT_data_bit_offset).value_or(8 * Member.Offset);
+    // The older form counts from the top bit of a storage unit, and may be
+    // negative.
+    if (auto FromTop = Entry.find(DW_AT_bit_offset))
+      First += 8 * Entry.number(DW_AT_byte_size).value_or(Member.Size) -
+               FromTop->getRawUValue() - Bits;
+    Member.Offset = First / 8;
+    Member.FirstBit = First % 8;
+    Member.Bits = std::min<uint64_t>(Bits, UINT16_MAX);
+    Member.Size = llvm::divideCeil(Member.FirstBit + Member.Bits, 8U);
+  }
+  return Member;
+}
+
+std::vector<DwarfEntry> TypeReader::argumentsOf(const DwarfEntry &Record,
+                                                DataType &Type) {
+  std::vector<DwarfEntry> Arguments;
+  DwarfEntry Scope = Record;
+  for (unsigned Hops = 0; Hops < MaxTypeDepth && isRecordTag(Scope.tag());
+       ++Hops, Scope = behindStub(Units.scopeOf(Scope)))
+    for (const DwarfEntry &Parameter : templateParameters(Scope)) {
+      DwarfEntry Argument = bareType(Parameter.follow(DW_AT_type));
+      if (Argument && Parameter.tag() == DW_TAG_template_type_parameter)
+        Arguments.push_back(Argument);
+      Type.IsInTemplate |= Hops > 0;
+    }
+  return Arguments;
+}
+
+/// Whether \p Type is nothing but an array of bytes, like std::aligned_storage.
+static bool isBytes(const DataType &Type) {
+  if (Type.Is == Kind::Array)
+    return Type.innermost().IsByte;
+  return Type.isRecord() && llvm::any_of(Type.Members, [&](const auto &Member) {
+           return Member.Size == Type.Size && Member.Type->Is == Kind::Array &&
+                  isBytes(*Member.Type);
+         });
+}
+
+/// Checks the members against the class, and works out what follows from them.
+static bool placeMembers(DataType &Type) {
+  uint64_t Next = Type.Size;
+  for (DataMember &Member : llvm::reverse(Type.Members)) {
+    Type.HasDestructor |= Member.Type->HasDestructor;
+    Type.Parts = llvm::SaturatingAdd(Type.Parts, Member.Type->Parts, 1UL);
+    Type.Depth = std::max(Type.Depth, Member.Type->Depth + 1);
+    Type.Align = std::max(Type.Align, Member.Align);
+    if (Member.Is == DataMember::Kind::VirtualBase)
+      continue;
+    if (Member.Offset > Type.Size)
+      return false;
+    if (Member.Type->Is == Kind::Declared) {
+      Member.Size = Next - std::min(Next, Member.Offset);
+      Member.Align = naturalAlign(Member.Offset | Member.Size, 8);
+      Type.Align = std::max(Type.Align, Member.Align);
+    }
+    // The size of a base includes its virtual bases, which lie elsewhere.
+    if (Member.Is == DataMember::Kind::Base)
+      Member.Size = std::min(Member.Size, Type.Size - Member.Offset);
+    if (Member.Size > Type.Size - Member.Offset)
+      return false;
+    Type.IsPacked |= !Member.Bits && Member.Offset % Member.Align;
+    if (Type.Is == Kind::Struct && Member.Size)
+      Next = Member.Offset;
+  }
+  Type.IsPacked |= Type.Size % Type.Align != 0;
+  if (Type.IsPacked)
+    Type.Align = 1;
+  Type.IsEmpty = llvm::all_of(Type.Members, [&](const DataMember &Member) {
+    return Member.Type->IsEmpty ||
+           (Member.Type->Is == Kind::Declared && Type.Size == 1);
+  });
+  return true;
+}
+
+Error TypeReader::describeRecord(const DwarfEntry &Entry, DataType &Type) {
+  if (Entry.find(DW_AT_declaration)) {
+    Type.Is = Kind::Declared;
+    Type.Size = 0;
+    return Error::success();
+  }
+  Type.Is = Entry.tag() == DW_TAG_union_type ? Kind::Union : Kind::Struct;
+  Type.Align = statedAlign(Entry);
+  std::vector<DwarfEntry> Arguments = argumentsOf(Entry, Type);
+  std::vector<DwarfEntry> Nested;
+  std::vector<size_t> Aligned;
+  for (DwarfEntry Child = Entry.firstChild(); Child;
+       Child = Child.nextSibling()) {
+    if (isRecordTag(Child.tag())) {
+      Nested.push_back(Child);
+    } else if (Child.tag() == DW_TAG_subprogram) {
+      StringRef Name = Child.string(DW_AT_name);
+      Type.HasDestructor |= Name.starts_with("~");
+      Type.IsAllocator |= Name == "allocate";
+    } else if (Child.tag() == DW_TAG_inheritance ||
+               (Child.tag() == DW_TAG_member &&
+                !Child.find(DW_AT_declaration))) {
+      if (Error Failure =
+              readMember(Child).moveInto(Type.Members.emplace_back()))
+        return Failure;
+      DataMember &Member = Type.Members.back();
+      const DataType &Held = Member.Type->innermost();
+      // A size_t in a node of unsigned longs is no element.
+      if (Held.isRecord() || Held.Is == Kind::Declared ||
+          Child.follow(DW_AT_type).tag() != DW_TAG_typedef)
+        Member.IsArgument = llvm::any_of(Arguments, [&](const auto &Argument) {
+          return Names.of(Argument) == Held.Name;
+        });
+      if (Child.find(DW_AT_alignment) || Member.Type->isRecord() ||
+          Member.Size == Type.Size)
+        Aligned.push_back(Type.Members.size() - 1);
+    }
+  }
+  if (!placeMembers(Type))
+    return damaged(Entry, "has a member that lies outside of it");
+  if (Entry.number(DW_AT_calling_convention) == DW_CC_pass_by_value)
+    Type.HasDestructor = false;
+  for (size_t I : Aligned)
+    if (DataMember &Member = Type.Members[I];
+        !Arguments.empty() && !Member.IsArgument && Member.Size &&
+        Member.Is == DataMember::Kind::Data && isBytes(*Member.Type))
+      Unsettled.push_back({&Member, Arguments, Nested});
+  return Error::success();
+}
+
+void TypeReader::settle(const Buffer &Storage) {
+  DataMember &Member = *Storage.Member;
+  auto Try = [&](ArrayRef<DwarfEntry> Candidates, bool Several) {
+    for (const DwarfEntry &Entry : Candidates) {
+      const DataType *Type =
+          llvm::expectedToOptional(readOnce(Entry)).value_or(nullptr);
+      if (!Type || Type == Member.Type || !Type->Size || Type->IsEmpty ||
+          Type->Align > std::max(Member.Align, uint64_t{16}))
+        continue;
+      if (Several ? Type->isRecord() && Member.Size % Type->Size == 0
+                  : Member.Size == Type->Size) {
+        Member.Holds = Type;
+        return true;
+      }
+    }
+    return false;
+  };
+  // libc++ keeps an allocator and its object in a nested class.
+  if (!Try(Storage.Arguments, false) && !Try(Storage.Nested, false))
+    Try(Storage.Arguments, true);
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,53 @@
+// From a type's entries to its place in memory.
+#pragma once
+
+#include "Dwarf/Types/DataType.h"
+#include "Dwarf/Types/TypeIndex.h"
+
+namespace memprof::detail {
+
+/// Reads a type and what it holds by value, each once. Of what it points to,
+/// only the name is read.
+class TypeReader {
+public:
+  TypeReader(Outlines &Units, TypeNames &Names, TypeIndex &Index)
+      : Units(Units), Names(Names), Index(Index) {}
+
+  /// Never null, and good while this lives. Fails on damage, naming the file
+  /// and the entry.
+  Expected<const DataType *> read(const DwarfEntry &Entry);
+
+private:
+  struct Result {
+    const DataType *Type = nullptr;
+    std::string Fault; ///< With no type either, it is being read.
+  };
+  /// A member that may be raw storage. What for is settled after the read,
+  /// since that type may well contain the member's class.
+  struct Buffer {
+    DataMember *Member;
+    std::vector<DwarfEntry> Arguments;
+    std::vector<DwarfEntry> Nested;
+  };
+
+  Expected<const DataType *> readOnce(const DwarfEntry &Spelled);
+  Error describe(const DwarfEntry &Entry, DataType &Type);
+  Error describeArray(const DwarfEntry &Entry, DataType &Type);
+  Error describeRecord(const DwarfEntry &Entry, DataType &Type);
+  Expected<DataMember> readMember(const DwarfEntry &Entry);
+  /// The type arguments of a class, and of the classes around it.
+  std::vector<DwarfEntry> argumentsOf(const DwarfEntry &Record, DataType &Type);
+  void settle(const Buffer &Storage);
+
+  Outlines &Units;
+  TypeNames &Names;
+  TypeIndex &Index;
+  std::map<EntryKey, Result> Results;
+  std::deque<DataType> Types;
+  std::vector<Buffer> Unsettled;
+  unsigned Depth = 0;
+};
+
+bool isByteType(const DwarfEntry &Bare);
+
+} // namespace memprof::detail

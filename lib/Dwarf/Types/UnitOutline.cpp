@@ -1,0 +1,121 @@
+#include "Dwarf/Types/UnitOutline.h"
+
+#include "Dwarf/DwarfWalk.h"
+
+#include <algorithm>
+
+namespace dwarf = llvm::dwarf;
+
+namespace memprof::detail {
+
+UnitOutline::UnitOutline(DwarfFile &File, llvm::DWARFUnit &Unit)
+    : File(File), Unit(Unit) {
+  // The extents of one list that the walk is inside, and their depths.
+  struct Nest {
+    std::vector<Extent> &All;
+    std::vector<std::pair<size_t, uint32_t>> Open;
+
+    void leave(size_t Depth, uint64_t Offset) {
+      for (; !Open.empty() && Open.back().first >= Depth; Open.pop_back())
+        All[Open.back().second].End = Offset;
+    }
+    void enter(size_t Depth, uint64_t Offset, bool IsInner) {
+      uint32_t Outer =
+          IsInner && !Open.empty() ? Open.back().second : None<uint32_t>;
+      Open.emplace_back(Depth, All.size());
+      All.push_back({Offset, UINT64_MAX, Outer});
+    }
+  };
+  Nest InScope{Scopes, {}};
+  Nest InCode{Code, {}};
+
+  FunctionWalker Walker(File, Unit, FunctionWalker::Everything);
+  while (const FunctionWalker::Shape *Entry = Walker.next()) {
+    size_t Depth = Walker.depth();
+    uint64_t Offset = Walker.offset();
+    InScope.leave(Depth, Offset);
+    InCode.leave(Depth, Offset);
+    dwarf::Tag Tag = Entry->Tag;
+    bool IsRecord = isRecordTag(Tag);
+    if (IsRecord || Tag == dwarf::DW_TAG_typedef ||
+        Tag == dwarf::DW_TAG_base_type ||
+        Tag == dwarf::DW_TAG_enumeration_type)
+      Types.push_back(Offset);
+    HasTypes |= Tag == dwarf::DW_TAG_pointer_type;
+
+    if ((IsRecord || Tag == dwarf::DW_TAG_namespace) && Entry->HasChildren)
+      InScope.enter(Depth, Offset, /*IsInner=*/true);
+    else if ((Entry->IsSubprogram || Entry->IsInlinedCall) && Entry->HasCode)
+      InCode.enter(Depth, Offset, Entry->IsInlinedCall);
+    else if (Tag == dwarf::DW_TAG_call_site ||
+             Tag == dwarf::DW_TAG_GNU_call_site)
+      Calls.push_back(Offset);
+    else if (Tag == dwarf::DW_TAG_imported_unit)
+      Imports.push_back(Offset);
+  }
+  HasTypes |= !Types.empty() || !Imports.empty();
+}
+
+DwarfEntry UnitOutline::scopeOf(const DwarfEntry &Entry) const {
+  auto After =
+      std::ranges::lower_bound(Scopes, Entry.offset(), {}, &Extent::Begin);
+  uint32_t Index =
+      After == Scopes.begin() ? None<uint32_t> : After - Scopes.begin() - 1;
+  while (Index != None<uint32_t> && Scopes[Index].End <= Entry.offset())
+    Index = Scopes[Index].Outer;
+  return Index == None<uint32_t> ? DwarfEntry() : at(Scopes[Index].Begin);
+}
+
+size_t UnitOutline::codeFrom(uint64_t Offset) const {
+  return std::ranges::lower_bound(Code, Offset, {}, &Extent::Begin) -
+         Code.begin();
+}
+
+std::vector<DwarfEntry> UnitOutline::functionsAt(uint64_t Address) {
+  if (!Ranges) {
+    Ranges.emplace();
+    for (uint32_t I = 0; I < Code.size(); ++I)
+      if (Code[I].Outer == None<uint32_t>)
+        for (const llvm::DWARFAddressRange &Range : at(Code[I].Begin).ranges())
+          Ranges->push_back({Range.LowPC, Range.HighPC, I});
+    std::ranges::stable_sort(*Ranges, {}, &CodeRange::Low);
+  }
+  auto After = std::ranges::upper_bound(*Ranges, Address, {}, &CodeRange::Low);
+  if (After == Ranges->begin() || Address >= After[-1].High)
+    return {};
+
+  size_t Current = After[-1].Function;
+  std::vector<DwarfEntry> Chain = {at(Code[Current].Begin)};
+  auto Holds = [&](const llvm::DWARFAddressRange &Range) {
+    return Range.LowPC <= Address && Address < Range.HighPC;
+  };
+  for (size_t I = Current + 1;
+       I < Code.size() && Code[I].Begin < Code[Current].End;) {
+    DwarfEntry Inlined = at(Code[I].Begin);
+    if (llvm::any_of(Inlined.ranges(), Holds)) {
+      Chain.push_back(Inlined);
+      Current = I++;
+    } else {
+      I = codeFrom(Code[I].End);
+    }
+  }
+  std::ranges::reverse(Chain);
+  return Chain;
+}
+
+DwarfEntry UnitOutline::callReturningTo(const DwarfEntry &Function,
+                                        uint64_t Address) const {
+  size_t Index = codeFrom(Function.offset());
+  if (!Function || Index == Code.size())
+    return {};
+  for (auto It = std::ranges::lower_bound(Calls, Code[Index].Begin);
+       It != Calls.end() && *It < Code[Index].End; ++It) {
+    DwarfEntry Call = at(*It);
+    if (dwarf::toAddress(Call.find(
+            {dwarf::DW_AT_call_return_pc, dwarf::DW_AT_low_pc})) == Address)
+      return Call;
+  }
+  return {};
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,21 @@
+// One type's fields, holes and cache lines, in the manner of pahole.
+#pragma once
+
+#include "Analysis/Fields/FieldReport.h"
+#include "Render/Text/Terminal.h"
+
+#include <set>
+
+namespace memprof::detail {
+
+/// Printable, and shortened if it is long, unless \p R wants names in full.
+std::string typeText(const Report &R, StringRef Name);
+
+/// Adds the marks that it prints to \p Marks.
+void printFieldTable(const Report &R, const TypeUse &Type,
+                     std::set<char> &Marks, Terminal &Out);
+
+/// Says what each of \p Marks means.
+void printFieldMarks(const std::set<char> &Marks, Terminal &Out);
+
+} // namespace memprof::detail
