@@ -1,0 +1,58 @@
+// The reader of types, and the layouts and advice that are made from them.
+#include "Exercise.h"
+
+#include "Analysis/Fields/Savings.h"
+#include "Dwarf/Types/ProgramTypes.h"
+
+using namespace memprof::detail;
+
+static void check(const Layout &Shape) {
+  uint64_t Held = 0;
+  for (const Slot &Each : Shape.Slots) {
+    require(Each.end() <= Shape.Size, "a field lies within its type");
+    if (!Each.Element)
+      continue;
+    require(Each.Size % Each.Element->Size == 0, "elements are whole");
+    Held += Each.Size;
+  }
+  require(Shape.OwnBytes + Held == Shape.Size, "every byte has one owner");
+
+  TypeUse Use{.Shape = &Shape};
+  for (const Slot &Each : Shape.Slots)
+    Use.Fields.push_back({.Accesses = Each.Offset % 3, .Reach = Each.Size});
+  Savings Gain = savingsOf(Use);
+  require(Gain.IdleBytes + Gain.PaddingBytes <= Shape.Size &&
+              Gain.ReorderedSize < Shape.Size,
+          "no more is saved than there is");
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
+  auto Opened =
+      llvm::expectedToOptional(ElfFile::create("input", fileOf(Data, Size)));
+  if (!Opened)
+    return 0;
+  DwarfFile Dwarf(**Opened, {}, {});
+  DwarfFile *Unsearched = &Dwarf;
+  ProgramTypes Types([&] { return std::exchange(Unsearched, nullptr); });
+  Layouts Shapes;
+  auto Try = [&](Expected<const DataType *> Type) {
+    if (!Type)
+      llvm::consumeError(Type.takeError());
+    else if ((*Type)->innermost().Size)
+      check(Shapes.of((*Type)->innermost()));
+  };
+
+  Try(Types.named("Plain"));
+  for (llvm::DWARFUnit *Unit : Dwarf.units().take_front(4)) {
+    Dwarf.prepare(*Unit);
+    UnitOutline Outline(Dwarf, *Unit);
+    for (uint64_t Offset : Outline.types().take_front(256))
+      Try(Types.read({Dwarf, *Unit, Offset}));
+    for (const CodeSegment &Code : ArrayRef((*Opened)->Code).take_front(1))
+      for (uint64_t At = 0; At < std::min<uint64_t>(Code.Size, 256); ++At)
+        if (DwarfEntry Type =
+                Types.callAt(Dwarf, *Unit, Code.Address + At).NewType)
+          Try(Types.read(Type));
+  }
+  return 0;
+}
