@@ -74,7 +74,7 @@ Clue CallClues::read(LocationId Id) {
     return Blocked(NoType::NoDebugInfo);
   DwarfFile &File = *dwarfOf(Place.Module).File;
   AllocatingCall Call = Types.callAt(File, *Unit, Place.Address);
-  if (Call.IsMissing)
+  if (Call.IsMissing || File.lacksSupplement())
     return Blocked(NoType::MissingDebugInfo);
   if (!Call.HasTypes)
     return Blocked(NoType::LineTablesOnly);

@@ -43,7 +43,7 @@ Message explain(NoType Why) {
     return "the debug info has line tables only, and no types; compile with -g "
            "in place of -gmlt";
   case NoType::MissingDebugInfo:
-    return Message("split debug info is missing; put the .dwo files or a .dwp "
+    return Message("split debug info is missing; put the .dwo, .dwp or dwz files "
                    "beside the binary") +
            Remedy::AddDebugDirectory;
   case NoType::Malloc:

@@ -149,7 +149,7 @@ std::string TypeNames::arguments(const DwarfEntry &Entry) {
     if (std::optional<llvm::DWARFFormValue> Value =
             Each.find(DW_AT_const_value))
       List += Value->getForm() == DW_FORM_sdata
-                  ? llvm::itostr(Value->getRawSValue())
+                  ? llvm::itostr(static_cast<int64_t>(Value->getRawUValue()))
                   : llvm::utostr(Value->getRawUValue());
     else if (Each.tag() == DW_TAG_template_type_parameter)
       List += of(Each.follow(DW_AT_type));
