@@ -34,7 +34,7 @@ public:
   /// \p Files are searched for the types that a unit only declares. They must
   /// outlive this.
   explicit ProgramTypes(TypeIndex::NextFile Files)
-      : Index(Units, Names, std::move(Files)) {}
+      : Index(Names, std::move(Files)) {}
   ProgramTypes(const ProgramTypes &) = delete;
 
   /// The call whose last byte is at \p Address of \p Unit.

@@ -15,8 +15,8 @@ public:
   /// Gives the program's files in the order of search, and then null.
   using NextFile = std::function<DwarfFile *()>;
 
-  TypeIndex(Outlines &Units, TypeNames &Names, NextFile Next)
-      : Units(Units), Names(Names), Next(std::move(Next)) {}
+  TypeIndex(TypeNames &Names, NextFile Next)
+      : Names(Names), Next(std::move(Next)) {}
 
   /// The unit with the entries of \p Unit. It stays open while this lives.
   const DwarfFile::OpenUnit &open(DwarfFile &File, llvm::DWARFUnit &Unit);
@@ -42,7 +42,6 @@ private:
   void search(StringRef Name,
               llvm::function_ref<bool(const DwarfEntry &)> Accept);
 
-  Outlines &Units;
   TypeNames &Names;
   NextFile Next;
   std::map<const llvm::DWARFUnit *, DwarfFile::OpenUnit> Opened;
