@@ -1,6 +1,9 @@
 #include "HtmlFlags.h"
 
+#include "Advice.h"
+
 #include "Render/Html/HtmlExport.h"
+#include "Support/InputFile.h"
 #include "Support/Text.h"
 
 namespace memprof::detail {
@@ -15,7 +18,9 @@ HtmlFlags::HtmlFlags()
 Error HtmlFlags::check(bool IsHtml) const {
   if (WithSource && !IsHtml)
     return fail("--with-source needs --format=html");
-  return Error::success();
+  if (!WithSource && !(Sources.Directories.empty() && Sources.Moves.empty()))
+    return fail("--source-path and --source-map need --with-source");
+  return Sources.options().takeError();
 }
 
 /// The profiled programs, by name.
@@ -28,17 +33,31 @@ static std::string defaultTitle(const Profile &P) {
                           : "Heap profile of " + listOf(Programs);
 }
 
-Error HtmlFlags::write(const Report &R, Binaries &, Diagnostics &,
-                       llvm::raw_ostream &OS) const {
-  exportHtml(R, Title.empty() ? defaultTitle(R.profile()) : Title.getValue(),
-             OS);
+static Error writePage(const HtmlFlags &Flags, ArrayRef<PageSide> Sides,
+                       std::string Title, Binaries &Bins, Diagnostics &Diag,
+                       llvm::raw_ostream &OS) {
+  PageOptions Options{.Title = std::move(Title), .Advise = adviseByFlags};
+  if (!Flags.Title.empty())
+    Options.Title = Flags.Title;
+  if (Flags.WithSource)
+    if (Error Failure = Flags.Sources.options().moveInto(Options.Source))
+      return Failure;
+  exportHtml(Sides, Bins, Options, Diag, OS);
   return Error::success();
 }
 
-Error HtmlFlags::writeDiff(const Report &, const Report &, StringRef, StringRef,
-                           Binaries &, Diagnostics &,
-                           llvm::raw_ostream &) const {
-  return fail("the HTML report cannot show a change yet");
+Error HtmlFlags::write(const Report &R, Binaries &Bins, Diagnostics &Diag,
+                       llvm::raw_ostream &OS) const {
+  return writePage(*this, PageSide{R, ""}, defaultTitle(R.profile()), Bins, Diag, OS);
+}
+
+Error HtmlFlags::writeDiff(const Report &Old, const Report &New,
+                           StringRef OldPath, StringRef NewPath, Binaries &Bins,
+                           Diagnostics &Diag, llvm::raw_ostream &OS) const {
+  return writePage(*this, {{Old, "Old"}, {New, "New"}},
+                   formatStr("Heap change from {0} to {1}",
+                             displayName(OldPath), displayName(NewPath)),
+                   Bins, Diag, OS);
 }
 
 } // namespace memprof::detail

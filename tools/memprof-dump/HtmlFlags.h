@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ReportFlags.h"
+#include "SourceFlags.h"
 
 namespace memprof::detail {
 
@@ -20,6 +21,7 @@ struct HtmlFlags {
 
   cl::opt<std::string> Title;
   cl::opt<bool> WithSource;
+  SourceFlags Sources;
 };
 
 } // namespace memprof::detail

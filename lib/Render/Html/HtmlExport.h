@@ -1,13 +1,32 @@
-// The report as a page for a browser.
+// A report, or a change between two, as a page for a browser.
 #pragma once
 
 #include "Analysis/Report.h"
+#include "Analysis/Sources.h"
 
 #include "llvm/Support/raw_ostream.h"
 
+#include <optional>
+
 namespace memprof::detail {
 
-/// A page that needs no other file.
-void exportHtml(const Report &R, StringRef Title, llvm::raw_ostream &OS);
+/// A report that the page shows.
+struct PageSide {
+  const Report &R;
+  std::string Name; ///< What the notes of a change call it.
+};
+
+struct PageOptions {
+  std::string Title;
+  Adviser Advise = nullptr;
+  /// Where the sources are. Without this, none of their text is in the page.
+  std::optional<SourceOptions> Source;
+};
+
+/// Writes a page that needs no other file. \p Sides is one report, or an old
+/// and a new one with the same options; they were loaded with \p Bins.
+void exportHtml(ArrayRef<PageSide> Sides, Binaries &Bins,
+                const PageOptions &Options, Diagnostics &Diag,
+                llvm::raw_ostream &OS);
 
 } // namespace memprof::detail

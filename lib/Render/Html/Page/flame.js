@@ -1,138 +1,164 @@
-// The flame graph, root at the top. Nothing here recurses, for stacks can be deep.
+// The flame graph of the selection.
+import {COLD, HOT, contexts, data, isChange, labelOf, where} from "./data.js";
+import {byId, element, fill} from "./dom.js";
+import {describeTotal} from "./figures.js";
+import {addItems, makeItem} from "./focus.js";
+import {countOf, splitScopes} from "./format.js";
+import {layOutFlame} from "./layout.js";
+import {change} from "./state.js";
+import {Total} from "./sum.js";
+import {addTooltip} from "./tooltip.js";
+import {callTree, treeLabels} from "./tree.js";
 
-const flame = (() => {
-  const STANDARD = 1, OTHER = 2; // Kinds of node.
-  const ROW_HEIGHT = 20, LETTER_WIDTH = 7;
-  const NARROWEST = 2; // Pixels. Narrower siblings are drawn together, as "other".
-  const MOST_BOXES = 6000;
-  const area = byId("flame");
-  const nodeOf = new WeakMap();
-  let root, zoomed;
+/** @import {Box} from "./layout.js" */
+/** @import {CallTree} from "./tree.js" */
+/** @import {View} from "./view.js" */
 
-  function makeNode(name, kind, parent) {
-    return {name, kind, parent, amounts: data.total.map(() => 0), children: new Map()};
+const ROW_HEIGHT = 20,
+  LETTER_WIDTH = 7;
+// As in the style sheet's legend.
+const NEUTRAL = [227, 220, 198],
+  BLUE = [127, 184, 240],
+  RED = [245, 161, 131];
+const UNCHANGED = [226, 228, 232],
+  GREEN = [110, 200, 140],
+  CRIMSON = [244, 114, 114];
+
+const flameArea = byId("flame");
+/** @type {{view: View, boxes: Box[], zoomed?: Box, elements: Element[]}} */
+let drawnFlame;
+
+/** @param {number[]} base @param {[number[], number][]} tints Colours, each with its share. */
+function blend(base, ...tints) {
+  return `rgb(${base.map((part, at) =>
+    Math.round(tints.reduce((sum, [colour, share]) => sum + (colour[at] - part) * share, part)),
+  )})`;
+}
+
+/**
+ * By each class's share or, in a change, by growth.
+ * @param {View} view @param {CallTree} tree @param {Float64Array} sums
+ * @returns {(node: number) => string}
+ */
+function colouring({selected, metric}, tree, sums) {
+  /** @param {number[]} column @param {number} wanted */
+  const weigh = (column, wanted) =>
+    tree.weigh(
+      where(selected, (id) => column[id] === wanted),
+      metric,
+    );
+  if (!isChange) {
+    const cold = weigh(contexts.class, COLD),
+      hot = weigh(contexts.class, HOT);
+    return (node) => blend(NEUTRAL, [BLUE, cold[node] / sums[node]], [RED, hot[node] / sums[node]]);
   }
+  const before = weigh(contexts.side, 0),
+    after = weigh(contexts.side, 1);
+  return (node) => {
+    const growth = (after[node] - before[node]) / Math.max(after[node], before[node]);
+    // The root keeps a few percent visible.
+    return blend(UNCHANGED, [growth > 0 ? CRIMSON : GREEN, Math.sqrt(Math.abs(growth))]);
+  };
+}
 
-  function addAmounts(node, amounts) {
-    amounts.forEach((amount, i) => { node.amounts[i] += amount; });
-  }
+/** @param {Box} box @param {CallTree} tree */
+function nameOfBox({node, others, squeezed}, tree) {
+  if (!others) return treeLabels[tree.label[node]];
+  return countOf(others.length, "other") + (squeezed ? " (not to scale)" : "");
+}
 
-  // A hidden frame's callees go to its caller, and join any of the same name.
-  function build() {
-    const hideStandard = byId("hide-standard").checked;
-    root = zoomed = makeNode("all", 0, null);
-    addAmounts(root, data.total);
-    const path = [root];
-    for (const [depth, name, kind, ...amounts] of data.tree.slice(1)) {
-      const parent = path[depth] = path[depth - 1];
-      if (hideStandard && kind === STANDARD) continue;
-      const key = kind === OTHER ? -1 : name;
-      if (!parent.children.has(key))
-        parent.children.set(key, makeNode(data.strings[name], kind, parent));
-      addAmounts(path[depth] = parent.children.get(key), amounts);
-    }
-    // Stacks that are hidden whole would leave a gap with no explanation.
-    const hidden = makeNode("[libraries only]", 0, root);
-    addAmounts(hidden, root.amounts);
-    for (const child of root.children.values())
-      addAmounts(hidden, child.amounts.map((amount) => -amount));
-    root.children.set(hidden.name, hidden);
-  }
+/** @param {View} view @param {Box[]} boxes @param {boolean} hidesMatches */
+function describeFlame(view, boxes, hidesMatches) {
+  if (!boxes.length) return `No ${data.metrics[view.metric].title.toLowerCase()} in the selection.`;
+  if (hidesMatches) return "The frames that match are in the standard library, which is hidden.";
+  return `${isChange ? "Width is old plus new. " : ""}A click zooms every panel; Escape undoes it.`;
+}
 
-  // The classes in proportion to their bytes.
-  function colourOf({amounts}) {
-    const share = (part) => (amounts[BYTES] ? 100 * part / amounts[BYTES] : 0);
-    const cold = share(amounts[COLD]);
-    const hotOfRest = cold < 100 ? Math.min(100, 100 * share(amounts[HOT]) / (100 - cold)) : 0;
-    return `color-mix(in srgb, var(--cold) ${cold.toFixed(1)}%, ` +
-           `color-mix(in srgb, var(--hot) ${hotOfRest.toFixed(1)}%, var(--notcold)))`;
-  }
+/** @param {View} view @param {number} pixels Its width. */
+export function drawFlame(view, pixels) {
+  const {state, search} = view;
+  const tree = callTree(state.standard);
+  const sums = tree.weigh(view.selected, view.metric);
+  const {boxes, zoomed} = layOutFlame(view, tree, sums, pixels);
+  const colourOf = colouring(view, tree, sums);
+  const matched = new Set(
+    search.frames.flatMap((matches, frame) => (matches ? [labelOf(frame)] : [])),
+  );
 
-  function makeBox(node, level, left, width, pixels) {
-    const letters = width * pixels / LETTER_WIDTH;
-    const label = node.name.length > letters ? splitScopes(node.name)[1] : node.name;
-    const box = element("div", node.kind === OTHER ? "other" : "", letters > 3 ? label : "");
-    box.style.cssText = `top:${level * ROW_HEIGHT}px;left:${100 * left}%;width:${100 * width}%`;
-    if (node.kind !== OTHER) box.style.background = colourOf(node);
-    if (state.pattern && node.kind !== OTHER && matches(node.name)) box.classList.add("match");
-    box.ariaLabel = node.name;
-    nodeOf.set(box, node);
-    return box;
-  }
-
-  // The children that are at least `least`, largest first, then the rest as one.
-  function visibleChildren(node, least) {
-    const size = (child) => child.amounts[state.metric];
-    const other = makeNode("other", OTHER, node);
-    const shown = [];
-    for (const child of node.children.values()) {
-      if (child.kind !== OTHER && size(child) >= least) shown.push(child);
-      else if (size(child)) addAmounts(other, child.amounts);
-    }
-    shown.sort((a, b) => size(b) - size(a));
-    return size(other) >= least / 4 ? [...shown, other] : shown;
-  }
-
-  function describeSearch() {
-    let found = 0;
-    for (const pending = [...root.children.values()]; pending.length;) {
-      const node = pending.pop();
-      if (node.kind !== OTHER && matches(node.name)) found += node.amounts[state.metric];
-      else for (const child of node.children.values()) pending.push(child);
-    }
-    return `Matches: ${formatAmount(state.metric, found)} ` +
-           `(${formatShare(found, data.total[state.metric])})`;
-  }
-
-  function draw() {
-    if (!zoomed.amounts[state.metric]) zoomed = root;
-    const pixels = area.clientWidth || 1;
-    const whole = zoomed.amounts[state.metric];
-    const ancestors = [];
-    for (let node = zoomed.parent; node; node = node.parent) ancestors.unshift(node);
-    const boxes = ancestors.map((node, level) => makeBox(node, level, 0, 1, pixels));
-    boxes.forEach((box) => box.classList.add("ancestor"));
-
-    // Level by level, so that a graph with too many boxes loses only its depths.
-    let level = ancestors.length;
-    for (let row = whole ? [[zoomed, 0]] : []; row.length; ++level) {
-      const next = [];
-      const least = boxes.length < MOST_BOXES ? NARROWEST * whole / pixels : whole / 50;
-      for (let [node, left] of row) {
-        boxes.push(makeBox(node, level, left, node.amounts[state.metric] / whole, pixels));
-        for (const child of visibleChildren(node, least)) {
-          next.push([child, left]);
-          left += child.amounts[state.metric] / whole;
-        }
-      }
-      row = next;
-    }
-    area.style.height = `${level * ROW_HEIGHT}px`;
-    area.replaceChildren(...boxes);
-
-    byId("reset-zoom").disabled = zoomed === root;
-    let status = "Click a frame to zoom.";
-    if (!whole) status = `No ${METRIC_NAMES[state.metric].toLowerCase()}.`;
-    else if (state.pattern) status = describeSearch();
-    byId("flame-status").textContent = status;
-  }
-
-  function zoom(node) {
-    zoomed = node.kind === OTHER ? node.parent : node;
-    draw();
-    const top = area.querySelectorAll(".ancestor").length * ROW_HEIGHT;
-    byId("flame-view").scrollTop = top - 3 * ROW_HEIGHT;
-  }
-
-  area.addEventListener("click", ({target}) => nodeOf.has(target) && zoom(nodeOf.get(target)));
-  byId("reset-zoom").addEventListener("click", () => zoom(root));
-  byId("hide-standard").addEventListener("change", () => { build(); draw(); });
-  addEventListener("resize", draw);
-  addTooltip(area, (target) => {
-    const node = nodeOf.get(target);
-    return node && [node.kind === OTHER ? "other: frames too small to show" : node.name,
-                    ...describeAmounts(node.amounts)];
+  const elements = boxes.map((box) => {
+    const name = nameOfBox(box, tree);
+    const letters = (box.width * pixels) / LETTER_WIDTH;
+    const text = name.length > letters ? splitScopes(name)[1] : name;
+    const made = element(
+      "div",
+      box.others ? "other" : "",
+      letters > 3 ? text.slice(0, letters * 2) : "",
+    );
+    made.style.cssText =
+      `top:${box.level * ROW_HEIGHT}px;left:${100 * box.left}%;width:${100 * box.width}%;` +
+      (box.others ? "" : `background:${colourOf(box.node)}`);
+    if (!box.others && matched.has(tree.label[box.node])) made.classList.add("match");
+    if (zoomed && box.level < zoomed.level) made.classList.add("ancestor");
+    made.role = "button";
+    made.ariaLabel = name;
+    makeItem(
+      made,
+      `${box.others ? "others" : "frame"}-${state.standard}-${box.node}`,
+      box === zoomed,
+    );
+    return made;
   });
-  build();
-  return {draw};
-})();
+  flameArea.style.height = `${((boxes.at(-1)?.level ?? -1) + 1) * ROW_HEIGHT}px`;
+  fill(flameArea, elements);
+  if (
+    zoomed &&
+    (zoomed.node !== drawnFlame?.zoomed?.node || state.skip !== drawnFlame.view.state.skip)
+  )
+    byId("flame-view").scrollTop = (zoomed.level - 3) * ROW_HEIGHT;
+  drawnFlame = {view, boxes, zoomed, elements};
+
+  const hidesMatches =
+    !state.standard && matched.size > 0 && [...matched].every((at) => data.standard[at]);
+  byId("flame-status").textContent = describeFlame(view, boxes, hidesMatches);
+}
+
+/** @param {Element} made @returns {Box | undefined} */
+function boxOf(made) {
+  return drawnFlame.boxes[drawnFlame.elements.indexOf(made)];
+}
+
+/** @param {Element} made */
+function zoomOn(made) {
+  const box = boxOf(made),
+    {state} = drawnFlame.view;
+  if (!box) return;
+  const goesOn = box.others && box.node === state.zoom && state.zoomStandard === state.standard;
+  const skip = box.skip + (goesOn ? state.skip : 0);
+  change({zoom: box.node, zoomStandard: state.standard && box.node + skip > 0, skip});
+}
+
+addItems(flameArea, zoomOn, (made, key) => {
+  const {boxes, elements} = drawnFlame;
+  const at = elements.indexOf(made);
+  if (key === "ArrowUp") return elements[boxes.findIndex((box) => box === boxes[at].above)];
+  if (key === "ArrowDown") return elements[boxes.findIndex((box) => box.above === boxes[at])];
+  const beside = key === "ArrowLeft" ? at - 1 : at + 1;
+  return boxes[beside]?.level === boxes[at].level ? elements[beside] : null;
+});
+
+addTooltip(flameArea, (made) => {
+  const box = boxOf(made),
+    {view} = drawnFlame;
+  if (!box) return undefined;
+  const tree = callTree(view.state.standard);
+  if (made.classList.contains("ancestor")) return [nameOfBox(box, tree), "Click to zoom out."];
+  return [
+    box.others
+      ? `${countOf(box.others.length, "callee")} too small or deep to draw: click to open`
+      : nameOfBox(box, tree),
+    ...describeTotal(new Total(tree.within(view.selected, box.others ?? [box.node]))),
+  ];
+});
+
+byId("class-legend").hidden = isChange || !data.thresholds;
+byId("change-legend").hidden = !isChange;

@@ -1,66 +1,42 @@
-// The summary, and the controls that all views follow.
+// Draws every panel from the state, whenever that or the window's width changes.
+import {drawControls} from "./controls.js";
+import {data} from "./data.js";
+import {drawDetail} from "./detail.js";
+import {byId} from "./dom.js";
+import {drawFlame} from "./flame.js";
+import {keepingFocus} from "./focus.js";
+import {drawPlot} from "./plot.js";
+import {drawSites, rankSites} from "./sites.js";
+import {followState, readState} from "./state.js";
+import {drawSummary} from "./summary.js";
+import {hideTooltip} from "./tooltip.js";
+import {makeView} from "./view.js";
 
-function drawSummary() {
-  const card = (title, ...value) => element("div", "", element("dt", "", title), element("dd", "", ...value));
-  const amount = (title, index) => card(title, formatAmount(index, data.total[index]));
-  const part = (title, index) => card(title, formatBytes(data.total[index]),
-                                      element("small", "", formatShare(data.total[index], data.total[BYTES])));
-  byId("summary").append(
-      ...[BYTES, COUNT, ACCESSES].filter((metric) => data.hasMetric[metric])
-          .map((metric) => amount(METRIC_NAMES[metric], metric)),
-      ...(data.hasMetric[COLD] ? [part("Cold bytes", COLD), part("Hot bytes", HOT)] : []),
-      card("Contexts", data.contexts.toLocaleString("en")),
-      card("Sites", data.siteCount.toLocaleString("en")));
+/** @import {State} from "./state.js" */
 
-  const notes = [...data.notes];
-  if (data.total[HOT] && !data.hotHints)
-    notes.push("clang 22 hints hot contexts as notcold, unless given -mllvm -memprof-use-hot-hints");
-  byId("notes").append(...notes.map((note) => element("li", "", `Note: ${note}.`)));
-  byId("notes").hidden = !notes.length;
-  byId("legend").hidden = !data.hasClasses;
-}
+let drawnWidth = 0;
 
-function drawViews() {
-  flame.draw();
-  sites.draw();
-  plot.draw();
-}
-
-function chooseSite(site) {
-  const hadFocus = byId("sites").contains(document.activeElement);
-  state.site = site;
-  sites.draw();
-  plot.draw();
-  if (hadFocus) byId("sites").querySelector(".chosen")?.focus({preventScroll: true});
-  byId("detail").scrollIntoView({block: "nearest"});
-}
-
-// C++ names are full of brackets, so a query also finds itself, letter for letter.
-function patternOf(query) {
-  if (!query) return null;
-  const literal = query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  try {
-    return new RegExp(`${literal}|${new RegExp(query).source}`, "i");
-  } catch {
-    return new RegExp(literal, "i");
-  }
+/** @param {State} state */
+function drawPage(state) {
+  const view = makeView(state);
+  const ranked = rankSites(view);
+  const chosen = view.sites.find(({site}) => site === state.site) ?? ranked[0];
+  drawnWidth = innerWidth;
+  // Measured before anything changes, so that the page is laid out once.
+  const [flameWidth, plotWidth] = ["flame", "plot"].map((id) => byId(id).clientWidth || 1);
+  hideTooltip();
+  keepingFocus(() => {
+    drawControls(view);
+    drawSummary(view);
+    drawFlame(view, flameWidth);
+    drawPlot(view, chosen, plotWidth);
+    drawSites(view, ranked, chosen);
+    drawDetail(view, chosen);
+  });
 }
 
 document.title = byId("title").textContent = data.title;
-METRIC_NAMES.forEach((name, metric) => {
-  const option = new Option(name, metric, false, metric === state.metric);
-  option.disabled = !data.hasMetric[metric];
-  byId("metric").append(option);
-});
-byId("metric").addEventListener("change", ({target}) => {
-  state.metric = Number(target.value);
-  drawViews();
-});
-byId("search").addEventListener("input", ({target}) => {
-  state.pattern = patternOf(target.value);
-  drawViews();
-});
-state.site = data.sites.reduce(
-    (best, site) => (site.amounts[state.metric] > best.amounts[state.metric] ? site : best), data.sites[0]);
-drawSummary();
-drawViews();
+byId("loading").hidden = true;
+byId("report").hidden = false;
+followState(drawPage);
+addEventListener("resize", () => innerWidth !== drawnWidth && drawPage(readState()));

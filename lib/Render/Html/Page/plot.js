@@ -1,102 +1,138 @@
-// Contexts by mean lifetime and access density, with clang's thresholds.
+// The selected contexts by mean lifetime and access density.
+import {makeAxes} from "./axes.js";
+import {CLASSES, allContexts, contexts, data, isChange, valueOf, where} from "./data.js";
+import {byId, fill, shape} from "./dom.js";
+import {describeMeans, describeTotal} from "./figures.js";
+import {addItems, makeItem} from "./focus.js";
+import {countOf, formatShare} from "./format.js";
+import {change} from "./state.js";
+import {Total} from "./sum.js";
+import {addTooltip} from "./tooltip.js";
 
-const plot = (() => {
-  const LEFT = 58, RIGHT = 512, TOP = 6, BOTTOM = 292;
-  const ZERO_BAND = 40; // A logarithmic axis has no 0, so that gets a band of its own.
-  const area = byId("plot");
-  const pointOf = new WeakMap();
-  const points = data.points.map(([site, className, lifetime, density, contexts, ...amounts]) =>
-    ({site: data.sites[site], className, lifetime, density, contexts, amounts}));
+/** @import {SiteRow, View} from "./view.js" */
 
-  function shape(tag, attributes, ...children) {
-    const made = document.createElementNS(area.namespaceURI, tag);
-    for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-    made.append(...children);
-    return made;
-  }
+/** @typedef {{spot: number, heaviest: number, contexts: number, value: number}} Point */
 
-  // Whole powers of ten from `start` to `end`, enough for all the values.
-  function makeAxis(values, start, end) {
-    const powers = [1, ...values].filter((value) => value > 0).map(Math.log10);
-    const low = Math.floor(Math.min(...powers)), high = Math.ceil(Math.max(...powers) + 0.5);
-    const first = start + Math.sign(end - start) * ZERO_BAND;
-    const ticks = [0];
-    for (let power = low; power <= high; power += Math.ceil((high - low) / 8)) ticks.push(10 ** power);
-    return {
-      ticks,
-      at: (value) => (value > 0 ? first + (end - first) * (Math.log10(value) - low) / (high - low)
-                                : start + (first - start) * 0.3),
-    };
-  }
+const PLOT_HEIGHT = 290;
+const MOST_POINTS = 400; // Of each class, so that light cold contexts are not crowded out.
+const SPOTS_PER_DECADE = 6;
 
-  const x = makeAxis([data.coldLifetime, ...points.map((point) => point.lifetime)], LEFT, RIGHT - 18);
-  const y = makeAxis([data.coldDensity, data.hotDensity, ...points.map((point) => point.density)],
-                     BOTTOM, TOP + 8);
+const plotArea = byId("plot");
+/** @type {{view: View, circles: Map<Element, Point>}} */
+let drawnPlot;
+/** @type {ReturnType<typeof makeAxes> & {width: number}} */
+let plotFrame;
 
-  function makeFrame() {
-    const label = (left, top, anchor, words, extra) =>
-      shape("text", {x: left, y: top, "text-anchor": anchor, ...extra}, words);
-    const tick = (value) => formatNumber(value).replace(/\.0+(?=\D)/, "");
-    const timeTick = (ms) => {
-      const [unit, size] = [["s", 1e3], ["ms", 1], ["µs", 1e-3]].find((each) => ms > each[1] / 2) ?? ["ns", 1e-6];
-      return ms ? `${tick(Number((ms / size).toPrecision(1)))} ${unit}` : "0";
-    };
-    const coldLeft = data.coldLifetime ? x.at(data.coldLifetime) : LEFT;
-    const coldTop = data.coldDensity ? y.at(data.coldDensity) : BOTTOM;
-    const hotBottom = y.at(data.hotDensity);
-    return [
-      ...x.ticks.flatMap((ms) => [
-        shape("path", {class: "grid", d: `M${x.at(ms)} ${TOP}V${BOTTOM}`}),
-        label(x.at(ms), BOTTOM + 15, "middle", timeTick(ms))]),
-      ...y.ticks.flatMap((density) => [
-        shape("path", {class: "grid", d: `M${LEFT} ${y.at(density)}H${RIGHT}`}),
-        label(LEFT - 5, y.at(density) + 4, "end", tick(density))]),
-      label((LEFT + RIGHT) / 2, BOTTOM + 33, "middle", "Mean lifetime"),
-      label(-(TOP + BOTTOM) / 2, 11, "middle", "Accesses per byte and second", {transform: "rotate(-90)"}),
-      shape("rect", {class: "cold", x: coldLeft, y: coldTop, width: RIGHT - coldLeft, height: BOTTOM - coldTop}),
-      shape("rect", {class: "hot", x: LEFT, y: TOP, width: RIGHT - LEFT, height: hotBottom - TOP}),
-      label(RIGHT - 4, coldTop - 5, "end", `cold: from ${formatLifetime(data.coldLifetime)}, ` +
-            `below ${formatNumber(data.coldDensity)}`, {class: "cold"}),
-      label(RIGHT - 4, TOP + 14, "end", `hot: above ${formatNumber(data.hotDensity)}`, {class: "hot"}),
-    ];
-  }
-
-  function draw() {
-    if (!data.hasClasses) {
-      area.setAttribute("hidden", "");
-      byId("plot-status").textContent = "The input lacks the fields for this.";
-      return;
-    }
-    const size = (point) => point.amounts[state.metric];
-    const largest = Math.max(1, ...points.map(size));
-    const isChosen = (point) => point.site === state.site;
-    // Small circles go over large ones, and the chosen site's over the rest.
-    points.sort((a, b) => isChosen(a) - isChosen(b) || size(b) - size(a));
-    area.replaceChildren(...makeFrame(), ...points.map((point) => {
-      const circle = shape("circle", {
-        class: point.className, cx: x.at(point.lifetime), cy: y.at(point.density),
-        r: 2 + 11 * Math.sqrt(size(point) / largest),
-      });
-      circle.classList.toggle("chosen", isChosen(point));
-      circle.classList.toggle("unmatched", !sites.isFound(point.site));
-      pointOf.set(circle, point);
-      return circle;
-    }));
-    area.append(...area.querySelectorAll("text[class]")); // The thresholds stay legible.
-    const plotted = points.reduce((sum, point) => sum + point.contexts, 0);
-    byId("plot-status").textContent =
-        (plotted < data.contexts ? `The heaviest ${plotted.toLocaleString("en")} of ` : "") +
-        countOf(data.contexts, "context");
-  }
-
-  area.addEventListener("click", ({target}) => pointOf.has(target) && chooseSite(pointOf.get(target).site));
-  addTooltip(area, (target) => {
-    const point = pointOf.get(target);
-    return point && [
-      `${data.strings[point.site.name]} ${data.strings[point.site.source]}`,
-      `${countOf(point.contexts, "context")}, ${point.className}`,
-      `Lifetime ${formatLifetime(point.lifetime)}, density ${formatNumber(point.density)}`,
-      ...describeAmounts(point.amounts)];
+/** Equal for the contexts of one site and class that would be drawn on top of each other. */
+const spots = (() => {
+  /** @param {number} value */
+  const band = (value) => (value > 0 ? Math.round(SPOTS_PER_DECADE * Math.log10(value)) + 256 : 0);
+  const known = new Map();
+  return allContexts.map((id) => {
+    const kind = (contexts.site[id] * 2 + contexts.side[id]) * CLASSES.length + contexts.class[id];
+    const key = (kind * 512 + band(contexts.lifetime[id])) * 512 + band(contexts.density[id]);
+    if (!known.has(key)) known.set(key, known.size);
+    return known.get(key);
   });
-  return {draw};
 })();
+
+/** The largest first. @param {View} view */
+function gatherPoints({selected, metric}) {
+  /** @type {Map<number, Point>} */
+  const points = new Map();
+  for (const id of selected) {
+    let point = points.get(spots[id]);
+    if (!point)
+      points.set(spots[id], (point = {spot: spots[id], heaviest: id, contexts: 0, value: 0}));
+    if (valueOf(id, metric) > valueOf(point.heaviest, metric)) point.heaviest = id;
+    ++point.contexts;
+    point.value += valueOf(id, metric);
+  }
+  return [...points.values()].sort((a, b) => b.value - a.value);
+}
+
+/** @param {View} view @param {Point[]} all @param {Point[]} shown */
+function describePlot({selected, metric}, all, shown) {
+  /** @param {Point[]} points @param {"contexts" | "value"} key */
+  const sum = (points, key) => points.reduce((total, point) => total + point[key], 0);
+  const {title} = data.metrics[metric];
+  const whole = countOf(selected.length, "context");
+  return (
+    (shown.length === all.length
+      ? `${whole}.`
+      : `The heaviest ${sum(shown, "contexts").toLocaleString("en")} of ${whole}, with ` +
+        `${formatShare(sum(shown, "value"), sum(all, "value"))} of the ${title.toLowerCase()}.`) +
+    (isChange ? " The old ones are hollow." : "")
+  );
+}
+
+/** @param {View} view @param {SiteRow | undefined} chosen @param {number} width */
+export function drawPlot(view, chosen, width) {
+  if (!data.thresholds) return;
+  if (plotFrame?.width !== width)
+    plotFrame = {width, ...makeAxes(data.thresholds, width, PLOT_HEIGHT)};
+  const {x, y, under, over} = plotFrame;
+  const all = gatherPoints(view);
+  const room = CLASSES.map(() => MOST_POINTS);
+  const shown = all.filter(({heaviest}) => room[contexts.class[heaviest]]-- > 0);
+  const current = shown.find(({spot}) => spot === spots[view.state.context]);
+
+  // Small circles go over large ones.
+  const circles = new Map(
+    shown.map((point) => {
+      const id = point.heaviest,
+        className = CLASSES[contexts.class[id]];
+      const circle = shape("circle", {
+        class:
+          className +
+          (contexts.site[id] === chosen?.site ? " chosen" : "") +
+          (point === current ? " current" : "") +
+          (isChange && !contexts.side[id] ? " old" : ""),
+        cx: x(contexts.lifetime[id]),
+        cy: y(contexts.density[id]),
+        r: (2.5 + 11 * Math.sqrt(point.value / (shown[0].value || 1))).toFixed(1),
+        role: "button",
+        "aria-label": `${data.sites[contexts.site[id]].name}, ${className}`,
+      });
+      makeItem(circle, `point-${point.spot}`, point === (current ?? shown[0]));
+      return [circle, point];
+    }),
+  );
+  plotArea.setAttribute("height", String(PLOT_HEIGHT));
+  fill(plotArea, [...under, ...circles.keys(), ...over]);
+  drawnPlot = {view, circles};
+  byId("plot-status").textContent = describePlot(view, all, shown);
+}
+
+byId("plot-panel").hidden = !data.thresholds;
+
+// The parent listens, for Chromium makes an SVG element that hears of the focus a stop of Tab.
+addItems(
+  byId("plot-panel"),
+  (circle) => {
+    const id = drawnPlot.circles.get(circle)?.heaviest ?? 0;
+    change({site: contexts.site[id], context: id, stacks: 0});
+    document.querySelector('#contexts [aria-expanded="true"]')?.scrollIntoView({block: "nearest"});
+  },
+  (circle, key) => {
+    // In order along the axis, so that every point can be reached.
+    const along = key === "ArrowLeft" || key === "ArrowRight" ? "cx" : "cy";
+    const ordered = [...drawnPlot.circles.keys()].sort(
+      (a, b) => Number(a.getAttribute(along)) - Number(b.getAttribute(along)),
+    );
+    return ordered[ordered.indexOf(circle) + (key === "ArrowLeft" || key === "ArrowUp" ? -1 : 1)];
+  },
+);
+
+addTooltip(byId("plot-panel"), (circle) => {
+  const point = drawnPlot.circles.get(circle);
+  if (!point) return undefined;
+  const {name, source} = data.sites[contexts.site[point.heaviest]];
+  const total = new Total(where(drawnPlot.view.selected, (id) => spots[id] === point.spot));
+  return [
+    `${name} ${source}`,
+    `${countOf(point.contexts, "context")}: ${total.latest.className}`,
+    describeMeans(point.heaviest),
+    ...describeTotal(total),
+  ];
+});

@@ -1,0 +1,102 @@
+// The frame of the plot: logarithmic axes that fit the whole report, and clang's thresholds.
+import {contexts} from "./data.js";
+import {shape} from "./dom.js";
+import {formatLifetime, formatNumber} from "./format.js";
+
+/** @import {Thresholds} from "./data.js" */
+
+const LEFT = 50,
+  TOP = 6,
+  MARGIN_BELOW = 38;
+const ZERO_BAND = 34; // A logarithmic axis has no 0, so that gets a band of its own.
+
+/**
+ * Whole powers of ten from `start` to `end`, enough for all the values.
+ * @param {number[][]} lists @param {number} start @param {number} end
+ */
+function makeAxis(lists, start, end) {
+  let least = 1,
+    most = 1;
+  for (const values of lists) {
+    for (const value of values) {
+      if (value > 0 && value < least) least = value;
+      if (value > most) most = value;
+    }
+  }
+  const low = Math.floor(Math.log10(least)),
+    high = Math.ceil(Math.log10(most) + 0.5);
+  const first = start + Math.sign(end - start) * ZERO_BAND;
+  const step = Math.ceil((high - low) / Math.max(2, Math.abs(end - first) / 50));
+  const ticks = [0];
+  for (let power = low; power <= high; power += step) ticks.push(Number(`1e${power}`));
+  /** @param {number} value */
+  const at = (value) =>
+    value > 0
+      ? first + ((end - first) * (Math.log10(value) - low)) / (high - low)
+      : start + (first - start) * 0.25;
+  return {ticks, at};
+}
+
+/** @param {number} value */
+function tickText(value) {
+  return formatNumber(value).replace(/\.0+(?=\D)/, "");
+}
+
+/** @param {number} ms */
+function timeTickText(ms) {
+  const units = Object.entries({s: 1e3, ms: 1, µs: 1e-3});
+  const [unit, size] = units.find((each) => ms > each[1] / 2) ?? ["ns", 1e-6];
+  return ms ? `${tickText(Number((ms / size).toPrecision(1)))} ${unit}` : "0";
+}
+
+/** @param {Thresholds} thresholds @param {number} width @param {number} height */
+export function makeAxes({coldLifetime, coldDensity, hotDensity}, width, height) {
+  const right = width - 2,
+    bottom = height - MARGIN_BELOW;
+  const x = makeAxis([[coldLifetime], contexts.lifetime], LEFT, right - 18);
+  const y = makeAxis([[coldDensity, hotDensity], contexts.density], bottom, TOP + 8);
+  /** @param {number} left @param {number} top @param {string} anchor @param {string} words */
+  const label = (left, top, anchor, words, more = {}) =>
+    shape("text", {x: left, y: top, "text-anchor": anchor, ...more}, words);
+  const coldLeft = coldLifetime ? x.at(coldLifetime) : LEFT;
+  const coldTop = coldDensity ? y.at(coldDensity) : bottom;
+  const under = [
+    ...x.ticks.flatMap((ms) => [
+      shape("path", {class: "grid", d: `M${x.at(ms)} ${TOP}V${bottom}`}),
+      label(x.at(ms), bottom + 15, "middle", timeTickText(ms)),
+    ]),
+    ...y.ticks.flatMap((density) => [
+      shape("path", {class: "grid", d: `M${LEFT} ${y.at(density)}H${right}`}),
+      label(LEFT - 5, y.at(density) + 4, "end", tickText(density)),
+    ]),
+    label((LEFT + right) / 2, bottom + 33, "middle", "Mean lifetime"),
+    label(-(TOP + bottom) / 2, 10, "middle", "Accesses per byte and second", {
+      transform: "rotate(-90)",
+    }),
+    shape("rect", {
+      class: "cold",
+      x: coldLeft,
+      y: coldTop,
+      width: right - coldLeft,
+      height: bottom - coldTop,
+    }),
+    shape("rect", {
+      class: "hot",
+      x: LEFT,
+      y: TOP,
+      width: right - LEFT,
+      height: y.at(hotDensity) - TOP,
+    }),
+  ];
+  const over = [
+    label(
+      right - 4,
+      coldTop - 5,
+      "end",
+      `cold: from ${formatLifetime(coldLifetime)}, below ${formatNumber(coldDensity)}`,
+      {class: "cold"},
+    ),
+    label(right - 4, TOP + 14, "end", `hot: above ${formatNumber(hotDensity)}`, {class: "hot"}),
+  ];
+  return {x: x.at, y: y.at, under, over};
+}

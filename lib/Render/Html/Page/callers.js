@@ -1,0 +1,126 @@
+// The contexts of the chosen site, each of which opens to its stack.
+import {contexts, isChange, valueOf} from "./data.js";
+import {button, element, fill, remark} from "./dom.js";
+import {amountElement, classesOf, describeMeans, marksOf, scaleOf} from "./figures.js";
+import {findItem} from "./focus.js";
+import {countOf} from "./format.js";
+import {describeRoutes} from "./routes.js";
+import {makeStack} from "./stack.js";
+import {change} from "./state.js";
+import {Total} from "./sum.js";
+
+/** @import {Site} from "./data.js" */
+/** @import {View} from "./view.js" */
+
+/** @typedef {{ids: number[], value: number}} Entry A context or, in a change, it and its twins. */
+
+const CONTEXTS_AT_ONCE = 8;
+
+/** The largest first. @param {Int32Array} ids @param {number} metric */
+function rankEntries(ids, metric) {
+  /** @type {Map<number, Entry>} */
+  const entries = new Map();
+  for (const id of ids) {
+    const key = isChange ? contexts.twin[id] : id;
+    let entry = entries.get(key);
+    if (!entry) entries.set(key, (entry = {ids: [], value: 0}));
+    entry.ids.push(id);
+    entry.value += isChange && !contexts.side[id] ? -valueOf(id, metric) : valueOf(id, metric);
+  }
+  return [...entries.values()].sort((a, b) => Math.abs(b.value) - Math.abs(a.value));
+}
+
+/**
+ * The one whose stack is shown: of the new side, and the heaviest.
+ * @param {View} view
+ * @param {Entry} entry
+ */
+function shownContext({state, metric}, {ids}) {
+  if (ids.includes(state.context)) return state.context;
+  return ids.toSorted(
+    (a, b) => contexts.side[b] - contexts.side[a] || valueOf(b, metric) - valueOf(a, metric),
+  )[0];
+}
+
+/**
+ * @param {View} view
+ * @param {Site} site
+ * @param {Entry} entry
+ * @param {string} route
+ * @param {boolean} isOpen
+ */
+function makeEntry(view, site, entry, route, isOpen) {
+  const {ids} = entry;
+  const {metric} = view;
+  const total = new Total(ids);
+  const id = shownContext(view, entry);
+  // Past the last context, the state opens none.
+  const toggle = () =>
+    change({site: contexts.site[id], context: isOpen ? contexts.site.length : id});
+  const heading = button(
+    `context-${ids[0]}`,
+    toggle,
+    amountElement(total, metric),
+    ...classesOf(total),
+    element("span", "faint", isChange ? scaleOf(total, metric) : describeMeans(id)),
+    ...marksOf(total.latest),
+    element("span", "callers", route),
+  );
+  heading.ariaExpanded = String(isOpen);
+  if (!isOpen) return element("li", "", heading);
+  const alike = total.sides[contexts.side[id]].contexts;
+  const which =
+    `The ${contexts.side[id] ? "new" : "old"} stack` +
+    (alike > 1 ? `, one of ${alike.toLocaleString("en")} with these functions:` : ":");
+  return element("li", "", heading, isChange ? remark(which) : "", makeStack(view, id, site));
+}
+
+/** @param {View} view @param {Site} site @param {Int32Array} ids */
+export function makeContextList(view, site, ids) {
+  const {state, metric} = view;
+  const entries = rankEntries(ids, metric);
+  const closed = state.context === contexts.site.length;
+  const open = closed
+    ? undefined
+    : (entries.find((each) => each.ids.includes(state.context)) ?? entries[0]);
+  const limit = CONTEXTS_AT_ONCE * 2 ** state.stacks;
+  const shown = entries.slice(0, limit);
+  if (open && !shown.includes(open)) shown.push(open);
+
+  const routes = describeRoutes(
+    shown.map((entry) => shownContext(view, entry)),
+    site,
+  );
+  const list = fill(
+    element("ul"),
+    shown.map((entry, at) => makeEntry(view, site, entry, routes[at], entry === open)),
+  );
+  list.id = "contexts";
+  const parts = [
+    element("h3", "", countOf(entries.length, isChange ? "call path" : "context")),
+    list,
+  ];
+  if (shown.length < entries.length) {
+    const rest = new Total(
+      entries.slice(limit).flatMap((entry) => (entry === open ? [] : entry.ids)),
+    );
+    const more = button(
+      "more-contexts",
+      () => {
+        change({stacks: state.stacks + 1}, true);
+        findItem(`context-${entries[limit].ids[0]}`)?.focus();
+      },
+      "Show more",
+    );
+    parts.push(
+      element(
+        "p",
+        "faint",
+        amountElement(rest, metric),
+        ` in ${countOf(entries.length - shown.length, "other")} `,
+        more,
+      ),
+    );
+  }
+  return parts;
+}

@@ -1,0 +1,137 @@
+// The chosen site: its figures in the selection, its source, and the hint that clang will give.
+import {makeContextList} from "./callers.js";
+import {BYTES, allContexts, contexts, data, where} from "./data.js";
+import {byId, element, remark} from "./dom.js";
+import {makeTypes} from "./fields.js";
+import {
+  amountElement,
+  classesOf,
+  densityOf,
+  explainMarks,
+  knownMetrics,
+  scaleOf,
+} from "./figures.js";
+import {formatBytes, formatLifetime, formatNumber} from "./format.js";
+import {makeHeatStrip} from "./heat.js";
+import {Total} from "./sum.js";
+
+/** @import {Site} from "./data.js" */
+/** @import {Child} from "./dom.js" */
+/** @import {SiteRow, View} from "./view.js" */
+
+/** @param {Total} total */
+function makeFacts(total) {
+  /** @param {string} title @param {Child} value @param {string} beside */
+  const fact = (title, value, beside) =>
+    element(
+      "div",
+      "",
+      element("dt", "", title),
+      element("dd", "", value, " ", element("small", "", beside)),
+    );
+  const facts = knownMetrics.map((metric) =>
+    fact(data.metrics[metric].title, amountElement(total, metric), scaleOf(total, metric)),
+  );
+  if (data.thresholds) {
+    const {coldLifetime, coldDensity} = data.thresholds;
+    facts.push(
+      fact(
+        "Lifetime",
+        formatLifetime(total.latest.lifetime),
+        `cold from ${formatLifetime(coldLifetime)}`,
+      ),
+      fact("Density", densityOf(total.latest), `cold below ${formatNumber(coldDensity)}`),
+    );
+  }
+  return element("dl", "facts", ...facts);
+}
+
+/** @param {Site} site */
+function makeSource({lines, linesNote = data.linesNote}) {
+  const note = linesNote ? [remark(linesNote)] : [];
+  if (!lines) return note;
+  return [
+    element(
+      "pre",
+      "lines",
+      ...lines.text.map((text, index) =>
+        element(
+          "div",
+          lines.first + index === lines.at ? "chosen" : "",
+          element("span", "faint", String(lines.first + index)),
+          element("span", "", text),
+        ),
+      ),
+    ),
+    ...note,
+  ];
+}
+
+/** A site may hold several allocation calls, each with its own verdict. @param {Int32Array} ids */
+function makeVerdicts(ids) {
+  const lines = data.verdicts.flatMap(({name, text}, verdict) => {
+    const own = where(ids, (id) => contexts.verdict[id] === verdict);
+    if (!own.length) return [];
+    const bytes = formatBytes(new Total(own).on(BYTES, contexts.side[own[0]]));
+    return [
+      element(
+        "p",
+        "verdict",
+        element("b", "", name),
+        own.length < ids.length ? ` (${bytes}): ` : ": ",
+        text,
+      ),
+    ];
+  });
+  return lines.length ? [element("h3", "", "Hint"), ...lines] : [];
+}
+
+/** @param {Site} site */
+function makeOrigin({frame, name}) {
+  if (frame < 0) return [];
+  const [callee, file] = data.frames[frame];
+  const texts = [data.functions[callee][1], data.files[file]].filter(
+    (text) => text && text !== name,
+  );
+  return texts.length
+    ? [
+        element(
+          "details",
+          "faint",
+          element("summary", "", "Full name and path"),
+          ...texts.map((text) => element("p", "", element("code", "", text))),
+        ),
+      ]
+    : [];
+}
+
+/** @param {View} view @param {SiteRow | undefined} chosen */
+export function drawDetail(view, chosen) {
+  const panel = byId("detail");
+  if (!chosen) {
+    panel.replaceChildren(remark("No site to show."));
+    return;
+  }
+  const site = data.sites[chosen.site],
+    {total} = chosen;
+  const ids = where(view.selected, (id) => contexts.site[id] === chosen.site);
+  const latest = where(ids, (id) => total.sides[contexts.side[id]] === total.latest);
+  const isPart = where(allContexts, (id) => contexts.site[id] === chosen.site).length > ids.length;
+  panel.replaceChildren(
+    element(
+      "div",
+      "bar",
+      element("h2", "", site.name),
+      element("span", "faint", site.source),
+      ...classesOf(total),
+    ),
+    makeFacts(total),
+    ...explainMarks(total.latest),
+    ...makeSource(site),
+    ...makeVerdicts(latest),
+    ...makeTypes(site, isPart),
+    ...makeHeatStrip(latest),
+    ...makeContextList(view, site, ids),
+    ...makeOrigin(site),
+  );
+}

@@ -1,0 +1,56 @@
+// The keyboard: each panel is one stop of the Tab key, and the arrows move within it.
+
+/** @typedef {HTMLElement | SVGElement} Item */
+
+/** @param {EventTarget | null} target @returns {Item | null} */
+export function itemAt(target) {
+  return target instanceof Element ? target.closest("[data-key][tabindex]") : null;
+}
+
+/** @param {Item} item @param {string} key @param {boolean} isStop */
+export function makeItem(item, key, isStop) {
+  item.dataset.key = key;
+  item.tabIndex = isStop ? 0 : -1;
+}
+
+/** @param {string} key @returns {Item | null} */
+export function findItem(key) {
+  return document.querySelector(`[data-key="${key}"]`);
+}
+
+/**
+ * @param {Element} area Holds what went through makeItem.
+ * @param {(item: Item) => void} act For a click, Enter and the space bar.
+ * @param {(item: Item, key: string) => Element | null | undefined} neighbour
+ */
+export function addItems(area, act, neighbour) {
+  area.addEventListener("click", ({target}) => {
+    const item = itemAt(target);
+    if (item) act(item);
+  });
+  area.addEventListener("focusin", ({target}) => {
+    const item = itemAt(target);
+    if (!item) return;
+    area.querySelector('[tabindex="0"]')?.setAttribute("tabindex", "-1");
+    item.tabIndex = 0;
+  });
+  area.addEventListener("keydown", (event) => {
+    const {key, altKey, metaKey, target} = /** @type {KeyboardEvent} */ (event);
+    const item = itemAt(target);
+    if (!item || altKey || metaKey) return; // With those, the arrows are Back and Forward.
+    if (key === "Enter" || key === " ") act(item);
+    else if (key.startsWith("Arrow")) itemAt(neighbour(item, key) ?? null)?.focus();
+    else return;
+    event.preventDefault();
+  });
+}
+
+/** Leaves the focus on the like of what had it, or else in its panel. @param {() => void} draw */
+export function keepingFocus(draw) {
+  const before = /** @type {Item | null} */ (document.activeElement);
+  const panel = before?.closest("section");
+  draw();
+  if (!before || (before.isConnected && !before.matches(":disabled"))) return;
+  const after = findItem(before.dataset.key ?? "") ?? panel?.querySelector('[tabindex="0"]');
+  after?.focus({preventScroll: true});
+}

@@ -1,0 +1,53 @@
+// A few words for each context of a site, which tell it from the others.
+import {data, framesOf, labelOf} from "./data.js";
+import {findSite} from "./stack.js";
+
+/** @import {Site} from "./data.js" */
+
+/** @param {number} frame */
+function frameText(frame) {
+  return `${data.labels[labelOf(frame)]} ${data.frames[frame][2]}`;
+}
+
+/**
+ * For each list, how many of its first frames some other list starts with too.
+ * @param {number[][]} lists
+ */
+function sharedLengths(lists) {
+  /** @type {(a: number[], b: number[] | undefined) => number} */
+  const shared = (a, b = []) => {
+    const at = a.findIndex((frame, index) => frame !== b[index]);
+    return at < 0 ? a.length : at;
+  };
+  // In sorted order, the most alike are neighbours.
+  const sorted = lists.toSorted((a, b) => (a[shared(a, b)] ?? -1) - (b[shared(a, b)] ?? -1));
+  const lengths = new Map(
+    sorted.map((list, at) => [
+      list,
+      Math.max(shared(list, sorted[at - 1]), shared(list, sorted[at + 1])),
+    ]),
+  );
+  return lists.map((list) => lengths.get(list) ?? 0);
+}
+
+/**
+ * "from f() a.cpp:3": the nearest caller, after the frame that is this context's alone, be
+ * that further out or below the site.
+ * @param {number[]} ids @param {Site} site
+ */
+export function describeRoutes(ids, site) {
+  const routes = ids.map((id) => {
+    const frames = framesOf(id);
+    const at = findSite(frames, site);
+    return {callers: frames.slice(at + 1), callees: frames.slice(0, Math.max(at, 0)).reverse()};
+  });
+  const shared = sharedLengths(routes.map(({callers, callees}) => [...callers, ...callees]));
+  return routes.map(({callers, callees}, index) => {
+    const nearest = callers.findIndex((frame) => !data.standard[labelOf(frame)]);
+    const from = nearest < 0 ? "" : `from ${frameText(callers[nearest])}`;
+    const own = [...callers, ...callees][shared[index]];
+    if (own === undefined || shared[index] <= nearest || (ids.length === 1 && from)) return from;
+    const how = shared[index] < callers.length ? "under" : "through";
+    return `${how} ${frameText(own)}${from && `, ${from}`}`;
+  });
+}

@@ -1,0 +1,73 @@
+// One context's whole stack, from the allocator outwards.
+import {data, framesOf, labelOf} from "./data.js";
+import {element, fill} from "./dom.js";
+import {countOf} from "./format.js";
+
+/** @import {Site} from "./data.js" */
+/** @import {View} from "./view.js" */
+
+const SHORTEST_FOLD = 3;
+
+/**
+ * Where the site is among a context's frames; -1 if nowhere.
+ * @param {number[]} frames
+ * @param {Site} site
+ */
+export function findSite(frames, {name, source}) {
+  return frames.findIndex(
+    (frame) => data.labels[labelOf(frame)] === name && data.frames[frame][2] === source,
+  );
+}
+
+/** @param {number} frame @param {number} times @param {boolean} matches @param {boolean} isSite */
+function frameLine(frame, times, matches, isSite) {
+  const [callee, file, source, own] = data.frames[frame];
+  const line = element(
+    "li",
+    own ? "" : "faint",
+    element(isSite ? "b" : "span", matches ? "match" : "", data.labels[labelOf(frame)]),
+    " ",
+    element("span", "faint", source),
+    times > 1 ? ` × ${times.toLocaleString("en")}` : "",
+  );
+  line.title = `${data.functions[callee][1]}\n${data.files[file]}`;
+  return line;
+}
+
+/** @param {View} view @param {number} id @param {Site} site */
+export function makeStack({state, search}, id, site) {
+  const frames = framesOf(id);
+  const siteAt = findSite(frames, site);
+  /** @type {HTMLElement[]} */
+  const lines = [];
+  /** Hidden frames since the last shown one. @type {HTMLElement[]} */
+  let run = [];
+  function endRun() {
+    if (run.length < SHORTEST_FOLD) lines.push(...run);
+    else
+      lines.push(
+        element(
+          "li",
+          "",
+          element(
+            "details",
+            "",
+            element("summary", "faint", countOf(run.length, "library frame")),
+            fill(element("ol"), run),
+          ),
+        ),
+      );
+    run = [];
+  }
+  for (let at = 0, end = 1; at < frames.length; at = end++) {
+    while (frames[end] === frames[at]) ++end;
+    const matches = search.frames[frames[at]];
+    const hidden =
+      !state.standard && data.standard[labelOf(frames[at])] && !matches && at !== siteAt;
+    if (!hidden) endRun();
+    (hidden ? run : lines).push(frameLine(frames[at], end - at, matches, at === siteAt));
+  }
+  endRun();
+  if (!frames.length) lines.push(element("li", "faint", "No frame was recorded."));
+  return fill(element("ol", "stack"), lines);
+}

@@ -1,0 +1,103 @@
+// Sums of contexts. A total is a sum for each side: one, or the old and the new.
+import {BYTES, CLASSES, contexts, data, isChange} from "./data.js";
+
+export class Sum {
+  contexts = 0;
+  values = new Float64Array(data.metrics.length);
+  /** The contexts of each class, and their weight. */
+  inClass = new Float64Array(CLASSES.length);
+  classWeights = new Float64Array(CLASSES.length);
+  /** The marks of some context, and those of all. */
+  someMarks = 0;
+  allMarks = -1;
+  #weight = 0;
+  #lifetime = 0;
+  #density = 0;
+
+  /** @param {number} id */
+  add(id) {
+    ++this.contexts;
+    for (let metric = 0; metric < this.values.length; ++metric)
+      this.values[metric] += contexts.values[metric][id];
+    // Contexts of no bytes count only where there are no others.
+    const weight = contexts.values[BYTES][id] || 1e-9;
+    ++this.inClass[contexts.class[id]];
+    this.classWeights[contexts.class[id]] += weight;
+    this.someMarks |= contexts.marks[id];
+    this.allMarks &= contexts.marks[id];
+    this.#weight += weight;
+    this.#lifetime += weight * contexts.lifetime[id];
+    this.#density += weight * contexts.density[id] * contexts.byteFactor[id];
+  }
+
+  /** @param {Sum} other */
+  join(other) {
+    this.contexts += other.contexts;
+    for (const key of /** @type {const} */ (["values", "inClass", "classWeights"]))
+      other[key].forEach((part, at) => (this[key][at] += part));
+    this.someMarks |= other.someMarks;
+    this.allMarks &= other.allMarks;
+    this.#weight += other.#weight;
+    this.#lifetime += other.#lifetime;
+    this.#density += other.#density;
+  }
+
+  get lifetime() {
+    return this.#lifetime / this.#weight;
+  }
+  get density() {
+    return this.#density / this.#weight;
+  }
+  get className() {
+    return CLASSES[this.inClass.indexOf(this.contexts)] ?? "mixed";
+  }
+}
+
+export class Total {
+  sides = data.runs.map(() => new Sum());
+
+  /** @param {Iterable<number>} ids */
+  constructor(ids = []) {
+    for (const id of ids) this.add(id);
+  }
+
+  /** @param {number} id */
+  add(id) {
+    this.sides[contexts.side[id]].add(id);
+  }
+
+  /** @param {Total[]} parts */
+  static of(parts) {
+    const whole = new Total();
+    for (const part of parts) whole.sides.forEach((sum, side) => sum.join(part.sides[side]));
+    return whole;
+  }
+
+  /** The new side, unless that is empty. */
+  get latest() {
+    return this.sides.findLast((sum) => sum.contexts) ?? this.sides[0];
+  }
+  get contexts() {
+    return this.sides.reduce((count, sum) => count + sum.contexts, 0);
+  }
+
+  /** @param {number} metric @param {number} side */
+  on(metric, side) {
+    return this.sides[side].values[metric] / data.runs[side];
+  }
+
+  /** The amount or, in a change, how much it grew. @param {number} metric */
+  value(metric) {
+    return isChange ? this.on(metric, 1) - this.on(metric, 0) : this.on(metric, 0);
+  }
+}
+
+/**
+ * Orders totals with the largest amount, or the largest change, first.
+ * @param {number} metric @returns {(a: {total: Total}, b: {total: Total}) => number}
+ */
+export function byLargest(metric) {
+  return (a, b) =>
+    Math.abs(b.total.value(metric)) - Math.abs(a.total.value(metric)) ||
+    b.total.latest.values[BYTES] - a.total.latest.values[BYTES];
+}

@@ -1,0 +1,96 @@
+// The totals of the selection, what it is in words, and the report's notes.
+import {BYTES, contexts, data, isChange, where} from "./data.js";
+import {byId, element} from "./dom.js";
+import {amountElement, amountOf, knownMetrics, scaleOf} from "./figures.js";
+import {countOf} from "./format.js";
+import {Total} from "./sum.js";
+import {callTree, treeLabels} from "./tree.js";
+import {grandTotal} from "./view.js";
+
+/** @import {Child} from "./dom.js" */
+/** @import {View} from "./view.js" */
+
+/** @param {View} view @param {number} metric */
+function metricCard(view, metric) {
+  const {key, title} = data.metrics[metric];
+  const isPart = isChange || view.total.contexts < grandTotal.contexts;
+  const card = element(
+    "div",
+    metric === view.metric ? "chosen" : "",
+    element("dt", "", title),
+    element(
+      "dd",
+      "",
+      amountElement(view.total, metric),
+      " ",
+      element("small", "", isPart ? scaleOf(view.total, metric) : ""),
+    ),
+  );
+  card.dataset.metric = key;
+  return card;
+}
+
+/** Each thing that narrows the selection. @param {View} view @returns {Child[][]} */
+function describeFilters({state, search, preset, zoom}) {
+  const filters = [];
+  if (search.focus)
+    filters.push([element("code", "", `--focus='${search.focus.replaceAll("'", "'\\''")}'`)]);
+  if (preset)
+    filters.push([
+      element("code", "", `--preset=${preset.key}`),
+      `: ${preset.text[0].toLowerCase()}${preset.text.slice(1)}`,
+    ]);
+  if (zoom.length > 1 || state.skip) {
+    const name = treeLabels[callTree(state.zoomStandard).label[zoom[zoom.length - 1]]];
+    filters.push([
+      "the zoom on ",
+      element("b", "", name),
+      state.skip ? ` without its ${countOf(state.skip, "largest callee")}` : "",
+    ]);
+  }
+  return filters;
+}
+
+/** @param {View} view @returns {Child[]} */
+function describeSelection(view) {
+  const {total, metric, search} = view;
+  const filters = describeFilters(view).flatMap((filter, index) => [
+    index ? " and " : "",
+    ...filter,
+  ]);
+  const extent = `${countOf(total.contexts, "context")} at ${countOf(view.sites.length, "site")}`;
+  if (!filters.length) return [`Everything: ${extent}.`];
+  const fault = search.fault ? ` Searched for as plain text, since ${search.fault}.` : "";
+  if (total.contexts)
+    return [
+      amountElement(total, metric),
+      ` (${scaleOf(total, metric)}) in ${extent}, selected by `,
+      ...filters,
+      `.${fault}`,
+    ];
+  const advice =
+    search.focus && !search.found.length ? " No function or file matches; capitals count." : "";
+  return ["Nothing is selected by ", ...filters, `.${advice}${fault}`];
+}
+
+/** @param {View} view */
+function describeNearMisses({preset, candidates}) {
+  if (preset?.key !== "never-accessed") return [];
+  const near = new Total(where(candidates, (id) => contexts.nearMiss[id]));
+  if (!near.contexts) return [];
+  return [
+    `Another ${amountOf(near, BYTES)} may be untouched too, since small blocks inherit ` +
+      "the access counts of earlier ones.",
+  ];
+}
+
+/** @param {View} view */
+export function drawSummary(view) {
+  byId("summary").replaceChildren(...knownMetrics.map((metric) => metricCard(view, metric)));
+  byId("selection").replaceChildren(...describeSelection(view));
+  const scope = [...describeNearMisses(view), ...data.scope];
+  byId("scope").replaceChildren(...scope.map((note) => element("li", "", note)));
+}
+
+byId("notes").append(...data.notes.map((note) => element("li", "", note)));
+byId("notes-panel").hidden = !data.notes.length;

@@ -1,0 +1,108 @@
+// The stacks as a tree of function names, with or without the standard library's.
+// Nothing here recurses, for stacks can be deep.
+import {contexts, data, labelOf, stacks, valueOf, where} from "./data.js";
+
+export const treeLabels = [...data.labels, "all", "[libraries only]"];
+const UNKNOWN_LABEL = 0;
+const ROOT_LABEL = data.labels.length,
+  LIBRARIES_LABEL = ROOT_LABEL + 1;
+
+/** Node 0 is the root, and a node comes after its parent. */
+export class CallTree {
+  parent = [0];
+  label = [ROOT_LABEL];
+  #firstChild = [0];
+  #nextSibling = [0];
+
+  /**
+   * @param {boolean} standard Whether to keep its frames. Else their callees go to their caller.
+   */
+  constructor(standard) {
+    /** For each label, its nodes by their parent. @type {Map<number, number>[]} */
+    const known = treeLabels.map(() => new Map());
+    /** @type {(parent: number, label: number) => number} */
+    const child = (parent, label) => {
+      let node = known[label].get(parent);
+      if (!node) known[label].set(parent, (node = this.#addNode(parent, label)));
+      return node;
+    };
+    const chains = data.chains.map((chain) =>
+      chain.map(labelOf).filter((label) => standard || !data.standard[label]),
+    );
+    const ofStack = new Int32Array(stacks.caller.length);
+    for (let stack = 1; stack < ofStack.length; ++stack)
+      ofStack[stack] = chains[stacks.chain[stack]].reduce(
+        child,
+        ofStack[stack - stacks.caller[stack]],
+      );
+
+    /** Each context's leaf. A stack that is hidden whole would leave a gap with no explanation. */
+    this.leaf = Int32Array.from(contexts.stack, (stack, id) => {
+      if (ofStack[stack]) return ofStack[stack];
+      const {frame} = data.sites[contexts.site[id]];
+      return frame < 0 ? child(0, UNKNOWN_LABEL) : child(child(0, LIBRARIES_LABEL), labelOf(frame));
+    });
+  }
+
+  /** @param {number} parent @param {number} label */
+  #addNode(parent, label) {
+    const node = this.parent.push(parent) - 1;
+    this.label.push(label);
+    this.#firstChild.push(0);
+    this.#nextSibling.push(this.#firstChild[parent]);
+    this.#firstChild[parent] = node;
+    return node;
+  }
+
+  /**
+   * The metric of those contexts at or below each node.
+   * @param {Int32Array} ids
+   * @param {number} metric
+   */
+  weigh(ids, metric) {
+    const sums = new Float64Array(this.parent.length);
+    for (const id of ids) sums[this.leaf[id]] += valueOf(id, metric);
+    if (ids.length)
+      for (let node = sums.length - 1; node; --node) sums[this.parent[node]] += sums[node];
+    return sums;
+  }
+
+  /**
+   * Those that weigh anything, the heaviest first.
+   * @param {number} node
+   * @param {Float64Array} sums
+   */
+  children(node, sums) {
+    const found = [];
+    for (let each = this.#firstChild[node]; each; each = this.#nextSibling[each])
+      if (sums[each]) found.push(each);
+    return found.sort((a, b) => sums[b] - sums[a] || a - b);
+  }
+
+  /**
+   * The contexts that pass through one of `nodes`.
+   * @param {Int32Array} ids
+   * @param {number[]} nodes
+   */
+  within(ids, nodes) {
+    const inside = new Uint8Array(this.parent.length);
+    for (const node of nodes) inside[node] = 1;
+    for (let node = 1; node < inside.length; ++node) inside[node] |= inside[this.parent[node]];
+    return where(ids, (id) => inside[this.leaf[id]]);
+  }
+
+  /** From the root to `node`. @param {number} node */
+  path(node) {
+    const nodes = [node];
+    while (node) nodes.push((node = this.parent[node]));
+    return nodes.reverse();
+  }
+}
+
+/** @type {CallTree[]} */
+const callTrees = [];
+
+/** @param {boolean} standard */
+export function callTree(standard) {
+  return (callTrees[Number(standard)] ??= new CallTree(standard));
+}

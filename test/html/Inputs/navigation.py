@@ -1,0 +1,167 @@
+from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.wait import WebDriverWait
+
+from page import expect, expect_in, run_checks
+
+BUFFER = "depot::buffer(unsigned long)"
+FILL = "depot::fill(unsigned long)"
+
+
+def appearance(page):
+    """The controls, and the text of every panel."""
+    return page.script("""
+        const value = (id) => document.getElementById(id).value;
+        return [value("search"), value("metric"), document.getElementById("hide-standard").checked,
+                document.getElementById("report").textContent]""")
+
+
+def check_history(page):
+    page.open("depot")
+    seen = [appearance(page)]
+    for step in (lambda: page.choose_metric("count"),
+                 lambda: page.type_search("depot::"),
+                 lambda: page.choose_metric("bytes"),
+                 lambda: page.named("#sites th button", "Site").click(),
+                 lambda: page.choose_site(FILL),
+                 lambda: page.frame(FILL).click(),
+                 lambda: page.one("#hide-standard").click(),
+                 lambda: page.choose_preset("tiny")):
+        step()
+        assert appearance(page) not in seen
+        seen.append(appearance(page))
+
+    def await_step(index):
+        WebDriverWait(page.browser, 60, 0.02).until(lambda _: appearance(page) == seen[index])
+
+    address = page.browser.current_url
+    page.browser.refresh()
+    page.await_drawing()
+    await_step(-1)
+    for index in reversed(range(len(seen) - 1)):
+        page.browser.back()
+        await_step(index)
+    # Out of the report, and in again.
+    page.browser.back()
+    for index in 0, 1:
+        page.browser.forward()
+        page.await_drawing()
+        await_step(index)
+    fragment = address[address.index("#"):]
+    page.open("depot", fragment)
+    await_step(-1)
+
+    # Another report's numbers would name other frames. Nonsense is passed over.
+    page.open("plain", fragment)
+    expect(page.one("#search").get_property("value"), "depot::")
+    assert not page.one("#reset-zoom").is_enabled()
+    fingerprint = fragment.partition("report=")[2]
+    page.open("depot", f"#zoom=99999&site=x&context=77777&metric=%zz&preset=1&report={fingerprint}")
+    expect(appearance(page), seen[0])
+
+
+def check_zoom(page):
+    page.open("depot")
+    everything = page.total()
+    page.frame(FILL).click()
+    expect((page.total(), page.sites(), page.frames()), (65528, [FILL], ["all", "main", FILL]))
+    page.one("#hide-standard").click()
+    assert page.total() == 65528 and page.share(FILL) > 0.99
+    inner = next(name for name in page.frames() if "_M_realloc" in name)
+    page.frame(inner).click()
+    page.one("#hide-standard").click()
+    expect((page.total(), page.frames()), (65528, ["all", "main", FILL]))
+    page.press(Keys.ESCAPE)
+    expect(page.total(), everything)
+
+
+def tab_to(page, selector):
+    for _ in range(40):
+        page.press(Keys.TAB)
+        if page.script("return document.activeElement.matches(arguments[0])", selector):
+            return
+    raise AssertionError(f"Tab never reaches {selector}")
+
+
+def check_keyboard(page):
+    page.open("depot")
+    tab_to(page, "#flame div")
+    page.press(Keys.DOWN, Keys.DOWN, Keys.RIGHT)
+    expect(page.focused(), "depot::spare()")
+    expect_in("Bytes: 391 KiB", page.text("#tooltip"))
+    page.press(Keys.ENTER)
+    expect((page.total(), page.focused()), (400000, "depot::spare()"))
+    page.press(Keys.ESCAPE, Keys.UP)
+    assert page.total() > 400000 and page.focused() == "main"
+
+    tab_to(page, "#sites tbody tr")
+    page.press(Keys.DOWN, Keys.DOWN, Keys.ENTER)
+    expect(page.text("#detail h2"), page.sites()[2])
+    expect_in(page.sites()[2], page.focused())
+
+    tab_to(page, "#plot circle")
+    points = page.texts("#plot circle")
+    page.press(*[Keys.LEFT] * len(points))
+    reached = []
+    for _ in points:
+        reached.append(page.focused())
+        page.press(Keys.RIGHT)
+    expect(sorted(reached), sorted(points))
+    page.press(Keys.ENTER)
+    expect((page.text("#detail h2"), page.focused()), (reached[-1].rpartition(", ")[0], reached[-1]))
+
+
+def check_contexts(page):
+    page.open("depot", "#search=buffer")
+    expect(page.values("#contexts"), [500000, 400000])
+    expect_in("depot::busy()", page.text(".stack"))
+    page.one("#plot circle.cold").click()
+    expect(page.texts(".stack > li > :first-child")[:3], [BUFFER, "depot::spare()", "main"])
+
+    # The frames below the site, folded.
+    page.type_search("fill")
+    fold = page.one(".stack details")
+    assert "allocate" not in fold.text
+    page.one(".stack summary").click()
+    expect_in("allocate", fold.text)
+
+
+def check_details(page):
+    page.open("depot")
+    expect(page.text(".lines .chosen"), "15KEEP char *buffer(size_t Size) { return new char[Size]; }")
+    expect_in("</script><img src=x", page.text(".lines"))
+    expect((page.browser.title, page.all("img")), ("Heap profile of depot", []))
+    expect(page.texts(".verdict b"), ["notcold", "cloning"])
+    page.choose_site("depot::legacy()")
+    expect(page.texts(".verdict b"), ["malloc"])
+    page.choose_site("depot::churn()")
+    expect([page.hover(cell) for cell in page.all(".heat div")],
+           ["Bytes 0 to 7Accesses: 2000", "Bytes 8 to 15Accesses: 0",
+            "Bytes 16 to 23Accesses: 1000", "Bytes 24 to 31Accesses: 0"])
+
+    # libstdc++ allocates a pool for exceptions before main.
+    page.open("plain")
+    expect_in("export with --with-source", page.text("#detail"))
+    page.choose_site(next(name for name in page.sites() if "+0x" in name))
+    expect_in("No frame of your own code", page.text("#detail"))
+    expect_in("[malloc] cannot get a hint", page.text("#notes"))
+
+
+def check_narrow_windows(page):
+    for width in 1150, 375, 320:
+        page.resize(width)
+        page.open("depot", "#standard=true&search=fill|churn|buffer")
+        for site in page.sites():
+            page.choose_site(site)
+            expect(page.script("""
+                const spills = (inner, outer) =>
+                    inner.getBoundingClientRect().right > outer.getBoundingClientRect().right;
+                const scrolls = (each) => each.scrollWidth > each.clientWidth;
+                return [
+                    ...[...document.querySelectorAll("html, section, #sites-view")].filter(scrolls),
+                    ...[...document.querySelectorAll("#sites .line")].filter(
+                        (line) => scrolls(line) || spills(line, line.closest("td"))),
+                ].map((each) => each.id || each.textContent)"""), [])
+        expect(page.texts("#sites .line"), [":15", ":29", ":47"])
+
+
+run_checks(globals())
