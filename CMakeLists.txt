@@ -10,6 +10,7 @@ option(MEMPROF_BUILD_FUZZERS "Build the libFuzzer targets (needs clang)" OFF)
 option(MEMPROF_STATIC_TOOL "Link the C++ libraries into the tool, to start faster"
        ${PROJECT_IS_TOP_LEVEL})
 option(MEMPROF_FUNCTIONS_ONLY "As a subproject, only define the CMake functions" OFF)
+option(MEMPROF_UNITY_BUILD "Compile each folder as one file" ON)
 option(MEMPROF_WERROR "Treat warnings as errors" OFF)
 set(MEMPROF_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
@@ -60,6 +61,7 @@ if(MEMPROF_BUILD_FUZZERS)
   add_link_options(-fsanitize=fuzzer-no-link)
 endif()
 
+include(cmake/Sources.cmake)
 add_subdirectory(lib)
 add_subdirectory(tools/memprof-dump)
 if(MEMPROF_BUILD_FUZZERS)

@@ -13,7 +13,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
     return -1;
 
   std::vector<uint64_t> Wanted = {0, guidOf("main"), UINT64_MAX};
-  if (auto P = llvm::expectedToOptional(readIndexed(Bytes, {.Wanted = &Wanted})))
+  if (auto P =
+          llvm::expectedToOptional(readIndexed(Bytes, {.Wanted = &Wanted})))
     require(P->RecordOwners.size() <= Wanted.size(),
             "only wanted records are read");
   exerciseProfile(fileOf(Data, Size));

@@ -1,5 +1,7 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(memprof STATIC ${sources})
+add_library(memprof STATIC)
+memprof_add_sources(memprof)
+# It opens the namespace `detail`, which would make its neighbours' names ambiguous.
+set_source_files_properties(Api/HeapProfile.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(memprof::memprof ALIAS memprof)
 set_target_properties(memprof PROPERTIES POSITION_INDEPENDENT_CODE ON
                                          CXX_VISIBILITY_PRESET hidden)
@@ -25,7 +27,7 @@ target_include_directories(memprof-private SYSTEM INTERFACE ${llvm_headers})
 target_link_libraries(
   memprof
   PRIVATE $<BUILD_INTERFACE:memprof-private> LLVMDebugInfoGSYM LLVMDebugInfoDWARF
-          LLVMObject LLVMBitReader LLVMCore LLVMProfileData LLVMDemangle LLVMSupport yaml-cpp::yaml-cpp
-          ZLIB::ZLIB memprof::deflate LibLZMA::LibLZMA)
+          LLVMObject LLVMBitReader LLVMCore LLVMProfileData LLVMDemangle LLVMSupport
+          yaml-cpp::yaml-cpp ZLIB::ZLIB memprof::deflate LibLZMA::LibLZMA)
 
 include(Render/Html/Assets.cmake)

@@ -33,7 +33,7 @@ std::string describeChange(Metric Measure, uint64_t Old, uint64_t New) {
 }
 
 static const Figures &figuresOf(const Row *Group) {
-  static constexpr Figures Nothing;
+  static const Figures Nothing;
   return Group ? Group->Sum : Nothing;
 }
 

@@ -1,10 +1,10 @@
 #include "Analysis/HintAdvice.h"
 
-#include "Analysis/NothingCold.h"
 #include "Analysis/Notes.h"
+#include "Analysis/NothingCold.h"
 #include "Analysis/Units.h"
-#include "Model/ThresholdFlags.h"
 #include "Model/CompilerFlags.h"
+#include "Model/ThresholdFlags.h"
 #include "Support/Text.h"
 
 namespace memprof::detail {
@@ -20,10 +20,11 @@ public:
     std::vector<Message> &Lines = Result.Advice;
     // A line for each reason that has cold bytes.
     auto Add = [&](Reason Why, const Message &Cure) {
-      if (auto It = Hints.ColdByReason.find(Why); It != Hints.ColdByReason.end())
-        Lines.push_back(formatStr("{0}: {1}", formatBytes(It->second),
-                                  meaningOf(Is, Why)) +
-                        Cure);
+      if (auto It = Hints.ColdByReason.find(Why);
+          It != Hints.ColdByReason.end())
+        Lines.push_back(
+            formatStr("{0}: {1}", formatBytes(It->second), meaningOf(Is, Why)) +
+            Cure);
     };
     std::string Use =
         formatStr("{0}MERGED {1}{2}", clang_flags::Use, clang_flags::PassHints,
@@ -31,8 +32,8 @@ public:
     switch (Is) {
     case Verdict::Cold:
       Result.Title = "hinted directly";
-      Lines.emplace_back("Merge the profile, and compile at -O1 or above with " +
-                         Use);
+      Lines.emplace_back(
+          "Merge the profile, and compile at -O1 or above with " + Use);
       break;
     case Verdict::Cloning:
       Result.Title = "need cloning";
@@ -69,10 +70,9 @@ public:
       Add(Reason::NoStartLines, formatStr(". Compile with {0}, and profile "
                                           "again",
                                           clang_flags::Debug));
-      Add(Reason::MergedCall,
-          ". Profile a build at a lower -O level, or with "
-          "-mllvm=-enable-tail-merge=false "
-          "-mllvm=-simplifycfg-sink-common=false");
+      Add(Reason::MergedCall, ". Profile a build at a lower -O level, or with "
+                              "-mllvm=-enable-tail-merge=false "
+                              "-mllvm=-simplifycfg-sink-common=false");
       break;
     case Verdict::Stale:
       Result.Title = "lost to changes in the code";
@@ -105,10 +105,10 @@ static std::string headlineOf(const Report &R, const BytesByVerdict &Cold) {
   std::string Runs = R.runs() > 1 ? " in " + describeRuns(R) : "";
   if (!Cold.total())
     return formatStr("Nothing is cold, of {0}{1}", formatBytes(Bytes), Runs);
-  return formatStr("{0} ({1}) of {2}{3} is cold, and {4} of that can get a hint",
-                   formatBytes(Cold.total()), percentOf(Cold.total(), Bytes),
-                   formatBytes(Bytes), Runs,
-                   percentOf(Cold.hinted(), Cold.total()));
+  return formatStr(
+      "{0} ({1}) of {2}{3} is cold, and {4} of that can get a hint",
+      formatBytes(Cold.total()), percentOf(Cold.total(), Bytes),
+      formatBytes(Bytes), Runs, percentOf(Cold.hinted(), Cold.total()));
 }
 
 static void noteTarget(const HintTable &Hints, std::vector<Message> &Notes) {

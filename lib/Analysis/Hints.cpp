@@ -55,10 +55,10 @@ public:
     Call.Sum.add(R.figuresOf(Id));
     Call.Cold.add(Ruled.Is, Cold);
 
-    auto [It, IsNew] = PartIndexes.try_emplace(
-        {Index, Ruled.Is, Ruled.Why, Ruled.Doubt,
-         Ruled.At ? View.keyOf(Ruled.At) : 0},
-        Call.Parts.size());
+    auto [It, IsNew] =
+        PartIndexes.try_emplace({Index, Ruled.Is, Ruled.Why, Ruled.Doubt,
+                                 Ruled.At ? View.keyOf(Ruled.At) : 0},
+                                Call.Parts.size());
     if (IsNew)
       Call.Parts.push_back({Ruled});
     CallPart &Part = Call.Parts[It->second];
@@ -82,8 +82,9 @@ public:
     for (HintedCall &Call : Result.Calls)
       settle(Call);
     std::ranges::sort(Result.Calls, {}, [&](const HintedCall &Call) {
-      return std::tuple(~Call.Sum.sumOf(Metric::ColdBytes), ~Call.Sum.sumOf(Metric::Bytes),
-                        keyOf(Call.Place), Call.Is);
+      return std::tuple(~Call.Sum.sumOf(Metric::ColdBytes),
+                        ~Call.Sum.sumOf(Metric::Bytes), keyOf(Call.Place),
+                        Call.Is);
     });
     return std::move(Result);
   }
@@ -107,9 +108,9 @@ private:
     BytesByVerdict Weights;
     for (CallPart &Part : Call.Parts) {
       Weights.add(Part.Ruled.Is, HasCold ? Part.ColdBytes : Part.Bytes);
-      std::ranges::stable_sort(Part.Contexts, std::greater(), [&](ContextId Id) {
-        return P.Contexts[Id].Stats[Field::TotalSize];
-      });
+      std::ranges::stable_sort(
+          Part.Contexts, std::greater(),
+          [&](ContextId Id) { return P.Contexts[Id].Stats[Field::TotalSize]; });
     }
     // The parts of the call's verdict come first; a tie goes to the worse news.
     std::ranges::stable_sort(

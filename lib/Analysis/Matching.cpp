@@ -16,11 +16,10 @@ struct Candidate {
   uint64_t Position = 0; ///< Holds until the code around it is edited.
   uint32_t Column = 0;   ///< Holds until its own line is edited.
 };
-using Candidates = std::vector<Candidate>;
 
 struct Family {
-  Candidates Old;
-  Candidates New;
+  std::vector<Candidate> Old;
+  std::vector<Candidate> New;
 };
 
 using Evidence = std::array<uint64_t, 4>;
@@ -80,7 +79,7 @@ static void pairBy(Family &Rows, std::vector<RowPair> &Pairs,
                      std::exchange(New.Group, nullptr)});
     Waiting.erase(Found);
   }
-  for (Candidates *Side : {&Rows.Old, &Rows.New})
+  for (std::vector<Candidate> *Side : {&Rows.Old, &Rows.New})
     std::erase_if(*Side, [](const Candidate &Each) { return !Each.Group; });
 }
 
@@ -98,7 +97,7 @@ static void pairFamily(Family &Rows, std::vector<RowPair> &Pairs) {
   auto Alike = [&](auto Key) {
     return std::ranges::equal(Rows.Old, Rows.New, {}, Key, Key);
   };
-  for (Candidates *Side : {&Rows.Old, &Rows.New})
+  for (std::vector<Candidate> *Side : {&Rows.Old, &Rows.New})
     std::ranges::sort(*Side, {}, [&](const Candidate &C) {
       return std::pair(Place(C), C.Group);
     });

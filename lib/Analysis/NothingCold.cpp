@@ -27,10 +27,11 @@ static std::string findCause(const Report &R) {
                      "threshold",
                      P.Source.Inputs > 1 ? "The shortest run" : "The run",
                      formatLifetime(Run), Limits.ColdLifetime);
-  return formatStr("The longest mean lifetime is {0}, which is shorter than the "
-                   "{1} s that a cold block must live. If the run was that "
-                   "short, run for longer; or lower the threshold",
-                   formatLifetime(Longest), Limits.ColdLifetime);
+  return formatStr(
+      "The longest mean lifetime is {0}, which is shorter than the "
+      "{1} s that a cold block must live. If the run was that "
+      "short, run for longer; or lower the threshold",
+      formatLifetime(Longest), Limits.ColdLifetime);
 }
 
 /// From the least change to the greatest.

@@ -2,15 +2,13 @@
 
 #include "Binary/MiniDebugInfo.h"
 #include "Binary/SectionTable.h"
+#include "Support/Pages.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/BuildID.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/LEB128.h"
-#include "llvm/Support/Process.h"
-
-#include <sys/mman.h>
 
 namespace elf = llvm::ELF;
 namespace object = llvm::object;
@@ -186,10 +184,7 @@ void ElfFile::releasePages(StringRef Part) const {
       Part.empty() || Part.begin() < bytes().begin() ||
       Part.end() > bytes().end())
     return;
-  size_t Before = reinterpret_cast<uintptr_t>(Part.data()) %
-                  llvm::sys::Process::getPageSizeEstimate();
-  madvise(const_cast<char *>(Part.data() - Before), Before + Part.size(),
-          MADV_DONTNEED);
+  detail::releasePages(Part);
 }
 
 std::string buildIdPath(StringRef Directory, StringRef BuildId,

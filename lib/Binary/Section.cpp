@@ -93,7 +93,8 @@ Error SectionReader::reach(uint64_t End) {
   End = std::min<uint64_t>(End, Bytes.size());
   if (End <= Reached || Failed)
     return Error::success();
-  bool Partly = Section.Method == elf::ELFCOMPRESS_ZLIB && (Reached || !prefersAll(End));
+  bool Partly =
+      Section.Method == elf::ELFCOMPRESS_ZLIB && (Reached || !prefersAll(End));
   Error Failure = Partly ? inflateTo(End) : expandAll();
   if (!Failure)
     return Error::success();

@@ -121,7 +121,8 @@ private:
 };
 } // namespace
 
-/// Plain -gmlt leaves out linkage names, and clang then matches next to nothing.
+/// Plain -gmlt leaves out linkage names, and clang then matches next to
+/// nothing.
 static bool hasLinkageNames(const llvm::Module &M) {
   return llvm::any_of(M.debug_compile_units(), [](const auto *Unit) {
     return Unit->getDebugInfoForProfiling() ||

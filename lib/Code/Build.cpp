@@ -21,9 +21,9 @@ void BuildFunction::addCall(uint32_t Start, uint32_t Line, uint32_t Column,
                             BuildCall::Kind Is, uint64_t Callee) {
   StartLine = std::max(StartLine, Start);
   // A function that the compiler made up starts on line 0, and may stay there.
-  Calls.push_back({Line || !Start ? maskLineOffset(Line - Start)
-                                  : BuildCall::NoLine,
-                   Column, Is, Callee});
+  Calls.push_back(
+      {Line || !Start ? maskLineOffset(Line - Start) : BuildCall::NoLine,
+       Column, Is, Callee});
 }
 
 BuildFunction &Build::entryOf(const FunctionName &Name) {

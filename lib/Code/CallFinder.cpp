@@ -59,8 +59,8 @@ Whereabouts CallFinder::search(const Frame &F, ArrayRef<uint64_t> Callees,
   for (const BuildCall &Call : In.Calls) {
     bool IsCall = Call.Is != BuildCall::Possible;
     bool Expected = llvm::is_contained(Callees, Call.Callee);
-    bool Fits = Expected || (IsCall && (Callees.empty() ||
-                                        Call.Callee == UnknownCallee));
+    bool Fits = Expected ||
+                (IsCall && (Callees.empty() || Call.Callee == UnknownCallee));
     bool SameLine = Call.LineOffset == maskLineOffset(F.LineOffset);
     if (SameLine && (!HasColumns || Call.Column == F.Column)) {
       if (Fits)
@@ -72,10 +72,10 @@ Whereabouts CallFinder::search(const Frame &F, ArrayRef<uint64_t> Callees,
                (SameLine && !Call.Column)) {
       // What was inlined into two calls may be merged without them.
       Merged |= Expected;
-      MayBeMerged |= Fits || (IsCall ? Call.Callee == OperatorNewCallee ||
-                                           P.findFunction(Call.Callee) !=
-                                               None<FunctionId>
-                                     : !Described);
+      MayBeMerged |=
+          Fits || (IsCall ? Call.Callee == OperatorNewCallee ||
+                                P.findFunction(Call.Callee) != None<FunctionId>
+                          : !Described);
     } else if ((Fits || !Described) && !isProfiled(In, Call)) {
       Elsewhere |= Expected;
       Shifted |= Call.Column == F.Column && (Expected || !IsCall);

@@ -16,7 +16,8 @@ namespace {
 /// Gives each row of a unit's line table to the innermost function around it.
 class UnitReader {
 public:
-  explicit UnitReader(DwarfFile &File) : File(File), IsLinked(File.isLinked()) {}
+  explicit UnitReader(DwarfFile &File)
+      : File(File), IsLinked(File.isLinked()) {}
 
   /// \p Entries is \p Unit, or its split half.
   void read(llvm::DWARFUnit &Unit, llvm::DWARFUnit &Entries) {
@@ -33,10 +34,10 @@ public:
     for (const Scope &S : Scopes) {
       S.Function->Placed = true;
       S.Function->Whole |= S.IsWhole;
-}
+    }
     for (const Extent &Range : Extents)
-      for (auto It = std::ranges::lower_bound(Points, Range.Begin, {},
-                                              &Point::Where);
+      for (auto It =
+               std::ranges::lower_bound(Points, Range.Begin, {}, &Point::Where);
            It != Points.end() && It->Where < Range.End; ++It)
         It->In = Range.In;
     for (const std::vector<Point> *List : {&Points, &Inlinings})
@@ -125,17 +126,18 @@ private:
         Site.find({dwarf::DW_AT_call_return_pc, dwarf::DW_AT_low_pc}));
     if (!Own && !Return)
       return;
-    StringRef Name = describeFunction(Site.follow({dwarf::DW_AT_call_origin,
-                                                   dwarf::DW_AT_abstract_origin}))
-                         .Name;
+    StringRef Name =
+        describeFunction(Site.follow({dwarf::DW_AT_call_origin,
+                                      dwarf::DW_AT_abstract_origin}))
+            .Name;
     auto [It, IsNew] = Callees.try_emplace(Name.data());
     if (IsNew)
       It->second = calleeNamed(Name);
     Found.DescribesCalls |= Usable && It->second == OperatorNewCallee;
-    Sites.push_back({.Where = Own ? placeOf(Own->SectionIndex, Own->Address)
-                                  : placeOf(Return->SectionIndex,
-                                            Return->Address - 1),
-                     .Callee = It->second});
+    Sites.push_back(
+        {.Where = Own ? placeOf(Own->SectionIndex, Own->Address)
+                      : placeOf(Return->SectionIndex, Return->Address - 1),
+         .Callee = It->second});
   }
 
   void readRows(llvm::DWARFUnit &Unit) {
@@ -201,15 +203,15 @@ Expected<bool> readElfCalls(const std::shared_ptr<ElfFile> &File,
   bool Usable = false;
   std::mutex Lock;
   DwarfFile &Dwarf = Bins.dwarfOf(Files);
-  if (Error Failure = forEachUnit(
-          Dwarf, Bins.threads(),
-          [&](llvm::DWARFUnit &Unit, llvm::DWARFUnit &Entries) {
-            UnitReader Reader(Dwarf);
-            Reader.read(Unit, Entries);
-            std::scoped_lock Guard(Lock);
-            Usable |= Reader.Usable;
-            Into.add(std::move(Reader.Found));
-          }))
+  if (Error Failure =
+          forEachUnit(Dwarf, Bins.threads(),
+                      [&](llvm::DWARFUnit &Unit, llvm::DWARFUnit &Entries) {
+                        UnitReader Reader(Dwarf);
+                        Reader.read(Unit, Entries);
+                        std::scoped_lock Guard(Lock);
+                        Usable |= Reader.Usable;
+                        Into.add(std::move(Reader.Found));
+                      }))
     return Failure;
   Bins.release(Files);
   return Usable || !(HasCode || IsLinked);

@@ -11,8 +11,8 @@ namespace memprof::detail {
 
 class DwarfFile;
 
-/// Calls \p Visit, on any thread, with each compile unit and the unit that holds
-/// its entries. Fails if some are missing or damaged.
+/// Calls \p Visit, on any thread, with each compile unit and the unit that
+/// holds its entries. Fails if some are missing or damaged.
 Error forEachUnit(
     DwarfFile &Dwarf, unsigned Threads,
     llvm::function_ref<void(llvm::DWARFUnit &, llvm::DWARFUnit &)> Visit);

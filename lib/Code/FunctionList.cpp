@@ -105,9 +105,10 @@ Expected<Build> readBuild(ArrayRef<std::string> Paths, Binaries &Bins,
     if (Error Failure = visitCode(Path, {Elf, Bitcode, List}, Diag))
       return Failure;
   if (!Bare.empty())
-    Diag.warning(formatStr("{0}: no debug info that shows its calls and inlined "
-                           "functions; compile with clang {1}",
-                           listOf(Bare), clang_flags::Debug));
+    Diag.warning(
+        formatStr("{0}: no debug info that shows its calls and inlined "
+                  "functions; compile with clang {1}",
+                  listOf(Bare), clang_flags::Debug));
   Code.finish();
   return Code;
 }

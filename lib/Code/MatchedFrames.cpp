@@ -19,7 +19,8 @@ MatchedFrames::MatchedFrames(const Profile &P) : P(P) {
     Seen.add(clangSees(P, Place));
   Keys.reserve(P.Frames.size());
   for (const Frame &F : P.Frames)
-    Keys.push_back(matchKey(P.Functions[F.Function].Guid, F.LineOffset, F.Column));
+    Keys.push_back(
+        matchKey(P.Functions[F.Function].Guid, F.LineOffset, F.Column));
 }
 
 bool MatchedFrames::lostItsLine(FrameRef At) const {

@@ -60,7 +60,8 @@ StringRef meaningOf(Unchecked Doubt) {
   static constexpr std::array Meanings = {
       "", "the target's optimizer may have merged or removed the call",
       "the target does not say where the function's calls are",
-      "the function seems to be in a part of the program that the target lacks"};
+      "the function seems to be in a part of the program that the target "
+      "lacks"};
   return Meanings[static_cast<size_t>(Doubt)];
 }
 

@@ -45,7 +45,8 @@ uint64_t DwarfSections::load(uint64_t InfoEnd) {
     return Entries.reached();
   }
   constexpr uint64_t WorthAThread = 256 << 10;
-  bool InParallel = Threads > 1 && Entries.bytes().size() > Entries.reached() + WorthAThread;
+  bool InParallel =
+      Threads > 1 && Entries.bytes().size() > Entries.reached() + WorthAThread;
   // .debug_info takes longer than all the rest, so it gets help first.
   parallelFor(InParallel ? Threads : 1, Aranges + 1, [&](size_t Task) {
     if (Task == 0)

@@ -66,8 +66,11 @@ inline bool FunctionWalker::jump(const Plan &Entry) {
   if (!Entry.SiblingBytes)
     return false;
   uint64_t Field = Offset - Entry.SiblingBytes;
-  uint64_t Sibling = Unit.getOffset() + (Entry.SiblingBytes == 4 && Data.isLittleEndian()
-      ? llvm::support::endian::read32le(Data.getData().data() + Field) : Data.getUnsigned(&Field, Entry.SiblingBytes));
+  uint64_t Sibling =
+      Unit.getOffset() +
+      (Entry.SiblingBytes == 4 && Data.isLittleEndian()
+           ? llvm::support::endian::read32le(Data.getData().data() + Field)
+           : Data.getUnsigned(&Field, Entry.SiblingBytes));
   if (Sibling <= Offset || Sibling > End)
     return false;
   Offset = Sibling;

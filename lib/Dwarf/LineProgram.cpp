@@ -39,7 +39,8 @@ struct LineProgram::Machine {
     return Value;
   }
 
-  [[gnu::always_inline]] uint64_t readFixed(uint64_t Size, bool IsLittleEndian) {
+  [[gnu::always_inline]] uint64_t readFixed(uint64_t Size,
+                                            bool IsLittleEndian) {
     Damaged |= Size > 8 || Size > static_cast<uint64_t>(End - At);
     uint64_t Value = 0;
     for (uint64_t I = 0; I < Size && !Damaged; ++I)
@@ -64,7 +65,8 @@ struct LineProgram::Machine {
 
 ArrayRef<LineRow> LineProgram::next() {
   // Some linkers mark discarded code with the highest addresses, and not 0.
-  uint64_t Tombstone = dwarf::computeTombstoneAddress(Unit.getAddressByteSize()) - 1;
+  uint64_t Tombstone =
+      dwarf::computeTombstoneAddress(Unit.getAddressByteSize()) - 1;
   const uint8_t FirstSpecial = Header.OpcodeBase;
   Machine M{Resume, Program.bytes_end(), Damaged, {}};
   bool IsLive = true;
@@ -94,7 +96,8 @@ ArrayRef<LineRow> LineProgram::next() {
       if (Opcode != dwarf::DW_LNE_end_sequence)
         break;
       AddRow();
-      if (IsLive && !isDiscarded(Rows[0].Address) && Rows[0].Address < M.Row.Address) {
+      if (IsLive && !isDiscarded(Rows[0].Address) &&
+          Rows[0].Address < M.Row.Address) {
         Resume = M.At;
         return Rows;
       }
@@ -123,13 +126,15 @@ ArrayRef<LineRow> LineProgram::next() {
       M.Row.Address += M.readFixed(2, Unit.isLittleEndian());
       break;
     default:
-      for (uint8_t Left = Header.StandardOpcodeLengths[Opcode - 1]; Left; --Left)
+      for (uint8_t Left = Header.StandardOpcodeLengths[Opcode - 1]; Left;
+           --Left)
         M.readLeb();
     }
   }
   if (M.Damaged || !Rows.empty())
-    File.reportDamage(fail("cannot read the line table of the unit at offset {0:x}",
-                           Unit.getOffset()));
+    File.reportDamage(
+        fail("cannot read the line table of the unit at offset {0:x}",
+             Unit.getOffset()));
   File.release(Program);
   Resume = M.End;
   Rows = std::vector<LineRow>();

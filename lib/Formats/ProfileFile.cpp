@@ -50,7 +50,8 @@ Error ProfileFile::inThisFile(Error Failure) const {
 Error ProfileFile::readDumps(StringRef Bytes,
                              llvm::function_ref<void(RawDump)> Visit,
                              Diagnostics &Diag) const {
-  Expected<uint64_t> Skipped = readRawDumps(Bytes, Visit, Is == FileKind::Raw && isMapped());
+  Expected<uint64_t> Skipped =
+      readRawDumps(Bytes, Visit, Is == FileKind::Raw && isMapped());
   if (!Skipped)
     return inThisFile(Skipped.takeError());
   if (*Skipped)
@@ -64,8 +65,9 @@ Error ProfileFile::readDumps(StringRef Bytes,
 Expected<Profile> ProfileFile::read(const ReadOptions &Options,
                                     Diagnostics &Diag) const {
   ReadOptions OfThis = Options;
- OfThis.IsMapped = isMapped() && (Is == FileKind::Raw || Is == FileKind::Indexed);
- Expected<Profile> P = readContent(OfThis, Diag);
+  OfThis.IsMapped =
+      isMapped() && (Is == FileKind::Raw || Is == FileKind::Indexed);
+  Expected<Profile> P = readContent(OfThis, Diag);
   if (!P)
     return P;
   P->Source.Inputs = 1;
@@ -88,8 +90,8 @@ Expected<Profile> ProfileFile::readContent(const ReadOptions &Options,
     Expected<Profile> P = readIndexed(bytes(), Options);
     if (!P)
       return inThisFile(P.takeError());
- if (!Options.HintFieldsOnly)
- estimateLive(*P);
+    if (!Options.HintFieldsOnly)
+      estimateLive(*P);
     return P;
   }
 
@@ -107,9 +109,9 @@ Expected<Profile> ProfileFile::readContent(const ReadOptions &Options,
     Profile Part = profileOf(Dump, Options);
     Dump = {};
     if (Options.HintFieldsOnly)
- Sum.add(std::move(Part));
- else
- Dumps.add(std::move(Part));
+      Sum.add(std::move(Part));
+    else
+      Dumps.add(std::move(Part));
   };
   if (Error Failure =
           readDumps(Is == FileKind::Raw ? bytes() : Yaml.RawBytes, Add, Diag))

@@ -3,9 +3,9 @@
 
 #include "Formats/Identify.h"
 #include "Formats/Raw/RawProfile.h"
+#include "Formats/ReadOptions.h"
 #include "Support/Diagnostics.h"
 #include "Support/InputFile.h"
-#include "Formats/ReadOptions.h"
 
 namespace memprof::detail {
 
@@ -40,8 +40,11 @@ public:
 private:
   Expected<Profile> readContent(const ReadOptions &Options,
                                 Diagnostics &Diag) const;
-  bool isMapped() const { return !Plain && File->getBufferKind() == llvm::MemoryBuffer::MemoryBuffer_MMap; }
- StringRef bytes() const { return Plain ? *Plain : File->getBuffer(); }
+  bool isMapped() const {
+    return !Plain &&
+           File->getBufferKind() == llvm::MemoryBuffer::MemoryBuffer_MMap;
+  }
+  StringRef bytes() const { return Plain ? *Plain : File->getBuffer(); }
   Error refusal() const {
     return failWith(
         Name + ": byte offset 0: expected a MemProf profile, found " + Found);

@@ -105,8 +105,9 @@ void Edits::rename(Profile &P) {
     return;
   }
   Retargeting Names = retarget(P, Rules, Target, Diag);
-  Diag.note(formatStr("in the target {0}:", printable(listOf(Options.Targets))) +
-            describeFit(P, Names, Options.Limits, Target));
+  Diag.note(
+      formatStr("in the target {0}:", printable(listOf(Options.Targets))) +
+      describeFit(P, Names, Options.Limits, Target));
 }
 
 void Edits::renameQuietly(Profile &P) {

@@ -30,6 +30,7 @@ public:
   }
   bool hasTarget() const { return !Options.Targets.empty(); }
   const Build *target() const { return hasTarget() ? &Target : nullptr; }
+  const RenameRules &rules() const { return Rules; }
   /// The only GUIDs that an indexed input need yield, or null for all.
   const std::vector<uint64_t> *wanted() const {
     return selects() ? &Wanted : nullptr;

@@ -70,7 +70,8 @@ Error Folder::read(const Input &Source, unsigned Share, Outcome &Result) const {
                 "export, which serves only the reports",
                 File->name());
   if (Error Failure =
-          File->read({Share, Options.Wanted, Options.HintFieldsOnly}, Result).moveInto(Result.Part))
+          File->read({Share, Options.Wanted, Options.HintFieldsOnly}, Result)
+              .moveInto(Result.Part))
     return Failure;
   applyWeight(*Result.Part, Source.Weight);
   return Error::success();

@@ -1,6 +1,7 @@
 #include "Load/Recipes.h"
 
 #include "Model/Clones.h"
+#include "Model/Guid.h"
 #include "Model/Sum.h"
 
 namespace memprof::detail {
@@ -20,7 +21,7 @@ static Expected<Symbolized> foldAndSymbolize(const LoadOptions &Options,
   How.SearchNearby = Options.SearchNearby;
   How.Symbols = Options.Symbols;
   How.HintFieldsOnly = Options.HintFieldsOnly;
- How.Counters = Options.Counters;
+  How.Counters = Options.Counters;
   Expected<Folded> Sum = fold(Options.Inputs, Bins, How, Diag);
   if (!Sum)
     return Sum.takeError();
@@ -71,6 +72,20 @@ static Error editForCompiling(Profile &P, Edits &Edit) {
   return Error::success();
 }
 
+/// Only the exact rules apply: counters have a hash of their function's code,
+/// so a guess at a successor would be refused or, worse, believed.
+static void renameCounters(CounterSum &Counters, const RenameRules &Rules,
+                           Diagnostics &Diag) {
+  if (Rules.exact().empty())
+    return;
+  Counters.rename(
+      [&](StringRef Name) {
+        auto Rule = Rules.exact().find(guidOf(Name));
+        return Rule == Rules.exact().end() ? StringRef() : Rule->second.Name;
+      },
+      Diag);
+}
+
 static Expected<CompilerProfile>
 loadEdited(const LoadOptions &Options, Summing Sums,
            llvm::function_ref<Error(Profile &, Edits &)> Apply, Binaries &Bins,
@@ -80,6 +95,8 @@ loadEdited(const LoadOptions &Options, Summing Sums,
     return Made.takeError();
   if (Error Failure = Apply(*Made->P, Made->Edit))
     return Failure;
+  if (Options.Counters)
+    renameCounters(*Options.Counters, Made->Edit.rules(), Diag);
   Bins.closeDwarf();
   return std::move(Made->P);
 }

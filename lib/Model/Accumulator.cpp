@@ -126,7 +126,8 @@ void Accumulator::add(Profile Part) {
   for (Context &Next : Part.Contexts) {
     Next.Stack = Stacks[Next.Stack];
     // A part is small enough for the cache to hold all that it will add to.
-    if (ContextId Known = ContextOfStack[Next.Stack]; Known != None<ContextId>) {
+    if (ContextId Known = ContextOfStack[Next.Stack];
+        Known != None<ContextId>) {
       __builtin_prefetch(&Whole.Contexts[Known]);
       __builtin_prefetch(&Whole.Contexts[Known].Histogram);
     }

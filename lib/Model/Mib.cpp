@@ -36,8 +36,10 @@ Mib &Mib::operator=(const Mib &Other) {
 
 bool Mib::operator==(const Mib &Other) const {
   static constexpr Others Zeros{};
-  return Present == Other.Present && Hints == Other.Hints && Carries == Other.Carries &&
-         (Rest == Other.Rest || (Rest ? *Rest : Zeros) == (Other.Rest ? *Other.Rest : Zeros));
+  return Present == Other.Present && Hints == Other.Hints &&
+         Carries == Other.Carries &&
+         (Rest == Other.Rest ||
+          (Rest ? *Rest : Zeros) == (Other.Rest ? *Other.Rest : Zeros));
 }
 
 inline Wide Mib::wide(Field F) const {
@@ -49,7 +51,7 @@ inline void Mib::setWide(Field F, Wide Value) {
   int Slot = carrySlot(F);
   Value = std::min<Wide>(Value, Slot < 0 ? UINT64_MAX : MaxWide);
   if (Value || low(F))
- cell(F) = static_cast<uint64_t>(Value);
+    cell(F) = static_cast<uint64_t>(Value);
   if (Slot >= 0)
     Carries[Slot] = static_cast<uint32_t>(Value >> 64);
 }
@@ -75,7 +77,8 @@ void Mib::add(const Mib &Other) {
       if (FieldTable[I].Rule == MergeRule::Sum)
         Mine = llvm::SaturatingAdd(Mine, Theirs);
       else
-        Mine = FieldTable[I].Rule == MergeRule::Min ? std::min(Mine, Theirs) : std::max(Mine, Theirs);
+        Mine = FieldTable[I].Rule == MergeRule::Min ? std::min(Mine, Theirs)
+                                                    : std::max(Mine, Theirs);
     }
   }
   if (Present == Other.Present)
@@ -134,10 +137,10 @@ Mib Mib::fitted() const {
 uint64_t Mib::hash() const {
   uint64_t Hash = 0;
   for (uint64_t Value : Hints)
- Hash = hashWord(Value, Hash);
- if (Rest)
- for (uint64_t Value : *Rest)
- Hash = Value ? hashWord(Value, Hash) : Hash;
+    Hash = hashWord(Value, Hash);
+  if (Rest)
+    for (uint64_t Value : *Rest)
+      Hash = Value ? hashWord(Value, Hash) : Hash;
   return Hash;
 }
 

@@ -5,9 +5,9 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <string>
-#include <memory>
 
 namespace memprof::detail {
 
@@ -211,7 +211,8 @@ private:
     std::array<uint8_t, FieldTable.size()> Positions{};
     std::array<uint8_t, 2> Next{};
     for (const FieldInfo &Info : FieldTable)
-      Positions[static_cast<size_t>(Info.Id)] = Next[HintFields.contains(Info.Id)]++;
+      Positions[static_cast<size_t>(Info.Id)] =
+          Next[HintFields.contains(Info.Id)]++;
     return Positions;
   }();
   static constexpr size_t HintCount = 4;

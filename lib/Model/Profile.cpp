@@ -26,7 +26,7 @@ void Context::add(const Context &Other) {
   Stats.add(Other.Stats);
   Live += Other.Live;
   if (!Other.Histogram.empty())
- addCells(Histogram, Other.Histogram);
+    addCells(Histogram, Other.Histogram);
   Via = std::max(Via, Other.Via);
   Truncated |= Other.Truncated;
   ImpliesRecords |= Other.ImpliesRecords;

@@ -25,7 +25,8 @@ uint32_t RecordCollector::listingsOf(LocationId Leaf) {
     Listings.resize(P.Locations.size());
   auto &[Record, Count] = Listings[Leaf];
   if (std::exchange(Record, RecordNumber) != RecordNumber)
-    Count = std::max<ptrdiff_t>(1, std::ranges::count(P.framesOf(Leaf), Owner, &Frame::Function));
+    Count = std::max<ptrdiff_t>(
+        1, std::ranges::count(P.framesOf(Leaf), Owner, &Frame::Function));
   return Count;
 }
 
@@ -38,7 +39,8 @@ void RecordCollector::addAllocSite(StackId Stack, const Mib &Stats,
   };
   auto Matches = [&](uint32_t I) {
     const Context &Known = P.Contexts[Groups[I].First];
-    return Groups[I].Generation == Generation && Known.Stack == Stack && Known.Stats == Stats && Known.Histogram == Histogram;
+    return Groups[I].Generation == Generation && Known.Stack == Stack &&
+           Known.Stats == Stats && Known.Histogram == Histogram;
   };
   if (FirstGroup.size() < P.Stacks.size())
     FirstGroup.resize(P.Stacks.size(), None<uint32_t>);
@@ -46,7 +48,8 @@ void RecordCollector::addAllocSite(StackId Stack, const Mib &Stats,
   if (Index == None<uint32_t>) {
     Index = FirstGroup[Stack] = Groups.size();
   } else if (!Matches(Index)) {
-    uint64_t Hash = hashWord((uint64_t{Generation} << 32) | indexOf(Stack), Stats.hash());
+    uint64_t Hash =
+        hashWord((uint64_t{Generation} << 32) | indexOf(Stack), Stats.hash());
     for (uint64_t Cell : Histogram)
       Hash = hashWord(Cell, Hash);
     Index = GroupIndex.findOrInsert(Hash, Groups.size(), Matches);

@@ -26,7 +26,7 @@ private:
     ContextId First;
     uint32_t Generation;
     LocationId Leaf;
- // How far the record now being read has got among them.
+    // How far the record now being read has got among them.
     uint32_t Record = 0;
     ContextId Current = None<ContextId>;
     uint32_t ListingsLeft = 0;
@@ -40,7 +40,8 @@ private:
   /// A function's second record repeats nothing from anyone's first.
   uint32_t Generation = 0;
   Table<FunctionId, uint32_t> RecordsSeen;
-  /// For each leaf: the last record that asked, and how often its owner is in it.
+  /// For each leaf: the last record that asked, and how often its owner is in
+  /// it.
   Table<LocationId, std::pair<uint32_t, uint32_t>> Listings;
   std::vector<Twins> Groups;
   /// Nearly every stack has one group. Only the others are hashed.

@@ -49,10 +49,10 @@ public:
         continue;
       // The allocation itself is no call site.
       if (FirstListed[Stack.front()] > 1)
- listCalls(Stack.front(), 1);
- for (const LocationId &Caller : Stack.drop_front())
- if (FirstListed[Caller])
- listCalls(Caller, 0);
+        listCalls(Stack.front(), 1);
+      for (const LocationId &Caller : Stack.drop_front())
+        if (FirstListed[Caller])
+          listCalls(Caller, 0);
     }
     return std::move(Records);
   }
@@ -70,7 +70,7 @@ private:
 
   /// Lists the chain of \p Place once under each function from frame \p First.
   void listCalls(const LocationId &Place, uint8_t First) {
-    
+
     FirstListed[Place] = First;
     for (const Frame &F : P.framesOf(Place).drop_front(First)) {
       size_t Next = Listed.size();
@@ -94,7 +94,7 @@ static void sortSites(const Profile &P, const RecordView &View, Record &R) {
   for (ContextId Id : R.AllocSites)
     Keys.push_back((uint64_t{View.Rank[Id]} << 32) | indexOf(Id));
   // Only the contexts of a summed profile are sorted, so no two share a rank.
- radixSort(Keys, View.Stacks.size(), [](uint64_t Key) { return Key >> 32; });
+  radixSort(Keys, View.Stacks.size(), [](uint64_t Key) { return Key >> 32; });
   Keys.erase(llvm::unique(Keys), Keys.end());
   R.AllocSites.clear();
   for (uint64_t Key : Keys)

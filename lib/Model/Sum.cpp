@@ -84,7 +84,7 @@ void sumEqualContexts(Profile &P, FrameEquality Equality, unsigned Threads) {
   });
 
   Table<StackId, StackId> Stacks = P.Stacks.reindex(Threads);
- P.Stacks.dropIndex();
+  P.Stacks.dropIndex();
   Table<StackId, ContextId> Keeper(P.Stacks.size(), None<ContextId>);
   P.foldContexts([&](ContextId Id) {
     StackId Stack = P.Contexts[Id].Stack = Stacks[P.Contexts[Id].Stack];
@@ -119,12 +119,16 @@ static void dropRepeatedAllocSites(Profile &P) {
     return;
   Table<FunctionId, uint8_t> Seen(P.Functions.size());
   for (size_t I = 0; I < P.AllocSites.size(); ++I)
-    if (FunctionId Owner = P.AllocSites[I].Owner; (!I || Owner != P.AllocSites[I - 1].Owner) && Seen[Owner]++) {
-      radixSort(P.AllocSites, P.Functions.size(), [](AllocSite Site) { return indexOf(Site.Owner); });
+    if (FunctionId Owner = P.AllocSites[I].Owner;
+        (!I || Owner != P.AllocSites[I - 1].Owner) && Seen[Owner]++) {
+      radixSort(P.AllocSites, P.Functions.size(),
+                [](AllocSite Site) { return indexOf(Site.Owner); });
       break;
     }
   Table<ContextId, FunctionId> LastOwner(P.Contexts.size(), None<FunctionId>);
-  std::erase_if(P.AllocSites, [&](AllocSite Site) { return std::exchange(LastOwner[Site.Context], Site.Owner) == Site.Owner; });
+  std::erase_if(P.AllocSites, [&](AllocSite Site) {
+    return std::exchange(LastOwner[Site.Context], Site.Owner) == Site.Owner;
+  });
 }
 
 void dropRepeatedSites(Profile &P) {

@@ -13,7 +13,8 @@ std::string clang_flags::forThresholds(const Thresholds &Limits,
     // The shortest text that reads back as the same number.
     std::array<char, 32> Text{};
     std::to_chars(&Text.front(), &Text.back(), +(Limits.*Member));
-    Flags.append(" ").append(Prefix).append(Name).append("=").append(Text.data());
+    Flags.append(" ").append(Prefix).append(Name).append("=").append(
+        Text.data());
   };
   Add("memprof-ave-lifetime-cold-threshold", &Thresholds::ColdLifetime);
   Add("memprof-lifetime-access-density-cold-threshold",

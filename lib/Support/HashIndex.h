@@ -39,7 +39,8 @@ public:
   /// For a caller that knows its next hashes.
   void prefetch(uint64_t Hash) const {
     if (!Slots.empty())
-      __builtin_prefetch(&Slots[static_cast<uint32_t>(Hash) & (Slots.size() - 1)]);
+      __builtin_prefetch(
+          &Slots[static_cast<uint32_t>(Hash) & (Slots.size() - 1)]);
   }
 
   void reserve(size_t Rows) {

@@ -32,7 +32,9 @@ template <typename T> struct LargeAllocator {
 /// share the cost of its first touch.
 template <typename T> struct UntouchedAllocator : LargeAllocator<T> {
   using LargeAllocator<T>::LargeAllocator;
-  template <typename U> void construct(U *Element) { ::new (static_cast<void *>(Element)) U; }
+  template <typename U> void construct(U *Element) {
+    ::new (static_cast<void *>(Element)) U;
+  }
 };
 
 template <typename T> using LargeVector = std::vector<T, LargeAllocator<T>>;

@@ -10,7 +10,8 @@
 namespace memprof::detail {
 
 /// A stable sort by keys that are below \p Limit.
-template <typename Vector, typename KeyFn> void radixSort(Vector &Items, uint64_t Limit, KeyFn KeyOf) {
+template <typename Vector, typename KeyFn>
+void radixSort(Vector &Items, uint64_t Limit, KeyFn KeyOf) {
   constexpr unsigned Bits = 11;
   constexpr uint64_t Mask = (1U << Bits) - 1;
   if (std::ranges::is_sorted(Items, {}, KeyOf))

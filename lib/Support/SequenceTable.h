@@ -21,8 +21,8 @@ public:
     return Spans.add({Cells.size() - Length, Length});
   }
 
-  /// Adds a sequence for each of \p Lengths, all at once. Their elements are left
-  /// untouched, and must be filled in through edit().
+  /// Adds a sequence for each of \p Lengths, all at once. Their elements are
+  /// left untouched, and must be filled in through edit().
   void allocateAll(llvm::ArrayRef<uint32_t> Lengths) {
     size_t Start = Cells.size();
     Spans.reserve(size() + Lengths.size());
@@ -40,14 +40,17 @@ public:
   /// The first sequence equal to \p Items, added if there is none.
   Id intern(llvm::ArrayRef<T> Items) { return intern(Items, hashOf(Items)); }
 
-  /// Interns every sequence of \p Other. Much faster than one by one, as it asks
-  /// for memory ahead of its need.
+  /// Interns every sequence of \p Other. Much faster than one by one, as it
+  /// asks for memory ahead of its need.
   Table<Id, Id> internAll(const SequenceTable &Other) {
     std::vector<uint64_t> Hashes = Other.hashAll(1);
     Table<Id, Id> Found(Other.size());
     for (Id Row : Other.ids()) {
       size_t I = indexOf(Row);
-      auto Guess = [&](size_t Ahead) { return Index.find(Hashes[std::min(I + Ahead, Hashes.size() - 1)], [](Id) { return true; }); };
+      auto Guess = [&](size_t Ahead) {
+        return Index.find(Hashes[std::min(I + Ahead, Hashes.size() - 1)],
+                          [](Id) { return true; });
+      };
       Index.prefetch(Hashes[std::min(I + 3 * Lookahead, Hashes.size() - 1)]);
       if (Id Later = Guess(2 * Lookahead); Later != None<Id>)
         __builtin_prefetch(&Spans[Later]);
@@ -68,7 +71,8 @@ public:
     Index.reserve(size());
     Table<Id, Id> First(size());
     for (Id Row : ids()) {
-      Index.prefetch(Hashes[std::min<size_t>(indexOf(Row) + 2 * Lookahead, size() - 1)]);
+      Index.prefetch(
+          Hashes[std::min<size_t>(indexOf(Row) + 2 * Lookahead, size() - 1)]);
       First[Row] = enter((*this)[Row], Hashes[indexOf(Row)], Row);
     }
     Indexed = size();
@@ -107,7 +111,9 @@ private:
   static constexpr size_t Lookahead = 4;
 
   static uint64_t hashOf(llvm::ArrayRef<T> Items) {
-    return llvm::xxh3_64bits(llvm::ArrayRef(reinterpret_cast<const uint8_t *>(Items.data()), Items.size() * sizeof(T)));
+    return llvm::xxh3_64bits(
+        llvm::ArrayRef(reinterpret_cast<const uint8_t *>(Items.data()),
+                       Items.size() * sizeof(T)));
   }
 
   std::vector<uint64_t> hashAll(unsigned Threads) const {
@@ -136,7 +142,9 @@ private:
   Id enter(llvm::ArrayRef<T> Items, uint64_t Hash, Id Row) {
     return Index.findOrInsert(Hash, Row, [&](Id Other) {
       llvm::ArrayRef<T> Known = (*this)[Other];
-      return Known.size() == Items.size() && (Items.empty() || !std::memcmp(Known.data(), Items.data(), Items.size() * sizeof(T)));
+      return Known.size() == Items.size() &&
+             (Items.empty() || !std::memcmp(Known.data(), Items.data(),
+                                            Items.size() * sizeof(T)));
     });
   }
 

@@ -97,7 +97,8 @@ Message describeFit(const Profile &P, const Retargeting &Names,
                       percentOf(Names.Bytes[Each], All.Bytes));
   Text += "\nstale: " + Stale.shareOf(All);
   for (const auto &[Why, Sum] : Doubts)
-    Text += formatStr("\nunchecked: {0}; {1}", Sum.shareOf(All), meaningOf(Why));
+    Text +=
+        formatStr("\nunchecked: {0}; {1}", Sum.shareOf(All), meaningOf(Why));
   Text += listLosses(P, ByFunction);
   if (Moved)
     Text += formatStr("\nclang realigns moved calls when given {0}",

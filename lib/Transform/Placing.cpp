@@ -57,8 +57,8 @@ Error placeInSources(Profile &P, Binaries &Bins) {
         continue;
       const auto &[Path, Start] = *It->second.begin();
       F.File = P.internFile(Path);
-      F.Line = std::max<int64_t>(
-          int64_t{Start} + signedLineOffset(F.LineOffset), 0);
+      F.Line =
+          std::max<int64_t>(int64_t{Start} + signedLineOffset(F.LineOffset), 0);
     }
   }
   return Error::success();

@@ -36,8 +36,7 @@ enum Fate : uint8_t { Matched, Renamed, Lost };
 
 class Retargeter {
 public:
-  Retargeter(const Profile &P, RenameRules &Rules,
-             const Build &Target)
+  Retargeter(const Profile &P, RenameRules &Rules, const Build &Target)
       : NewNames(exactRenaming(P, Rules)), P(P), Rules(Rules), Target(Target),
         Fates(P.Functions.size(), Lost), InUse(P.Functions.size()) {
     if (Rules.hasEquivalences())
@@ -167,7 +166,8 @@ Retargeting retarget(Profile &P, RenameRules &Rules, const Build &Target,
   rename(P, Plan.NewNames);
   // An indexed profile has no names, but the target knows its own.
   for (Function &F : P.Functions)
-    if (const BuildFunction *Known = Target.find(F.Guid); Known && F.Name.empty())
+    if (const BuildFunction *Known = Target.find(F.Guid);
+        Known && F.Name.empty())
       F.Name = Known->Name;
   return Result;
 }

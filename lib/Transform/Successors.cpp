@@ -38,7 +38,9 @@ static NameParts partsOf(const std::string &Linkage) {
 /// The scopes in \p Scope, up to the first that has template arguments.
 static llvm::SmallVector<StringRef> scopesIn(StringRef Scope) {
   llvm::SmallVector<StringRef> Names;
-  Scope.take_while([](char C) { return llvm::isAlnum(C) || C == '_' || C == ':'; })
+  Scope
+      .take_while(
+          [](char C) { return llvm::isAlnum(C) || C == '_' || C == ':'; })
       .split(Names, "::", -1, /*KeepEmpty=*/false);
   return Names;
 }
@@ -170,8 +172,7 @@ private:
       Kept.emplace();
       for (const Function &F : P.Functions)
         if (Target.has(F.Guid))
-          Kept->insert(
-              llvm::join(scopesIn(partsOf(F.Name).Scope), "::"));
+          Kept->insert(llvm::join(scopesIn(partsOf(F.Name).Scope), "::"));
     }
     return Kept->contains(llvm::join(scopesIn(Scope), "::"));
   }

@@ -24,10 +24,10 @@ TEST(Coverage, SaysOnceForEachFileThatItIsDamaged) {
       {"b: damaged debug info: one", "a: damaged debug info: a third"});
   Warnings Heard;
   Coverage(P, Found).reportProblems(/*LosesFrames=*/true, Heard);
-  EXPECT_EQ(Heard.Texts, (std::vector<std::string>{
-                             "a: damaged debug info: one",
-                             "a: a file is missing",
-                             "b: damaged debug info: one"}));
+  EXPECT_EQ(Heard.Texts,
+            (std::vector<std::string>{"a: damaged debug info: one",
+                                      "a: a file is missing",
+                                      "b: damaged debug info: one"}));
 }
 
 } // namespace

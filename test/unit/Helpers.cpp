@@ -36,8 +36,8 @@ std::string refusalOf(StringRef Bytes) {
 
 std::string merged(ArrayRef<std::string> Files, const IndexedOptions &Options) {
   MemoryLoad Merge(Files, Options.Threads);
- Merge.Options.HintFieldsOnly = Options.Version && !Options.FullSchema;
- return orThrow(indexedBytes(orThrow(Merge.run(loadForMerge)), Options));
+  Merge.Options.HintFieldsOnly = Options.Version && !Options.FullSchema;
+  return orThrow(indexedBytes(orThrow(Merge.run(loadForMerge)), Options));
 }
 
 } // namespace memprof::detail

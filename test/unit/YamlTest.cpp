@@ -49,9 +49,9 @@ TEST(YamlByLine, LeavesWhatSpansLines) {
 
 TEST(YamlByLine, AgreesAfterAnyEdit) {
   constexpr std::array Pieces = {
-      "",  " ", "  ", "\n", "\n  ", "\n    ", "- ", "-",  ":",   ": ", ",",
-      "#", " #", "'", "\"", "\\",   "[",      "]",  "{",  "}",   "&a ", "*a",
-      "|", ">", "!",  "? ", "~",    "\r",     "\t", "%",  "---", "...", "K: "};
+      "",  " ",  "  ", "\n", "\n  ", "\n    ", "- ", "-", ":",   ": ",  ",",
+      "#", " #", "'",  "\"", "\\",   "[",      "]",  "{", "}",   "&a ", "*a",
+      "|", ">",  "!",  "? ", "~",    "\r",     "\t", "%", "---", "...", "K: "};
   std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed)
   size_t Compared = 0;
   for (int Round = 0; Round < 3000; ++Round) {

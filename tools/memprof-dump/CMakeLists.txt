@@ -1,5 +1,5 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_executable(memprof-dump ${sources})
+add_executable(memprof-dump)
+memprof_add_sources(memprof-dump)
 target_compile_definitions(memprof-dump
                            PRIVATE MEMPROF_VERSION="${PROJECT_VERSION}")
 target_include_directories(memprof-dump PRIVATE .)

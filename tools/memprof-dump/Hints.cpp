@@ -77,8 +77,9 @@ static Expected<int> runHints(Arguments Args, Console &Diag) {
       commandFlag());
   Choice<HintsFormat> Format(
       "format", cl::desc("What to write"),
-      cl::values(clEnumValN(HintsFormat::Text, "text", "A table (default)"),
-                 clEnumValN(HintsFormat::Json, "json", "The calls, for scripts")),
+      cl::values(
+          clEnumValN(HintsFormat::Text, "text", "A table (default)"),
+          clEnumValN(HintsFormat::Json, "json", "The calls, for scripts")),
       commandFlag());
   cl::opt<std::string> FailBelow(
       "fail-below", cl::value_desc("SHARE"),
@@ -105,7 +106,8 @@ static Expected<int> runHints(Arguments Args, Console &Diag) {
     return Loaded.takeError();
   Table<StackId, Ruling> Rulings =
       byStack(*Loaded->Content, Loaded->Judged.Rulings);
-  Expected<Report> R = Report::create(std::move(Loaded->Content), *Options, Diag);
+  Expected<Report> R =
+      Report::create(std::move(Loaded->Content), *Options, Diag);
   if (!R)
     return R.takeError();
 
@@ -127,8 +129,9 @@ static Expected<int> runHints(Arguments Args, Console &Diag) {
   return Least ? applyGate(Hints.Cold, *Least, FailBelow, Diag) : 0;
 }
 
-static const Command HintsCommand(50, "hints", runHints, "hints PROFILE...",
-                                  "Say which hints clang will give, and why not",
-                                  Command::YieldsToFile);
+static const Command
+    HintsCommand(50, "hints", runHints, "hints PROFILE...",
+                 "Say which hints clang will give, and why not",
+                 Command::YieldsToFile);
 
 } // namespace memprof::detail

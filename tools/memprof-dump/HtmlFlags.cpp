@@ -48,7 +48,8 @@ static Error writePage(const HtmlFlags &Flags, ArrayRef<PageSide> Sides,
 
 Error HtmlFlags::write(const Report &R, Binaries &Bins, Diagnostics &Diag,
                        llvm::raw_ostream &OS) const {
-  return writePage(*this, PageSide{R, ""}, defaultTitle(R.profile()), Bins, Diag, OS);
+  return writePage(*this, PageSide{R, ""}, defaultTitle(R.profile()), Bins,
+                   Diag, OS);
 }
 
 Error HtmlFlags::writeDiff(const Report &Old, const Report &New,

@@ -104,11 +104,12 @@ static Expected<int> runMerge(Arguments Args, Console &Diag) {
   if (!Options)
     return Options.takeError();
   Options->Edit.Targets = valuesOf(Targets);
+  Options->Edit.Limits = Classes.limits();
   auto Counters = Pgo.start(valuesOf(Load.Functions));
   if (!Counters)
     return Counters.takeError();
   Options->HintFieldsOnly = Version && !FullSchema;
- Options->Counters = Counters->get();
+  Options->Counters = Counters->get();
   auto Bins =
       Load.openBinaries(Verbatim ? Reach::Named : Reach::OwnLibraries, Diag);
   if (!Bins)

@@ -62,10 +62,9 @@ BlockType BlockTypes::fit(const DataType &Found, Evidence From, bool MayBeArray,
                           bool MayBeSingle, const Mib &Stats) {
   uint64_t Least = Stats[Field::MinSize];
   uint64_t Most = Stats[Field::MaxSize];
-  bool IsUniform =
-      Least && Least == Most &&
-      Stats[Field::TotalSize] ==
-          llvm::SaturatingMultiply(Most, Stats[Field::AllocCount]);
+  bool IsUniform = Least && Least == Most &&
+                   Stats[Field::TotalSize] ==
+                       llvm::SaturatingMultiply(Most, Stats[Field::AllocCount]);
   if (Found.Is == DataType::Kind::Declared) {
     // "new T" asks for exactly sizeof(T).
     if (!MayBeArray && IsUniform)
@@ -73,12 +72,11 @@ BlockType BlockTypes::fit(const DataType &Found, Evidence From, bool MayBeArray,
     return untyped(NoType::OnlyDeclared, Found.Name);
   }
   auto Misfit = [&] {
-    return untyped(NoType::Misfit,
-                   formatStr("{0} has {1} bytes, the blocks {2}", Found.Name,
-                             Found.Size,
-                             Least == Most
-                                 ? std::to_string(Most)
-                                 : formatStr("{0} to {1}", Least, Most)));
+    return untyped(
+        NoType::Misfit,
+        formatStr("{0} has {1} bytes, the blocks {2}", Found.Name, Found.Size,
+                  Least == Most ? std::to_string(Most)
+                                : formatStr("{0} to {1}", Least, Most)));
   };
   if (!Found.Size)
     return Misfit();
@@ -92,8 +90,8 @@ BlockType BlockTypes::fit(const DataType &Found, Evidence From, bool MayBeArray,
   Block.IsOpenEnded =
       MayBeSingle && !Block.Shape->IsOverhead && Last && Last->Type &&
       Last->Type->Element && Least >= Last->Offset &&
-      (!Last->Size || (From == Evidence::Assumed &&
-                       Last->Size == Last->Type->Element->Size));
+      (!Last->Size ||
+       (From == Evidence::Assumed && Last->Size == Last->Type->Element->Size));
   if (Block.IsOpenEnded)
     return Block;
   if (!MayBeArray)
@@ -151,11 +149,10 @@ BlockTypes::Assumption *BlockTypes::assumptionFor(ContextId Id) {
     if (IsNew) {
       const Frame &F = R.frameAt(At);
       const DisplayName &Name = R.nameOf(F.Function);
-      It->second = Rule.Site.match(Name.Short) ||
-                   Rule.Site.match(Name.Demangled) ||
-                   Rule.Site.match(Name.Linkage) ||
-                   Rule.Site.match(R.sourceOf(At)) ||
-                   Rule.Site.match(formatStr("{0}:{1}", R.fileOf(F), F.Line));
+      It->second =
+          Rule.Site.match(Name.Short) || Rule.Site.match(Name.Demangled) ||
+          Rule.Site.match(Name.Linkage) || Rule.Site.match(R.sourceOf(At)) ||
+          Rule.Site.match(formatStr("{0}:{1}", R.fileOf(F), F.Line));
     }
     return It->second;
   };

@@ -53,7 +53,8 @@ struct BlockType {
 };
 
 /// Reads debug info only as contexts are asked about. The report and the
-/// binaries, with their DWARF, must outlive it, and it must outlive its answers.
+/// binaries, with their DWARF, must outlive it, and it must outlive its
+/// answers.
 class BlockTypes {
 public:
   /// \p CallsAreApart: the load did not sum calls with equal source frames.

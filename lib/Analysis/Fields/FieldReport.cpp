@@ -12,10 +12,10 @@ using llvm::SaturatingAdd;
 
 StringRef nameOf(NoType Why) {
   static constexpr std::array Names = {
-      "no-histogram",     "no-binary",          "no-debug-info",
-      "system-library",   "line-tables-only",   "missing-debug-info",
-      "malloc",           "untyped-new",        "only-declared",
-      "misfit",           "ambiguous",          "damaged"};
+      "no-histogram",   "no-binary",        "no-debug-info",
+      "system-library", "line-tables-only", "missing-debug-info",
+      "malloc",         "untyped-new",      "only-declared",
+      "misfit",         "ambiguous",        "damaged"};
   return Names[static_cast<size_t>(Why)];
 }
 
@@ -43,8 +43,9 @@ Message explain(NoType Why) {
     return "the debug info has line tables only, and no types; compile with -g "
            "in place of -gmlt";
   case NoType::MissingDebugInfo:
-    return Message("split debug info is missing; put the .dwo, .dwp or dwz files "
-                   "beside the binary") +
+    return Message(
+               "split debug info is missing; put the .dwo, .dwp or dwz files "
+               "beside the binary") +
            Remedy::AddDebugDirectory;
   case NoType::Malloc:
     return Message("from malloc, whose calls have no type") +
@@ -107,17 +108,16 @@ static Error select(std::vector<TypeUse> &Uses, ArrayRef<std::string> Patterns,
     bool Matched = false;
     // Who asks for Item does not mean each node that has it in its name.
     for (const TypeUse &Use : Uses)
-      if (const Layout &Shape = *Use.Shape;
-          Expression.match(Shape.IsOverhead ? withoutArguments(Shape.Name)
-                                            : Shape.Name)) {
+      if (const Layout &Shape = *Use.Shape; Expression.match(
+              Shape.IsOverhead ? withoutArguments(Shape.Name) : Shape.Name)) {
         Wanted.insert(&Shape);
         Matched = true;
       }
     if (!Matched)
       Diag.warning(formatStr("no allocated type matches '{0}'", Pattern));
   }
-  std::erase_if(Uses,
-                [&](const TypeUse &Use) { return !Wanted.contains(Use.Shape); });
+  std::erase_if(
+      Uses, [&](const TypeUse &Use) { return !Wanted.contains(Use.Shape); });
   return Error::success();
 }
 
@@ -173,8 +173,8 @@ static Error requireTypes(const Report &R, const UntypedSums &Sums) {
   if (llvm::any_of(llvm::make_first_range(Sums),
                    [](NoType Why) { return Why >= NoType::Malloc; }))
     return Error::success();
-  for (NoType Why : {NoType::LineTablesOnly, NoType::MissingDebugInfo,
-                     NoType::NoDebugInfo})
+  for (NoType Why :
+       {NoType::LineTablesOnly, NoType::MissingDebugInfo, NoType::NoDebugInfo})
     if (Sums.contains(Why))
       return failWith("no allocation has a type: " + explain(Why));
   if (!Sums.contains(NoType::NoBinary))

@@ -31,7 +31,8 @@ uint64_t FieldCounter::add(ContextId Id, const BlockType &Block) {
   uint64_t Bytes = C.Stats[Field::TotalSize];
   uint64_t Objects = Count;
   if (!Block.IsOpenEnded) {
-    uint64_t Cookies = std::min(Bytes, SaturatingMultiply(Block.start(), Count));
+    uint64_t Cookies =
+        std::min(Bytes, SaturatingMultiply(Block.start(), Count));
     Objects = (Bytes - Cookies) / Block.Shape->Size;
     Bytes = Cookies + Objects * Block.Shape->Size;
   }
@@ -70,8 +71,8 @@ void FieldCounter::credit(const Layout &Shape, uint64_t Objects, uint64_t Bytes,
   Use.Bytes = SaturatingAdd(Use.Bytes, Bytes);
   Use.Objects = SaturatingAdd(Use.Objects, Objects);
   if (Of.Bytes)
-    Use.Weight += Of.Weight * static_cast<double>(Bytes) /
-                  static_cast<double>(Of.Bytes);
+    Use.Weight +=
+        Of.Weight * static_cast<double>(Bytes) / static_cast<double>(Of.Bytes);
   Site.Bytes = Bytes;
   Use.Sites.push_back(std::move(Site));
 }
@@ -137,8 +138,8 @@ private:
     Field.FollowsAccess |= First && Sum.Cells[First - 1];
     for (uint64_t Cell = First; Cell < Last; ++Cell)
       if (Sum.Cells[Cell]) {
-        Field.Reach =
-            std::max(Field.Reach, std::min(End, CellBytes * (Cell + 1)) - Begin);
+        Field.Reach = std::max(Field.Reach,
+                               std::min(End, CellBytes * (Cell + 1)) - Begin);
         Field.MayHaveStopped |= (Sum.Doubts[Cell] & Stopped) != 0;
         Field.MayBeStale |= (Sum.Doubts[Cell] & LastOfBlock) != 0;
         addOnce(Field.Accesses, Cell);
@@ -167,9 +168,10 @@ private:
 static void sumEqualSites(std::vector<TypeSite> &Sites) {
   std::map<std::tuple<RowTitle, Evidence, StringRef>, TypeSite> Sums;
   for (const TypeSite &Site : Sites) {
-    auto [It, IsNew] = Sums.try_emplace(
-        {Site.Title, Site.From, Site.Within ? StringRef(Site.Within->Name) : ""},
-        Site);
+    auto [It, IsNew] =
+        Sums.try_emplace({Site.Title, Site.From,
+                          Site.Within ? StringRef(Site.Within->Name) : ""},
+                         Site);
     if (IsNew)
       continue;
     TypeSite &Sum = It->second;

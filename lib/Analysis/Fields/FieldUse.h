@@ -34,8 +34,8 @@ struct TypeUse {
   const Layout *Shape = nullptr;
   uint64_t Bytes = 0; ///< Without those of its elements.
   uint64_t Objects = 0;
-  uint64_t Accesses = 0; ///< Each cell counted once.
-  double Weight = 0;     ///< Its part of the report's metric.
+  uint64_t Accesses = 0;        ///< Each cell counted once.
+  double Weight = 0;            ///< Its part of the report's metric.
   std::vector<FieldUse> Fields; ///< For each of the shape's slots.
   std::vector<TypeSite> Sites;  ///< The most bytes first.
 };
@@ -45,8 +45,8 @@ class FieldCounter {
 public:
   explicit FieldCounter(const Report &R) : R(R) {}
 
-  /// \p Block has a shape. Returns the bytes that it accounts for: all but those
-  /// that the runtime counts for empty arrays.
+  /// \p Block has a shape. Returns the bytes that it accounts for: all but
+  /// those that the runtime counts for empty arrays.
   uint64_t add(ContextId Id, const BlockType &Block);
   /// The greatest weight first.
   std::vector<TypeUse> finish() &&;
@@ -72,8 +72,10 @@ private:
   const Report &R;
   /// By form and greatest size.
   std::map<std::pair<Form, uint64_t>, Histogram> Histograms;
-  /// By form and site; in order of appearance, as addresses must decide nothing.
-  std::map<std::tuple<Form, Evidence, LocationId, uint32_t>, size_t> AmountIndex;
+  /// By form and site; in order of appearance, as addresses must decide
+  /// nothing.
+  std::map<std::tuple<Form, Evidence, LocationId, uint32_t>, size_t>
+      AmountIndex;
   std::vector<Amount> Amounts;
   std::map<const Layout *, size_t> UseIndex;
   std::deque<TypeUse> Uses;

@@ -48,7 +48,7 @@ private:
   struct Place {
     std::string Path;
     uint64_t Offset = 0;
-    bool InUnion = false; ///< Of several members.
+    bool InUnion = false;   ///< Of several members.
     bool InVariant = false; ///< And there is no telling which is in use.
   };
 
@@ -66,10 +66,9 @@ private:
                  At.Offset + Member.Offset,
                  At.InUnion || (IsUnion && Record.Members.size() > 1),
                  At.InVariant || (IsUnion && &Member != Sole)};
-      const DataType *Element =
-          FindElements && !Here.InVariant
-              ? elementIn(Record, Member, &Member == Sole)
-              : nullptr;
+      const DataType *Element = FindElements && !Here.InVariant
+                                    ? elementIn(Record, Member, &Member == Sole)
+                                    : nullptr;
       if (Element) {
         Out.HasRawStorage |= Member.Holds != nullptr;
         Slot &New = add(Member, Here);
@@ -98,7 +97,8 @@ private:
     if (!llvm::StringRef(Root.Name).contains(Type.Name))
       return nullptr;
     // A user's long may be an argument by chance.
-    bool IsTelling = Type.isRecord() || (Record.IsStandard && !Member.Type->Element);
+    bool IsTelling =
+        Type.isRecord() || (Record.IsStandard && !Member.Type->Element);
     return Member.Holds || (Member.IsArgument && IsTelling) ? &Type : nullptr;
   }
 
@@ -118,10 +118,9 @@ private:
   }
 
   Slot &add(const DataMember &Member, const Place &At) {
-    Slot New{Slot::Kind::Data, At.Path,     Member.TypeName,
-             At.Offset,        Member.Size, Member.FirstBit,
-             Member.Bits,      Member.Type, nullptr,
-             At.InUnion};
+    Slot New{Slot::Kind::Data, At.Path,         Member.TypeName, At.Offset,
+             Member.Size,      Member.FirstBit, Member.Bits,     Member.Type,
+             nullptr,          At.InUnion};
     if (Member.Is == MemberKind::VtablePointer)
       New.Is = Slot::Kind::VtablePointer;
     if (Member.Name.empty())

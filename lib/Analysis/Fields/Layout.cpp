@@ -26,9 +26,11 @@ static bool pointsTo(const DataType &Type, const std::set<std::string> &Names) {
     return Names.contains(Held.Target);
   // A smart pointer.
   return Held.IsStandard && Held.Size <= 16 && Held.Parts < MaxSlots &&
-         llvm::any_of(Held.Members, [&](const DataMember &Member) {
-           return pointsTo(*Member.Type, Names);
-         });
+         llvm::any_of(
+             Held.Members,
+             [&](const DataMember &Member) {
+               return pointsTo(*Member.Type, Names);
+             });
 }
 
 /// Whether some field points to another object of the type or of a base.

@@ -60,12 +60,13 @@ static void findOrder(const Layout &Shape, Savings &Gain) {
     InBits = Member.Bits;
     Piece &Last = Pieces.back();
     Last.Names.push_back(Member.Name.empty() ? "(anonymous)" : Member.Name);
-    Last.Size = std::max(Member.Offset + Member.Size, Last.Offset + 1) -
-                Last.Offset;
+    Last.Size =
+        std::max(Member.Offset + Member.Size, Last.Offset + 1) - Last.Offset;
     // No bit field may come to straddle a unit of its type.
-    Last.Align = std::max(
-        Last.Align, InBits ? std::min(Member.Align, llvm::PowerOf2Ceil(Last.Size))
-                           : Member.Align);
+    Last.Align =
+        std::max(Last.Align,
+                 InBits ? std::min(Member.Align, llvm::PowerOf2Ceil(Last.Size))
+                        : Member.Align);
   }
   // Virtual bases follow the members, and stay as they are.
   if (Pieces.empty() || Shape.Slots.empty() ||
@@ -87,8 +88,8 @@ static void findOrder(const Layout &Shape, Savings &Gain) {
     Fields.emplace_back(nullptr, Fixed, llvm::Align(1), 0);
   for (const Piece &Each : Pieces)
     Fields.emplace_back(&Each, Each.Size, llvm::Align(Each.Align));
-  uint64_t Size = llvm::alignTo(llvm::performOptimizedStructLayout(Fields).first,
-                                Type.Align);
+  uint64_t Size = llvm::alignTo(
+      llvm::performOptimizedStructLayout(Fields).first, Type.Align);
   if (Size >= Type.Size)
     return;
   Gain.ReorderedSize = Size;

@@ -15,8 +15,8 @@ struct SiteFields {
   /// fields of Types[I] are described by Types[I].Shape->Slots.
   std::vector<TypeUse> Types;
 
-  /// The field at a byte of a block: "Price", "Part.Id", or "Item::Price" within
-  /// a node. Empty for padding, for scalars, and unless IsUniform.
+  /// The field at a byte of a block: "Price", "Part.Id", or "Item::Price"
+  /// within a node. Empty for padding, for scalars, and unless IsUniform.
   std::string nameAt(uint64_t Offset) const;
   /// The distinct names of the fields in a range of bytes, by offset.
   std::vector<std::string> namesIn(uint64_t Begin, uint64_t End) const;

@@ -21,9 +21,9 @@ struct FunctionRole {
 struct AllocatingCall {
   enum class Form : uint8_t { Unknown, Single, Array };
 
-  bool HasTypes = false;   ///< Its unit has more than line tables.
-  bool IsMissing = false;  ///< Its unit lies in a file that was not found.
-  DwarfEntry NewType;      ///< The type of a new-expression.
+  bool HasTypes = false;  ///< Its unit has more than line tables.
+  bool IsMissing = false; ///< Its unit lies in a file that was not found.
+  DwarfEntry NewType;     ///< The type of a new-expression.
   Form NewForm = Form::Unknown;
   FunctionRole Callee;
   std::vector<FunctionRole> Callers; ///< The inline chain, innermost first.

@@ -38,8 +38,7 @@ UnitOutline::UnitOutline(DwarfFile &File, llvm::DWARFUnit &Unit)
     dwarf::Tag Tag = Entry->Tag;
     bool IsRecord = isRecordTag(Tag);
     if (IsRecord || Tag == dwarf::DW_TAG_typedef ||
-        Tag == dwarf::DW_TAG_base_type ||
-        Tag == dwarf::DW_TAG_enumeration_type)
+        Tag == dwarf::DW_TAG_base_type || Tag == dwarf::DW_TAG_enumeration_type)
       Types.push_back(Offset);
     HasTypes |= Tag == dwarf::DW_TAG_pointer_type;
 

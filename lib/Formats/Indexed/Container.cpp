@@ -4,6 +4,7 @@
 #include "Formats/Indexed/IndexedFormat.h"
 
 #include "llvm/Support/EndianStream.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace memprof::detail {
 

@@ -13,7 +13,8 @@ namespace memprof::detail {
 namespace {
 class IndexedParser {
 public:
-  IndexedParser(StringRef File, bool IsMapped) : File(File), In(File), Records(P), Trail(IsMapped) {}
+  IndexedParser(StringRef File, bool IsMapped)
+      : File(File), In(File), Records(P), Trail(IsMapped) {}
 
   Expected<Profile> parse(const std::vector<uint64_t> *Wanted) {
     enterHeapSection(In);
@@ -32,7 +33,8 @@ public:
     } else {
       Stacks.expectAll();
       // Untouched, the room costs nothing, whereas growing would copy.
-      P.AllocSites.reserve(File.size() / (4 + std::max(MibSize, packedSize(HintFields))));
+      P.AllocSites.reserve(File.size() /
+                           (4 + std::max(MibSize, packedSize(HintFields))));
       Table.forEach(Read);
     }
     if (DataSection) {
@@ -45,7 +47,7 @@ public:
       return In.takeError();
 
     P.Stacks.dropIndex();
- P.Source.Formats = {Format::Indexed};
+    P.Source.Formats = {Format::Indexed};
     return std::move(P);
   }
 
@@ -107,7 +109,7 @@ private:
       if (!In.ok())
         return;
       Trail.reach(Data);
- for (const FieldInfo *Info : Schema)
+      for (const FieldInfo *Info : Schema)
         unpackField(Data, *Info, Stats);
       Records.addAllocSite(Stack, Stats);
     }
@@ -132,17 +134,17 @@ private:
   Profile P;
   RecordCollector Records;
   PageTrail Trail;
- StackLayout Layout;
+  StackLayout Layout;
   uint64_t RecordTable = 0;
   uint64_t DataSection = 0;
   std::vector<const FieldInfo *> Schema;
   size_t MibSize = 0;
- Mib Stats; ///< Of the alloc site being read.
+  Mib Stats; ///< Of the alloc site being read.
 };
 } // namespace
 
 Expected<Profile> readIndexed(StringRef Bytes, const ReadOptions &Options) {
- return IndexedParser(Bytes, Options.IsMapped).parse(Options.Wanted);
+  return IndexedParser(Bytes, Options.IsMapped).parse(Options.Wanted);
 }
 
 } // namespace memprof::detail

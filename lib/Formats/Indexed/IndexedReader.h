@@ -3,14 +3,13 @@
 
 #include "Model/Profile.h"
 
-#include "Support/Error.h"
 #include "Formats/ReadOptions.h"
+#include "Support/Error.h"
 
 namespace memprof::detail {
 
-/// With Options.Wanted, reads only the records of those GUIDs, through the file's
-/// hash table, and touches nothing that they do not refer to.
-Expected<Profile> readIndexed(StringRef Bytes,
-                              const ReadOptions &Options);
+/// With Options.Wanted, reads only the records of those GUIDs, through the
+/// file's hash table, and touches nothing that they do not refer to.
+Expected<Profile> readIndexed(StringRef Bytes, const ReadOptions &Options);
 
 } // namespace memprof::detail

@@ -97,7 +97,10 @@ Frame StackReader::decodeFrame(uint32_t Number) {
 /// Cuts Numbers into inline chains, and decodes each distinct one once.
 StackId StackReader::internStack(ByteReader &Record) {
   Stack.clear();
-  size_t Shared = std::mismatch(Numbers.rbegin(), Numbers.rend(), LastNumbers.rbegin(), LastNumbers.rend()).first - Numbers.rbegin();
+  size_t Shared = std::mismatch(Numbers.rbegin(), Numbers.rend(),
+                                LastNumbers.rbegin(), LastNumbers.rend())
+                      .first -
+                  Numbers.rbegin();
   for (size_t Begin = 0, End = 1; End <= Numbers.size(); ++End) {
     bool Inline = Frames[FrameSize * Numbers[End - 1] + 16];
     if (Inline && End < Numbers.size())
@@ -117,7 +120,8 @@ StackId StackReader::internStack(ByteReader &Record) {
       const LocationId *First = LastStack.data() + LastStack.size();
       while (Left)
         Left -= P.Locations[*--First].FrameCount;
-      Stack.insert(Stack.end(), First, std::as_const(LastStack).data() + LastStack.size());
+      Stack.insert(Stack.end(), First,
+                   std::as_const(LastStack).data() + LastStack.size());
       break;
     }
   }
@@ -132,8 +136,8 @@ StackId StackReader::internStack(ByteReader &Record) {
                             "frames or {1} calls for each byte of the file",
                             MaxFramesPerByte, MaxChainsPerByte));
   LastNumbers.swap(Numbers);
- LastStack.swap(Stack);
- return P.Stacks.intern(LastStack);
+  LastStack.swap(Stack);
+  return P.Stacks.intern(LastStack);
 }
 
 StackId StackReader::read(ByteReader &Record) {

@@ -30,9 +30,9 @@ public:
   StackReader(StringRef File, const StackLayout &Layout, Profile &P);
 
   /// Spends memory for speed, when most stacks will be read.
- void expectAll();
+  void expectAll();
 
- /// Reads a stack reference from \p Record, which keeps any failure.
+  /// Reads a stack reference from \p Record, which keeps any failure.
   StackId read(ByteReader &Record);
 
   /// A failure in the frames and stacks themselves.
@@ -58,9 +58,9 @@ private:
   /// The stack being read, as numbers of frames.
   std::vector<uint32_t> Numbers;
   std::vector<LocationId> Stack;
- /// The one before, which in a sorted record shares most of its callers.
- std::vector<uint32_t> LastNumbers;
- std::vector<LocationId> LastStack;
+  /// The one before, which in a sorted record shares most of its callers.
+  std::vector<uint32_t> LastNumbers;
+  std::vector<LocationId> LastStack;
   /// Without a frame array, frames are numbered as they are met.
   KeyTable<> FrameIds;
   std::string FrameCopies;

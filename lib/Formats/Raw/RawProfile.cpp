@@ -1,15 +1,16 @@
 #include "Formats/Raw/RawProfile.h"
 
 #include "Formats/Raw/AddressMap.h"
-#include "Support/Parallel.h"
 #include "Support/Pages.h"
+#include "Support/Parallel.h"
 
 namespace memprof::detail {
 
 static void decodeBlock(const RawDump &Dump, const RawDump::Block &B,
                         bool HintsOnly, Context &Out) {
   Out.ImpliesRecords = true;
-  if (HintsOnly && Dump.Version >= infoOf(Field::TotalLifetimeAccessDensity).FirstVersion)
+  if (HintsOnly &&
+      Dump.Version >= infoOf(Field::TotalLifetimeAccessDensity).FirstVersion)
     return Dump.decodeHints(B, Out);
   Dump.decode(B, Out);
   if (!Out.Stats.has(Field::TotalAccessDensity))
@@ -72,8 +73,8 @@ Profile profileOf(const RawDump &Dump, const ReadOptions &Options) {
     ContextOf[B.Stack] = static_cast<ContextId>(Blocks.size());
     Blocks.push_back(&B);
     Depths.push_back(Dump.Stacks[B.Stack].depth());
- }
- P.Stacks.allocateAll(Depths);
+  }
+  P.Stacks.allocateAll(Depths);
   P.Contexts.resize(Blocks.size());
 
   // Each range numbers the PCs that it meets on its own; the few distinct ones
@@ -93,8 +94,8 @@ Profile profileOf(const RawDump &Dump, const ReadOptions &Options) {
       llvm::MutableArrayRef<LocationId> Stack = P.Stacks.edit(C.Stack);
       for (size_t J = 0; J < Stack.size(); ++J)
         Stack[J] = Recent.intern(From.pc(J));
- BehindBlocks.reach(Blocks[I]->Fields);
- BehindStacks.reach(From.Bytes.data());
+      BehindBlocks.reach(Blocks[I]->Fields);
+      BehindStacks.reach(From.Bytes.data());
     }
     Met[Begin / RangeSize] = std::move(PCs);
   });

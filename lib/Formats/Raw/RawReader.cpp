@@ -14,14 +14,16 @@ namespace memprof::detail {
 
 static constexpr size_t HistogramSizeAt = packedSize(fieldsOfRawVersion(3));
 
-static void decodeHistogram(unsigned Version, const char *Fields, Context &Out) {
+static void decodeHistogram(unsigned Version, const char *Fields,
+                            Context &Out) {
   if (Version < infoOf(Field::AccessHistogram).FirstVersion)
     return;
   Out.Histogram.resize(endian::read32le(Fields + HistogramSizeAt));
   const char *Data = Fields + packedSize(AllFields);
   size_t CellSize = raw::histogramCellSize(Version);
   for (uint64_t &Cell : Out.Histogram) {
-    Cell = CellSize == 2 ? raw::decodeCell(endian::read16le(Data)) : endian::read64le(Data);
+    Cell = CellSize == 2 ? raw::decodeCell(endian::read16le(Data))
+                         : endian::read64le(Data);
     Data += CellSize;
   }
 }
@@ -51,7 +53,8 @@ void RawDump::decodeHints(const Block &B, Context &Out) const {
 namespace {
 class DumpParser {
 public:
-  DumpParser(StringRef File, uint64_t Start, bool IsMapped) : File(File), In(File), Start(Start), Trail(IsMapped) {}
+  DumpParser(StringRef File, uint64_t Start, bool IsMapped)
+      : File(File), In(File), Start(Start), Trail(IsMapped) {}
 
   Expected<RawDump> parse() {
     readHeader();
@@ -153,7 +156,7 @@ private:
     size_t Size = packedSize(fieldsOfRawVersion(Dump.Version));
     size_t CellSize = raw::histogramCellSize(Dump.Version);
     Dump.Blocks.resize(In.count(8 + Size, "a MIB count"));
- BlockIds.reserve(Dump.Blocks.size());
+    BlockIds.reserve(Dump.Blocks.size());
     for (RawDump::Block &B : Dump.Blocks) {
       BlockIds.push_back(In.read("a MIB's stack id"));
       B.Fields = In.bytes(Size, "a MIB").data();
@@ -199,8 +202,8 @@ private:
 
   void linkBlocks() {
     for (auto [B, Id] : llvm::zip(Dump.Blocks, BlockIds)) {
- if (!In.ok())
- return;
+      if (!In.ok())
+        return;
       B.Stack = StackIds.find(Id);
       if (B.Stack == None<uint32_t>)
         In.reject(
@@ -217,7 +220,7 @@ private:
   /// Where the three sections begin and the dump ends, counted from Start.
   std::array<uint64_t, 4> Bounds{};
   PageTrail Trail;
- std::vector<uint64_t> BlockIds;
+  std::vector<uint64_t> BlockIds;
   DenseKeyTable StackIds;
   RawDump Dump;
 };
@@ -245,7 +248,8 @@ size_t findRawMagic(StringRef Bytes, size_t From) {
 }
 
 Expected<uint64_t> readRawDumps(StringRef Bytes,
-                                llvm::function_ref<void(RawDump)> Visit, bool IsMapped) {
+                                llvm::function_ref<void(RawDump)> Visit,
+                                bool IsMapped) {
   uint64_t Skipped = Bytes.size();
   for (size_t At = findRawMagic(Bytes); At != StringRef::npos;) {
     size_t End = 0;

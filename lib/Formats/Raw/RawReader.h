@@ -38,7 +38,8 @@ struct RawDump {
 /// Checks and visits each dump in \p Bytes. Returns the number of bytes around
 /// them, which are the program's own output under log_path=stdout.
 Expected<uint64_t> readRawDumps(StringRef Bytes,
-                                llvm::function_ref<void(RawDump)> Visit, bool IsMapped = false);
+                                llvm::function_ref<void(RawDump)> Visit,
+                                bool IsMapped = false);
 
 /// The offset of the next dump, whole or not, or npos.
 size_t findRawMagic(StringRef Bytes, size_t From = 0);

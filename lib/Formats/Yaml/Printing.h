@@ -25,7 +25,8 @@ public:
         for (const Frame &F : P.framesOf(Id))
           Append(F, Scratch);
         Scratch.append(TextSplicer::Overrun, ' ');
-        Texts[Id] = StringRef(Scratch).copy(Storage).drop_back(TextSplicer::Overrun);
+        Texts[Id] =
+            StringRef(Scratch).copy(Storage).drop_back(TextSplicer::Overrun);
       }
       Out.paste(Texts[Id]);
     }

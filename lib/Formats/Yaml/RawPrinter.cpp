@@ -5,7 +5,7 @@
 
 namespace memprof::detail {
 
-static void printDump(const RawDump &Dump, TextSplicer &Out) {
+static void printRawDump(const RawDump &Dump, TextSplicer &Out) {
   Out << "-\n  Version: " << Dump.Version << "\n  Segments:\n";
   for (const Segment &S : Dump.Segments)
     printSegment(S, 2, Out);
@@ -42,7 +42,7 @@ void printRawYaml(ArrayRef<RawDump> Dumps, PieceSink Sink) {
   TextSplicer Out(Sink);
   Out << "---\nMemprofRaw:\n";
   for (const RawDump &Dump : Dumps)
-    printDump(Dump, Out);
+    printRawDump(Dump, Out);
   Out << "...\n";
   Out.flush();
 }

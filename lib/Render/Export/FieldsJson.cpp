@@ -8,7 +8,8 @@ static json::Value pathOf(const Slot &Each) {
   return Each.Path.empty() ? json::Value("") : textOrNull(Each.Path);
 }
 
-static void writeField(json::OStream &J, const Slot &Each, const FieldUse &Use) {
+static void writeField(json::OStream &J, const Slot &Each,
+                       const FieldUse &Use) {
   static constexpr std::array Kinds = {"data", "vtable-pointer", "element",
                                        "unknown"};
   J.attribute("path", pathOf(Each));

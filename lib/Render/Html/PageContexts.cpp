@@ -78,11 +78,17 @@ static ArrayRef<Mark> allMarks() {
   static const std::vector<Mark> Marks = {
       {"library", {}, "No frame of your own code was recorded.", nullptr},
       {"malloc", {}, "Not operator new, so it gets no hint.", &Figures::Malloc},
-      {"cut", {}, "The stack ends at the runtime's depth limit.",
+      {"cut",
+       {},
+       "The stack ends at the runtime's depth limit.",
        &Figures::Truncated},
-      {"missing library", {}, "From a library that was not found.",
+      {"missing library",
+       {},
+       "From a library that was not found.",
        &Figures::MissingLibrary},
-      {"callers lost", {}, "Code without frame pointers hid the callers.",
+      {"callers lost",
+       {},
+       "Code without frame pointers hid the callers.",
        &Figures::LostCallers},
       {"~", {"accesses", "density"}, "", &Figures::Inherited},
       {">", {"accesses", "density"}, "", &Figures::Capped},
@@ -109,7 +115,8 @@ void ContextTable::addFigures(const Report &R, ContextId Id) {
   Lifetime.addMean(C.Stats.mean(Field::TotalLifetime));
   Density.addMean(densityOf(C.Stats));
   // As a ratio it is mostly 1, which takes no room.
-  ByteFactor.addMean(densityOf(C.Stats) > 0 ? Own.density() / densityOf(C.Stats) : 1);
+  ByteFactor.addMean(densityOf(C.Stats) > 0 ? Own.density() / densityOf(C.Stats)
+                                            : 1);
   Histogram.addText(histogramText(C.Histogram));
 
   // The page tells hot from notcold even when clang would not.

@@ -19,8 +19,8 @@ static std::vector<Message> scopeOf(const Report &R) {
         "hints: {0} from {1}.",
         describeAmounts(R, Out), countOf(Out.Contexts, "context")));
   if (const ReportOptions &Options = R.options(); Options.Only != Preset::All)
-    Notes.emplace_back("It holds one preset: " +
-                       describe(Options.Only, Options.Limits) + ".");
+    Notes.emplace_back(
+        "It holds one preset: " + describe(Options.Only, Options.Limits) + ".");
   if (Message Lacks = R.describeLacks(); !Lacks.empty())
     Notes.push_back("Note: " + Lacks + ".");
   return Notes;

@@ -26,8 +26,8 @@ inline bool allHave(ArrayRef<PageSide> Sides, FieldSet Wanted) {
 using PageRow = std::array<std::vector<ContextId>, 2>;
 
 /// In the order of their bits in the table of contexts.
-inline constexpr std::array PagePresets = {
-    Preset::Cold, Preset::NeverAccessed, Preset::ShortLived, Preset::Tiny};
+inline constexpr std::array PagePresets = {Preset::Cold, Preset::NeverAccessed,
+                                           Preset::ShortLived, Preset::Tiny};
 
 /// Writes "tables", and the "marks" and "verdicts" that they refer to.
 void writeContexts(json::OStream &J, ArrayRef<PageSide> Sides,

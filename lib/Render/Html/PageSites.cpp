@@ -54,9 +54,9 @@ const SourceFile *Quoter::write(json::OStream &J, FrameRef At, Adviser Advise) {
   json::Array Text;
   for (uint32_t Number = First; Number <= Last; ++Number)
     Text.push_back(lineText(File.line(Number)));
-  J.attribute("lines", json::Object{{"first", First},
-                                    {"at", Line},
-                                    {"text", std::move(Text)}});
+  J.attribute(
+      "lines",
+      json::Object{{"first", First}, {"at", Line}, {"text", std::move(Text)}});
   return nullptr;
 }
 
@@ -89,10 +89,9 @@ void writeSites(json::OStream &J, ArrayRef<PageSide> Sides,
   });
 
   if (!Options.Source)
-    J.attribute("linesNote",
-                (Message("The source is not in this file") +
-                 Remedy::IncludeSource + ".")
-                    .text(Options.Advise));
+    J.attribute("linesNote", (Message("The source is not in this file") +
+                              Remedy::IncludeSource + ".")
+                                 .text(Options.Advise));
   if (!Unquoted.empty())
     Diag.note("the page lacks the source of " +
               listOf(std::vector(Unquoted.begin(), Unquoted.end())) +

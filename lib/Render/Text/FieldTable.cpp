@@ -50,7 +50,8 @@ static constexpr std::array AllMarks = {
 
 static std::string barOf(uint64_t Accesses, uint64_t Peak) {
   // Rounded up, so that only a field without accesses has no bar.
-  size_t Filled = Peak ? (__uint128_t{Accesses} * BarWidth + Peak - 1) / Peak : 0;
+  size_t Filled =
+      Peak ? (__uint128_t{Accesses} * BarWidth + Peak - 1) / Peak : 0;
   std::string Bar;
   for (size_t I = 0; I < BarWidth; ++I)
     Bar += I < Filled ? "█" : "·";
@@ -77,12 +78,11 @@ static TableLine lineOf(const Report &R, const TypeUse &Type, size_t Index,
       Letters += Kind.Letter;
       Marks.insert(Kind.Letter);
     }
-  Line.Cells.insert(Line.Cells.end(),
-                    {{formatCount(Use.Accesses)},
-                     {percentOf(Use.Accesses, Type.Accesses)},
-                     {barOf(Use.Accesses, Peak),
-                      Use.Accesses ? Ink::Red : Ink::Faint},
-                     {Letters, Ink::Yellow}});
+  Line.Cells.insert(Line.Cells.end(), {{formatCount(Use.Accesses)},
+                                       {percentOf(Use.Accesses, Type.Accesses)},
+                                       {barOf(Use.Accesses, Peak),
+                                        Use.Accesses ? Ink::Red : Ink::Faint},
+                                       {Letters, Ink::Yellow}});
   Line.Name = {printable(Each.Path), Use.Accesses ? Ink::Plain : Ink::Blue};
   return Line;
 }

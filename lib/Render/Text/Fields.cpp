@@ -88,8 +88,9 @@ private:
     printSites(Type.Sites, [&](const TypeSite &Site) {
       std::string Remark;
       if (Site.Within)
-        Remark = formatStr("with {0} B of overhead in {1}",
-                           Site.Within->OwnBytes, typeText(R, Site.Within->Name));
+        Remark =
+            formatStr("with {0} B of overhead in {1}", Site.Within->OwnBytes,
+                      typeText(R, Site.Within->Name));
       if (Site.From == Evidence::Assumed)
         return "type assumed" + (Remark.empty() ? "" : ", " + Remark);
       if (Site.From == Evidence::WrappedAllocator)
@@ -146,10 +147,11 @@ private:
           namesOf(Shape, Gain.Oversized), Gain.OversizedBytes,
           formatBytes(Type.OversizedTotal)));
     if (Gain.ReorderedSize)
-      Advice.push_back(formatStr(
-          "Reorder as {0}: less padding makes it {1} B, not {2}, and saves {3}.",
-          printable(llvm::join(Gain.Order, ", ")), Gain.ReorderedSize,
-          Shape.Size, formatBytes(Type.ReorderTotal)));
+      Advice.push_back(formatStr("Reorder as {0}: less padding makes it {1} B, "
+                                 "not {2}, and saves {3}.",
+                                 printable(llvm::join(Gain.Order, ", ")),
+                                 Gain.ReorderedSize, Shape.Size,
+                                 formatBytes(Type.ReorderTotal)));
     if (!Gain.Hot.empty())
       Advice.push_back(formatStr(
           "The hot fields ({0}) span {1}{2}.", namesOf(Shape, Gain.Hot),

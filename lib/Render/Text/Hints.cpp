@@ -19,9 +19,10 @@ static void printOutlooks(const HintAdvice &Advice, uint64_t ColdBytes,
   std::vector<TableLine> Lines;
   Lines.reserve(Advice.Outlooks.size());
   for (const Outlook &Each : Advice.Outlooks)
-    Lines.push_back({{{formatBytes(Each.Bytes)}, {percentOf(Each.Bytes, ColdBytes)}},
-                     {nameOf(Each.Is).str() + ": " + Each.Title.str(),
-                      spanOf(Each.Is).Colour}});
+    Lines.push_back(
+        {{{formatBytes(Each.Bytes)}, {percentOf(Each.Bytes, ColdBytes)}},
+         {nameOf(Each.Is).str() + ": " + Each.Title.str(),
+          spanOf(Each.Is).Colour}});
   printTable(Out, Lines, [&](size_t Index) {
     for (const Message &Text : Advice.Outlooks[Index].Advice)
       Out.paragraph(Out.spell(Text), DetailIndent);
@@ -64,7 +65,8 @@ static void printDetails(const Report &R, const HintedCall &Call,
   FrameRef Site = R.siteOf(Call.Parts.front().Contexts.front());
   if (Site && Site.Place != Call.Place && R.ownerOf(Site) == Owner::User)
     printFrame(R, "its largest context is in", Site, Out);
-  size_t Shown = std::min(Call.Parts.size(), std::max(MostParts, Details.Stacks));
+  size_t Shown =
+      std::min(Call.Parts.size(), std::max(MostParts, Details.Stacks));
   size_t StacksLeft = Details.Stacks;
   for (const auto &[Index, Part] :
        llvm::enumerate(ArrayRef(Call.Parts).take_front(Shown))) {
@@ -100,9 +102,10 @@ static void printCalls(const Report &R, ArrayRef<HintedCall> All, size_t Rows,
     Figures Rest;
     for (const HintedCall &Call : All.drop_front(Calls.size()))
       Rest.add(Call.Sum);
-    Lines.push_back({{{formatBytes(Rest[Metric::ColdBytes])},
-                      {formatBytes(Rest[Metric::Bytes])}},
-                     {countOf(All.size() - Calls.size(), "more call"), Ink::Faint}});
+    Lines.push_back(
+        {{{formatBytes(Rest[Metric::ColdBytes])},
+          {formatBytes(Rest[Metric::Bytes])}},
+         {countOf(All.size() - Calls.size(), "more call"), Ink::Faint}});
   }
   printTable(Out, Lines, [&](size_t Index) {
     if (Index && Index <= Calls.size())

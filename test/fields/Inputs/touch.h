@@ -13,8 +13,8 @@
   }
 
 template <class T> NOINLINE void load(const T &Field, int Times) {
-  while (Times--)
-    [[maybe_unused]] T Value = *static_cast<const volatile T *>(&Field);
+  while (Times--) [[maybe_unused]]
+    T Value = *static_cast<const volatile T *>(&Field);
 }
 template <class T> void use(const T &Object) {
   load(Object.Often, 20);

@@ -135,8 +135,8 @@ Error Keeper::keepDebugInfo(const std::shared_ptr<ElfFile> &Binary,
   }
   for (const std::string &Path : Dwarf.companions())
     if (Error Failure =
-            copy(Path, freeName(Path.ends_with(".dwp") ? Name.str() + ".dwp"
-                                                       : Path)))
+            copy(Path,
+                 freeName(Path.ends_with(".dwp") ? Name.str() + ".dwp" : Path)))
       return Failure;
   return Dwarf.failure();
 }
