@@ -19,8 +19,6 @@ llvm::StringRef adviseByFlags(Remedy Cure) {
     return "--verbose lists them, and -b or --binary-path adds one";
   case Remedy::AddDebugDirectory:
     return "--debug-file-directory adds a place to look";
-  case Remedy::UseDebuginfod:
-    return "--debuginfod asks the servers in DEBUGINFOD_URLS";
   case Remedy::SeeFullView:
     return "'top' shows them";
   case Remedy::WriteGsym:
@@ -35,8 +33,6 @@ llvm::StringRef adviseByFlags(Remedy Cure) {
     return "'show --raw' prints that text";
   case Remedy::GiveWholeName:
     return "--function takes a whole linkage (mangled) name or a GUID";
-  case Remedy::GiveTarget:
-    return "name the new build with --target";
   case Remedy::GiveTargetOrRequests:
     return "add --target, --function or --functions-from";
   case Remedy::GiveRemappingFile:

@@ -42,8 +42,7 @@ static Error writePage(const HtmlFlags &Flags, ArrayRef<PageSide> Sides,
   if (Flags.WithSource)
     if (Error Failure = Flags.Sources.options().moveInto(Options.Source))
       return Failure;
-  exportHtml(Sides, Bins, Options, Diag, OS);
-  return Error::success();
+  return exportHtml(Sides, Bins, Options, Diag, OS);
 }
 
 Error HtmlFlags::write(const Report &R, Binaries &Bins, Diagnostics &Diag,

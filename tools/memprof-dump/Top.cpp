@@ -52,8 +52,9 @@ static Expected<int> runTop(Arguments Args, Console &Diag) {
       writeJsonTop(R, Ranked, Layout.Stacks, adviseByFlags, OS);
     }));
   return statusOf(Layout.write(Diag, [&](Terminal &Out) {
-    printTop(R, Ranked, {Layout.Stacks, Layout.Depth, Histograms}, Out);
-    return Error::success();
+    BlockTypes Types(R, *Loaded->Bins);
+    printTop(R, Ranked, Types, {Layout.Stacks, Layout.Depth, Histograms}, Out);
+    return Types.failure();
   }));
 }
 

@@ -25,6 +25,18 @@ StringRef nameOf(Evidence From) {
   return Names[static_cast<size_t>(From)];
 }
 
+std::string typeText(const Report &R, StringRef Name) {
+  constexpr size_t LongestTypeName = 64;
+  if (R.options().FullNames)
+    return printable(Name);
+  std::string Text = Name.str();
+  for (StringRef Noise : {"__cxx11::", "__1::"})
+    for (size_t At; (At = Text.find("std::" + Noise.str())) != Text.npos;)
+      Text.erase(At + 5, Noise.size());
+  return printable(Text.size() > LongestTypeName ? shortenTemplates(Text)
+                                                 : Text);
+}
+
 Message explain(NoType Why) {
   switch (Why) {
   case NoType::NoHistogram:

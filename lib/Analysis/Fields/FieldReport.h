@@ -50,6 +50,9 @@ Expected<FieldReport> reportFields(const Report &R, BlockTypes &Types,
                                    ArrayRef<std::string> Patterns,
                                    Diagnostics &Diag);
 
+/// Printable, and shortened if it is long, unless \p R wants names in full.
+std::string typeText(const Report &R, StringRef Name);
+
 /// One word, for programs.
 StringRef nameOf(NoType Why);
 StringRef nameOf(Evidence From);

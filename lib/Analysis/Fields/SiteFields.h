@@ -3,28 +3,43 @@
 
 #include "Analysis/Fields/FieldUse.h"
 
+#include <set>
+
 namespace memprof::detail {
 
 /// Names come from the debug info as they are: see printable.
 struct SiteFields {
-  /// The type of the blocks; of those with the most bytes, if they differ.
-  BlockType Block;
-  /// Every context has that type, so it explains the sum of their histograms.
-  bool IsUniform = false;
-  /// Of all the contexts, the most bytes first; empty if none has a type. The
-  /// fields of Types[I] are described by Types[I].Shape->Slots.
+  /// The most bytes first. Types[I].Shape->Slots describes the fields.
   std::vector<TypeUse> Types;
-
-  /// The field at a byte of a block: "Price", "Part.Id", or "Item::Price"
-  /// within a node. Empty for padding, for scalars, and unless IsUniform.
-  std::string nameAt(uint64_t Offset) const;
-  /// The distinct names of the fields in a range of bytes, by offset.
-  std::vector<std::string> namesIn(uint64_t Begin, uint64_t End) const;
+  /// Why some contexts with a histogram have no type.
+  std::set<NoType> Untyped;
 };
 
 /// Never fails, and reads nothing for contexts without histograms. Keep one
 /// \p Types for all calls; the result is good while it lives.
 SiteFields fieldsOf(const Report &R, BlockTypes &Types,
                     ArrayRef<ContextId> Contexts);
+
+/// A field, or a cell of no known type.
+struct BusyPlace {
+  const Layout *Type = nullptr;
+  std::string Path;    ///< Those of all the fields that share its cell.
+  uint64_t Offset = 0; ///< In its type, or else in the block.
+  uint64_t Accesses = 0;
+};
+
+/// Where the accesses of a histogram fell.
+struct AccessOutline {
+  uint64_t Accesses = 0;
+  /// From the first cell with an access to the end of the last.
+  uint64_t Begin = 0;
+  uint64_t End = 0;
+  /// A few, the busiest first; none if the accesses are spread thinly.
+  std::vector<BusyPlace> Busiest;
+};
+
+/// \p Cells is the sum of the histograms behind \p Fields.
+AccessOutline outlineAccesses(ArrayRef<uint64_t> Cells,
+                              const SiteFields &Fields);
 
 } // namespace memprof::detail

@@ -1,5 +1,6 @@
 #include "Render/Export/FieldsJson.h"
 
+#include "Analysis/Fields/FieldMarks.h"
 #include "Render/Export/JsonParts.h"
 
 namespace memprof::detail {
@@ -25,13 +26,9 @@ static void writeField(json::OStream &J, const Slot &Each,
   }
   J.attribute("union", Each.InUnion);
   J.attributeArray("doubts", [&] {
-    for (auto [Applies, Name] : {std::pair(Use.MayHaveStopped, "capped"),
-                                 std::pair(Use.MayBeStale, "last-cell"),
-                                 std::pair(isBulk(Each), "bulk"),
-                                 std::pair(Use.FollowsAccess, "wide-access"),
-                                 std::pair(isForeign(Each), "library")})
-      if (Applies)
-        J.value(Name);
+    for (const FieldMark &Kind : fieldMarks())
+      if (Kind.Key && Kind.Applies(Each, Use))
+        J.value(Kind.Key);
   });
 }
 

@@ -108,9 +108,9 @@ static void writeNames(json::OStream &J, const SharedStacks &Shared) {
   });
 }
 
-void exportHtml(ArrayRef<PageSide> Sides, Binaries &Bins,
-                const PageOptions &Options, Diagnostics &Diag,
-                llvm::raw_ostream &OS) {
+Error exportHtml(ArrayRef<PageSide> Sides, Binaries &Bins,
+                 const PageOptions &Options, Diagnostics &Diag,
+                 llvm::raw_ostream &OS) {
   std::vector<PageRow> Sites = rowsOf(Sides, GroupBy::Site);
   std::vector<PageRow> Twins;
   if (Sides.size() > 1)
@@ -119,21 +119,24 @@ void exportHtml(ArrayRef<PageSide> Sides, Binaries &Bins,
   std::string Data;
   llvm::raw_string_ostream DataStream(Data);
   json::OStream J(DataStream);
-  J.object([&] {
-    SharedStacks Shared;
-    J.attribute("title", printable(Options.Title));
-    writeChoices(J, Sides);
-    writeNotes(J, Sides, Options.Advise);
-    writeSites(J, Sides, Sites, Shared, Bins, Options, Diag);
-    writeContexts(J, Sides, Sites, Twins, Shared);
-    writeNames(J, Shared);
-  });
+  SharedStacks Shared;
+  J.objectBegin();
+  J.attribute("title", printable(Options.Title));
+  writeChoices(J, Sides);
+  writeNotes(J, Sides, Options.Advise);
+  Error Failure = writeSites(J, Sides, Sites, Shared, Bins, Options, Diag);
+  writeContexts(J, Sides, Sites, Twins, Shared);
+  writeNames(J, Shared);
+  J.objectEnd();
+  if (Failure)
+    return Failure;
 
   auto [Head, Tail] = StringRef(ReportPage).split("{{data}}");
   OS << Head;
   // Only a '<' can end a script element, and JSON has them only in strings.
   llvm::interleave(llvm::split(Data, '<'), OS, "\\u003c");
   OS << Tail;
+  return Error::success();
 }
 
 } // namespace memprof::detail

@@ -25,8 +25,8 @@ struct PageOptions {
 
 /// Writes a page that needs no other file. \p Sides is one report, or an old
 /// and a new one with the same options; they were loaded with \p Bins.
-void exportHtml(ArrayRef<PageSide> Sides, Binaries &Bins,
-                const PageOptions &Options, Diagnostics &Diag,
-                llvm::raw_ostream &OS);
+Error exportHtml(ArrayRef<PageSide> Sides, Binaries &Bins,
+                 const PageOptions &Options, Diagnostics &Diag,
+                 llvm::raw_ostream &OS);
 
 } // namespace memprof::detail

@@ -1,6 +1,7 @@
 // What the page knows of a site beyond its contexts: its source and its types.
 #include "Render/Html/PageParts.h"
 
+#include "Analysis/Fields/FieldReport.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -60,14 +61,17 @@ const SourceFile *Quoter::write(json::OStream &J, FrameRef At, Adviser Advise) {
   return nullptr;
 }
 
-void writeSites(json::OStream &J, ArrayRef<PageSide> Sides,
-                ArrayRef<PageRow> Sites, SharedStacks &Shared, Binaries &Bins,
-                const PageOptions &Options, Diagnostics &Diag) {
+Error writeSites(json::OStream &J, ArrayRef<PageSide> Sides,
+                 ArrayRef<PageRow> Sites, SharedStacks &Shared, Binaries &Bins,
+                 const PageOptions &Options, Diagnostics &Diag) {
   std::array<std::optional<Quoter>, 2> Quoters;
   if (Options.Source)
     for (auto [Each, Side] : llvm::zip(Quoters, Sides))
       Each.emplace(Side.R, Bins, *Options.Source);
   std::set<std::string> Unquoted;
+  std::deque<BlockTypes> Types;
+  for (const PageSide &Side : Sides)
+    Types.emplace_back(Side.R, Bins);
 
   auto WriteSite = [&](const PageRow &Members) {
     // As it is now, unless it has vanished.
@@ -78,6 +82,7 @@ void writeSites(json::OStream &J, ArrayRef<PageSide> Sides,
     J.attribute("name", Title.Name);
     J.attribute("source", Title.Source);
     J.attribute("frame", At ? int64_t{Shared.addFrame(R, At)} : -1);
+    writeTypes(J, R, Types[Side], Members[Side], Options.Advise);
     if (std::optional<Quoter> &Lines = Quoters[Side]; At && Lines)
       if (const SourceFile *File = Lines->write(J, At, Options.Advise))
         if (R.ownerOf(At) == Owner::User)
@@ -97,6 +102,16 @@ void writeSites(json::OStream &J, ArrayRef<PageSide> Sides,
               listOf(std::vector(Unquoted.begin(), Unquoted.end())) +
               ", which is missing or has changed" +
               Message(Remedy::GiveSourcePath));
+  if (llvm::errorToBool(requireHistograms(Sides.back().R)))
+    J.attribute(
+        "typesNote",
+        (Message("Fields are known only from a raw profile with histograms") +
+         Remedy::BuildWithHistograms + ".")
+            .text(Options.Advise));
+  for (const BlockTypes &Each : Types)
+    if (Error Failure = Each.failure())
+      return Failure;
+  return Error::success();
 }
 
 } // namespace memprof::detail

@@ -1,5 +1,6 @@
 #include "Render/Text/Details.h"
 
+#include "Analysis/Fields/FieldReport.h"
 #include "Analysis/Stacks.h"
 #include "Analysis/Units.h"
 #include "Support/Text.h"
@@ -96,6 +97,25 @@ void printHistogram(Terminal &Out, ArrayRef<uint64_t> Cells, bool Whole) {
                 {formatStr("{0,8} ", 8 * At), Ink::Faint},
                 {barsOf(Line, Peak), Ink::Green}});
   }
+}
+
+void printOutline(Terminal &Out, const Report &R,
+                  const AccessOutline &Outline) {
+  if (!Outline.Accesses)
+    return;
+  std::string Text =
+      formatStr("at bytes {0}-{1}", Outline.Begin, Outline.End - 1);
+  const Layout *Named = nullptr;
+  for (const BusyPlace &Place : Outline.Busiest) {
+    Text += &Place == Outline.Busiest.data() ? "; busiest " : ", ";
+    if (Place.Type && std::exchange(Named, Place.Type) != Place.Type)
+      Text += typeText(R, Place.Type->Name) + (Place.Path.empty() ? " " : "::");
+    if (!Place.Path.empty())
+      Text += printable(Place.Path) + " ";
+    Text += formatStr("+{0} ({1})", Place.Offset,
+                      percentOf(Place.Accesses, Outline.Accesses));
+  }
+  Out.paragraph(Text, Indent, Ink::Faint);
 }
 
 } // namespace memprof::detail

@@ -1,7 +1,7 @@
 // What top and diff print beneath a row.
 #pragma once
 
-#include "Analysis/Report.h"
+#include "Analysis/Fields/SiteFields.h"
 #include "Render/Text/Terminal.h"
 
 namespace memprof::detail {
@@ -16,6 +16,9 @@ void printStack(Terminal &Out, const Report &R, ContextId Id, size_t Depth);
 /// A bar for each 8 bytes. Unless \p Whole, neighbours are summed to fit a
 /// line.
 void printHistogram(Terminal &Out, ArrayRef<uint64_t> Cells, bool Whole);
+
+/// "at bytes 0-23; busiest Order::Price +16 (67%)", if there were accesses.
+void printOutline(Terminal &Out, const Report &R, const AccessOutline &Outline);
 
 /// "a.cpp:3 [malloc] [cut]".
 std::string remarkOf(std::string Source, ArrayRef<std::string> Marks);

@@ -1,52 +1,12 @@
 #include "Render/Text/FieldTable.h"
 
+#include "Analysis/Fields/FieldMarks.h"
 #include "Analysis/Units.h"
 #include "Support/Text.h"
 
 namespace memprof::detail {
 
-static constexpr size_t LongestTypeName = 64;
 static constexpr size_t BarWidth = 8;
-
-std::string typeText(const Report &R, StringRef Name) {
-  if (R.options().FullNames)
-    return printable(Name);
-  std::string Text = Name.str();
-  for (StringRef Noise : {"__cxx11::", "__1::"})
-    for (size_t At; (At = Text.find("std::" + Noise.str())) != Text.npos;)
-      Text.erase(At + 5, Noise.size());
-  return printable(Text.size() > LongestTypeName ? shortenTemplates(Text)
-                                                 : Text);
-}
-
-namespace {
-struct Mark {
-  char Letter;
-  bool (*Applies)(const Slot &, const FieldUse &);
-  const char *Meaning;
-};
-} // namespace
-
-static constexpr std::array AllMarks = {
-    Mark{'s', [](const Slot &, const FieldUse &Use) { return Use.IsShared; },
-         "shares an 8-byte cell with another field, and the count is the "
-         "cell's"},
-    Mark{'+',
-         [](const Slot &, const FieldUse &Use) { return Use.MayHaveStopped; },
-         "may be more: a cell stops at 255 for each allocation"},
-    Mark{'l', [](const Slot &, const FieldUse &Use) { return Use.MayBeStale; },
-         "may be less: a block's last cell keeps the count of an earlier block "
-         "at that address"},
-    Mark{'m', [](const Slot &Each, const FieldUse &) { return isBulk(Each); },
-         "an array or a class: memset, memcpy and their like are charged to "
-         "the first cell of each 64-byte line, which may be another field's"},
-    Mark{'v',
-         [](const Slot &, const FieldUse &Use) { return Use.FollowsAccess; },
-         "follows an accessed cell: a 16-byte access counts in its first cell "
-         "only"},
-    Mark{'u',
-         [](const Slot &Each, const FieldUse &) { return isForeign(Each); },
-         "of a library's class, whose own code may not be instrumented"}};
 
 static std::string barOf(uint64_t Accesses, uint64_t Peak) {
   // Rounded up, so that only a field without accesses has no bar.
@@ -72,12 +32,8 @@ static TableLine lineOf(const Report &R, const TypeUse &Type, size_t Index,
     Line.Name = {"(element)", Ink::Faint};
     return Line;
   }
-  std::string Letters;
-  for (const Mark &Kind : AllMarks)
-    if (Kind.Applies(Each, Use)) {
-      Letters += Kind.Letter;
-      Marks.insert(Kind.Letter);
-    }
+  std::string Letters = lettersOf(Each, Use);
+  Marks.insert(Letters.begin(), Letters.end());
   Line.Cells.insert(Line.Cells.end(), {{formatCount(Use.Accesses)},
                                        {percentOf(Use.Accesses, Type.Accesses)},
                                        {barOf(Use.Accesses, Peak),
@@ -139,10 +95,8 @@ void printFieldTable(const Report &R, const TypeUse &Type,
 }
 
 void printFieldMarks(const std::set<char> &Marks, Terminal &Out) {
-  for (const Mark &Kind : AllMarks)
-    if (Marks.contains(Kind.Letter))
-      Out.paragraph(formatStr("[{0}] {1}.", Kind.Letter, Kind.Meaning), 0,
-                    Ink::Faint);
+  for (const std::string &Sentence : explainLetters(Marks))
+    Out.paragraph(Sentence, 0, Ink::Faint);
 }
 
 } // namespace memprof::detail

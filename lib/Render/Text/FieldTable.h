@@ -8,9 +8,6 @@
 
 namespace memprof::detail {
 
-/// Printable, and shortened if it is long, unless \p R wants names in full.
-std::string typeText(const Report &R, StringRef Name);
-
 /// Adds the marks that it prints to \p Marks.
 void printFieldTable(const Report &R, const TypeUse &Type,
                      std::set<char> &Marks, Terminal &Out);

@@ -9,9 +9,9 @@ namespace memprof::detail {
 namespace {
 class TopPrinter {
 public:
-  TopPrinter(const Report &R, const Ranking &Ranked,
+  TopPrinter(const Report &R, const Ranking &Ranked, BlockTypes &Types,
              const DetailOptions &Options, Terminal &Out)
-      : R(R), Ranked(Ranked), Options(Options), Out(Out),
+      : R(R), Ranked(Ranked), Types(Types), Options(Options), Out(Out),
         Measure(R.options().Measure), Total(R.total()) {
     for (Metric Other : {Metric::Bytes, Metric::Count, Metric::Live})
       if (Other != Measure && R.has(Other))
@@ -24,10 +24,12 @@ private:
   TableLine heading() const;
   TableLine lineOf(const Figures &Sum, Span Name) const;
   TableLine lineOf(const Row &Group) const;
+  void printAccesses(ArrayRef<uint64_t> Cells, ArrayRef<ContextId> Contexts);
   void printBeneath(const Row &Group);
 
   const Report &R;
   const Ranking &Ranked;
+  BlockTypes &Types;
   const DetailOptions &Options;
   Terminal &Out;
   Metric Measure;
@@ -76,6 +78,14 @@ TableLine TopPrinter::lineOf(const Row &Group) const {
   return Line;
 }
 
+void TopPrinter::printAccesses(ArrayRef<uint64_t> Cells,
+                               ArrayRef<ContextId> Contexts) {
+  if (Cells.empty())
+    return;
+  printHistogram(Out, Cells, Options.WholeHistograms);
+  printOutline(Out, R, outlineAccesses(Cells, fieldsOf(R, Types, Contexts)));
+}
+
 void TopPrinter::printBeneath(const Row &Group) {
   bool IsContext = Ranked.By == GroupBy::Context;
   std::vector<ContextId> Heaviest =
@@ -84,7 +94,7 @@ void TopPrinter::printBeneath(const Row &Group) {
   if (Heaviest.empty() &&
       (Options.WholeHistograms || Ranked.By == GroupBy::Site ||
        Ranked.By == GroupBy::Leaf))
-    printHistogram(Out, histogramOf(R, Group), Options.WholeHistograms);
+    printAccesses(histogramOf(R, Group), Group.Members);
 
   for (auto [Index, Id] : llvm::enumerate(Heaviest)) {
     if (!IsContext) {
@@ -96,8 +106,7 @@ void TopPrinter::printBeneath(const Row &Group) {
           DetailIndent);
     }
     printVerdict(Out, R, Id);
-    printHistogram(Out, R.profile().Contexts[Id].Histogram,
-                   Options.WholeHistograms);
+    printAccesses(R.profile().Contexts[Id].Histogram, Id);
     printStack(Out, R, Id, Options.Depth);
   }
   if (!Heaviest.empty())
@@ -127,9 +136,9 @@ void TopPrinter::print() {
   printNotes(Out, notesOf(R, Ranked));
 }
 
-void printTop(const Report &R, const Ranking &Ranked,
+void printTop(const Report &R, const Ranking &Ranked, BlockTypes &Types,
               const DetailOptions &Options, Terminal &Out) {
-  TopPrinter(R, Ranked, Options, Out).print();
+  TopPrinter(R, Ranked, Types, Options, Out).print();
 }
 
 } // namespace memprof::detail

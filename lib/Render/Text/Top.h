@@ -6,7 +6,7 @@
 
 namespace memprof::detail {
 
-void printTop(const Report &R, const Ranking &Ranked,
+void printTop(const Report &R, const Ranking &Ranked, BlockTypes &Types,
               const DetailOptions &Options, Terminal &Out);
 
 } // namespace memprof::detail

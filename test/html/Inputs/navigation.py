@@ -137,6 +137,9 @@ def check_details(page):
     expect([page.hover(cell) for cell in page.all(".heat div")],
            ["Bytes 0 to 7Accesses: 2000", "Bytes 8 to 15Accesses: 0",
             "Bytes 16 to 23Accesses: 1000", "Bytes 24 to 31Accesses: 0"])
+    expect(page.text(".type summary code"), "depot::Order")
+    expect([cell.split()[0] for cell in page.texts(".type td:first-child")], ["Id", "Note", "Price", "Unread"])
+    expect([cell.split()[-1] for cell in page.texts(".type td:last-child")], ["2000", "0", "1000", "0"])
 
     # libstdc++ allocates a pool for exceptions before main.
     page.open("plain")

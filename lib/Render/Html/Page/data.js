@@ -27,7 +27,7 @@ import {byId} from "./dom.js";
  * @property {number} offset
  * @property {number} size
  * @property {number} [accesses]
- * @property {string} remark
+ * @property {string} [remark] Its marks.
  *
  * @typedef {{name: string, size: number, bytes: number, fields: Field[]}} Type
  *
@@ -53,6 +53,7 @@ import {byId} from "./dom.js";
  * @property {string[]} scope
  * @property {string[]} notes
  * @property {string} [linesNote] Why no site has lines.
+ * @property {string} [typesNote] Why no site has types.
  * @property {string[]} labels What functions are called. Several may share a label.
  *     The first is that of an empty stack.
  * @property {boolean[]} standard For each label.

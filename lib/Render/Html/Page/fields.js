@@ -1,4 +1,5 @@
 // What a site allocates: its types, and the accesses to their fields.
+import {data} from "./data.js";
 import {element, fill, remark} from "./dom.js";
 import {formatBytes, formatNumber} from "./format.js";
 import {heatColour} from "./heat.js";
@@ -21,7 +22,7 @@ function makeType({name, size, bytes, fields}, rank) {
     if (field.accesses === undefined) return row;
     const swatch = element("span", "swatch");
     swatch.style.background = heatColour(field.accesses, peak);
-    row.append(element("td", "", field.remark + formatNumber(field.accesses), swatch));
+    row.append(element("td", "", (field.remark ?? "") + formatNumber(field.accesses), swatch));
     return row;
   });
   const made = element(
@@ -53,7 +54,7 @@ function makeType({name, size, bytes, fields}, rank) {
 
 /** @param {Site} site @param {boolean} isPart Whether only some of its contexts are selected. */
 export function makeTypes({types = [], typeNotes = []}, isPart) {
-  if (!types.length && !typeNotes.length) return [];
+  if (!types.length && !typeNotes.length) return data.typesNote ? [remark(data.typesNote)] : [];
   return [
     element("h3", "", "Type"),
     ...(isPart && types.length
