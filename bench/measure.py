@@ -1,7 +1,6 @@
 """Times whole processes, in turns, and prints Markdown tables. See bench/run."""
 import argparse
 import os
-import shutil
 import statistics
 import subprocess
 import sys
@@ -9,7 +8,10 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-LLVM = "llvm-profdata-22"
+from inputs import LLVM, prepare
+
+# They need a download of 500 MB, so they run only when they are named.
+OPTIONAL = {"plain-merge", "zlib-merge"}
 
 
 @dataclass
@@ -63,47 +65,59 @@ def words(verb: str, workload: str, *inputs: str) -> list[str]:
 
 
 def rival_jobs(tool: str) -> list[Job]:
-    def job(name: str, rounds: int, speedup: float, share: float, *inputs: str) -> Job:
+    def job(name: str, rounds: int, speedup: float, share: float, *arguments: str) -> Job:
         workload, verb = name.split("-")
-        arguments = words(verb, workload, *inputs)
+        given = list(arguments) or words(verb, workload)
         # llvm-profdata keeps one input for each thread, and drops the rest.
-        threads = ["-j", str(len(inputs))] if inputs else []
-        return Job(name, [tool, *arguments], [LLVM, *arguments, *threads], rounds,
+        threads = ["-j", str(len(fleet))] if workload == "fleet" else []
+        return Job(name, [tool, *given], [LLVM, *given, *threads], rounds,
                    1 / speedup, share, piped=name == "gtest-show")
     fleet = sorted(str(path) for path in Path("fleet/runs").iterdir())
-    return [job("tiny-show", 31, 8, 1 / 4), job("gtest-show", 7, 4, 1 / 2),
-            job("gtest-merge", 7, 3, 1 / 2), job("json-show", 1, 25, 1 / 10),
-            job("json-merge", 3, 10, 1 / 2), job("fleet-merge", 3, 20, 1 / 10, *fleet)]
+    large = "merge", "large/run.raw", "-o", "out"
+    return [job("tiny-show", 31, 10, 1 / 8), job("gtest-show", 7, 7, 1 / 3),
+            job("gtest-merge", 7, 8, 1 / 3), job("json-show", 1, 40, 1 / 15),
+            job("json-merge", 3, 25, 1 / 3),
+            job("fleet-merge", 3, 20, 1 / 10, *words("merge", "fleet", *fleet)),
+            job("yaml-merge", 3, 4, 1 / 10, "merge", "forms/records.yaml", "-o", "out"),
+            job("plain-merge", 3, 10, 1 / 4, *large, "--profiled-binary=large/plain"),
+            job("zlib-merge", 3, 6, 1 / 3, *large, "--profiled-binary=large/zlib")]
 
 
 def scale_jobs(tool: str) -> list[Job]:
     def ours(verb: str, workload: str, *inputs: str) -> list[str]:
         return [tool, *words(verb, workload, *inputs)]
+
+    def merge(path: str) -> list[str]:
+        return [tool, "merge", path, "-o", "out"]
+
+    def alone(name: str, command: list[str], seconds: float = 1) -> Job:
+        return Job(name, command, [], 5, seconds=seconds)
+    cold = ["--memprof-ave-lifetime-cold-threshold=0",
+            "--memprof-lifetime-access-density-cold-threshold=20"]
     return [
         Job("million-merge", ours("merge", "json", "json/million.raw"), ours("merge", "json"), 3,
-            time_ratio=15, mebibytes=1536),
+            time_ratio=15, seconds=1.2, mebibytes=500),
+        Job("indexed-merge", merge("forms/million.indexed"), [], 3, seconds=2),
         Job("tenfold-merge", ours("merge", "fleet", "fleet/tenfold"),
             ours("merge", "fleet", "fleet/runs"), 5, time_ratio=11, memory_ratio=1.5),
-        Job("one-function", [tool, "show", "million.indexed", "--function=main"], [], 15,
+        Job("many-libraries", merge("libraries/10000"), merge("libraries/1000"), 5, time_ratio=13),
+        Job("many-builds", merge("builds"), [], 3, mebibytes=100),
+        Job("gsym-top", [tool, "top", "gtest/run.raw", "--gsym=forms/gtest.gsym"],
+            ours("top", "gtest"), 11, time_ratio=1),
+        Job("gtest-fields", ours("fields", "histograms"), ours("top", "histograms"), 5,
+            seconds=1, memory_ratio=2),
+        Job("one-function", [tool, "show", "forms/million.indexed", "--function=main"], [], 15,
             seconds=0.02, mebibytes=30),
-        Job("json-top", ours("top", "json"), [], 5, seconds=1),
-        Job("json-diff", ours("diff", "json", "json/run.raw", "json/other.raw"), [], 5, seconds=1),
-        Job("json-pprof", [*ours("export", "json"), "--format=pprof", "-o", "out"], [], 5,
-            seconds=1),
-        Job("binary-path", [tool, "show", "tiny/run.raw", "--binary-path=haystack"], [], 5,
-            seconds=1),
+        alone("gtest-hints", [*ours("hints", "gtest"), "--target=gtest/app", *cold]),
+        alone("gtest-list", ours("list", "gtest", ".", "gtest/run.raw")),
+        alone("gtest-assemble", [tool, "assemble", "forms/raw.yaml", "-o", "out"]),
+        alone("json-top", ours("top", "json")),
+        alone("json-contexts", [*ours("top", "json"), "--by=context", "--rows=0"], 2),
+        alone("json-diff", ours("diff", "json", "json/run.raw", "json/other.raw")),
+        alone("json-pprof", [*ours("export", "json"), "--format=pprof", "-o", "out"]),
+        alone("json-html", [*ours("export", "json"), "--format=html", "-o", "out"], 2),
+        alone("binary-path", [tool, "show", "tiny/run.raw", "--binary-path=haystack"]),
     ]
-
-
-def prepare(tool: str, job: Job) -> None:
-    if job.name == "one-function":
-        run([tool, "merge", "json/million.raw", "-o", "million.indexed"], False)
-    if job.name == "binary-path" and not Path("haystack/app").exists():
-        for number in range(10000):
-            folder = Path("haystack", str(number % 100))
-            folder.mkdir(parents=True, exist_ok=True)
-            shutil.copy("/bin/true", folder / str(number))
-        shutil.copy("tiny/app", "haystack")
 
 
 def measure(job: Job) -> tuple[str, bool]:
@@ -128,7 +142,7 @@ def main() -> int:
     arguments = parser.parse_args()
     tool = os.path.abspath(arguments.tool)
     os.chdir(arguments.workloads)
-    tables = {LLVM: rival_jobs(tool), "Smaller job": scale_jobs(tool)}
+    tables = {LLVM: rival_jobs(tool), "Compared with": scale_jobs(tool)}
     names = [job.name for jobs in tables.values() for job in jobs]
     if not set(arguments.jobs) <= set(names):
         parser.error(f"the jobs are {', '.join(names)}")
@@ -137,8 +151,8 @@ def main() -> int:
     for baseline, jobs in tables.items():
         print(f"\n| Job | memprof-dump | {baseline} | Time | Memory ratio |\n|---|---|---|---|---|")
         for job in jobs:
-            if job.name in (arguments.jobs or names):
-                prepare(tool, job)
+            if job.name in (arguments.jobs or set(names) - OPTIONAL):
+                prepare(tool, job.command)
                 row, met = measure(job)
                 print(row, flush=True)
                 missed += [] if met else [job.name]

@@ -21,9 +21,10 @@ install(FILES tools/memprof-dump/completion.bash
 set(doc_dir ${CMAKE_INSTALL_DATADIR}/doc/memprof-dump)
 install(FILES README.md DESTINATION ${doc_dir})
 install(DIRECTORY docs DESTINATION ${doc_dir} PATTERN *.1 EXCLUDE)
-install(FILES examples/cache.cpp examples/allocator.cpp DESTINATION ${doc_dir}/examples)
+install(FILES examples/cache.cpp examples/allocator.cpp examples/orders.cpp
+        DESTINATION ${doc_dir}/examples)
 # The terms of the libraries that are compiled into the tool.
-foreach(package llvm-22-dev libyaml-cpp-dev libprotozero-dev)
+foreach(package llvm-22-dev libyaml-cpp-dev libprotozero-dev libdeflate-dev liblzma-dev)
   file(REAL_PATH /usr/share/doc/${package}/copyright terms)
   install(FILES ${terms} DESTINATION ${doc_dir}/licenses RENAME ${package} OPTIONAL)
 endforeach()
@@ -39,5 +40,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # For --debuginfod, and for linking against the library.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libdebuginfod1, llvm-22-dev, libyaml-cpp-dev, libzstd-dev, zlib1g-dev")
+    "libdebuginfod1, llvm-22-dev, libyaml-cpp-dev, libzstd-dev, zlib1g-dev, libdeflate-dev, liblzma-dev")
 include(CPack)

@@ -10,7 +10,8 @@ test_packages=(llvm-22 llvm-22-tools python3 libgtest-dev libgmock-dev
   libc++-22-dev libc++abi-22-dev debuginfod parallel golang-go chromium
   chromium-driver python3-selenium python3-yaml fonts-dejavu-core git dpkg-dev
   file man-db dwz elfutils xz-utils)
-bench_packages=(llvm-22 python3 time googletest nlohmann-json3-dev duktape-dev)
+bench_packages=(llvm-22 python3 time googletest nlohmann-json3-dev duktape-dev lld-22
+  chromium chromium-driver python3-selenium)
 
 clang_options=(-DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22
   -DCMAKE_BUILD_TYPE=Sanitize "-DCMAKE_CXX_FLAGS_SANITIZE=-O1 -gmlt -DNDEBUG")

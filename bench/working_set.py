@@ -1,5 +1,4 @@
-#!/usr/bin/python3
-"""usage: bench/working-set TOOL
+"""usage: working_set.py TOOL. See bench/run.
 
 Prints how much heap examples/cache.cpp touches in its main loop, when built
 without and with hints. Both builds link examples/allocator.cpp.
