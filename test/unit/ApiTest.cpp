@@ -129,7 +129,8 @@ TEST_F(Api, SaysMoreOfFramesAndContexts) {
               {{"_Z4makei", "a.cpp", 3, 1, 2}},
               {{"deep", "a.cpp", 7, 1, 6}}};
     }
-  } Named;
+  };
+  static Runtime Named;
   Options.CustomSymbolizer = &Named;
   for (bool FullView : {false, true}) {
     Options.FullView = FullView;

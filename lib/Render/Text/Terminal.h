@@ -21,8 +21,12 @@ Ink inkOfClass(StringRef Class);
 
 /// Printable text in one ink.
 struct Span {
+  // No aggregate: GCC 12 takes nested ones for uninitialized.
+  Span(std::string Text = {}, Ink Colour = Ink::Plain)
+      : Text(std::move(Text)), Colour(Colour) {}
+
   std::string Text;
-  Ink Colour = Ink::Plain;
+  Ink Colour;
 };
 
 struct TerminalStyle {
