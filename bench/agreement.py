@@ -97,6 +97,9 @@ def clang_verdict(stack: Chain, calls: dict[Chain, Call], deepest: int) -> str:
     ids = tuple(map(stack_id, stack))
     if call and any(ids[:n] in call.cold_stacks for n in range(1, len(ids) + 1)):
         return "cloning"
+    # The inliner drops a call's contexts when it turns the call into an invoke.
+    if call and call.attribute == "ambiguous" and not call.cold_stacks:
+        return "forgotten"
     return "none"
 
 
@@ -131,6 +134,11 @@ def main() -> int:
         for part in call["parts"]:
             ours[chain][part["verdict"]] += part["cold_bytes"]
 
+    # By its attribute and its match info, clang too wants to clone for these.
+    forgotten = sum(row["forgotten"] for row in theirs.values())
+    for row in theirs.values():
+        row["cloning"] += row.pop("forgotten", 0)
+
     # Bytes that have one verdict too few at a call have another too many: count them once.
     misses = []
     for chain in ours.keys() | theirs.keys():
@@ -139,6 +147,7 @@ def main() -> int:
     total = sum(hints["cold_bytes"].values())
     agreed = total - sum(size for size, _ in misses)
     print(f"{agreed} of {total} cold bytes agree ({agreed / total:.2%}):", hints["cold_bytes"])
+    print(f"  the inliner forgot the contexts of {forgotten} ({forgotten / total:.2%})")
     for size, chain in sorted(misses, reverse=True)[:10]:
         if size:
             print(f"  {size} differ: ours {dict(ours[chain])}, clang's {dict(theirs[chain])},",

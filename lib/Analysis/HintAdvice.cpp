@@ -42,6 +42,12 @@ public:
           "their callers: compile and link with {0} {1}",
           Use, clang_flags::Cloning));
       Add(Reason::BrokenPath, {});
+      Lines.emplace_back(
+          "This is the most that cloning can give: clang 22 forgets a call's "
+          "contexts when it inlines it where an exception would need cleaning "
+          "up. "
+          "Link with -Rpass=memprof-context-disambiguation to see what was "
+          "cloned, and mark an allocating function noinline if it was not");
       break;
     case Verdict::Indistinct:
       Result.Title = "cannot be told from what is not cold";

@@ -146,7 +146,8 @@ Losses applyCompilerView(Profile &P, const Findings &Found, unsigned Threads) {
       Lost.Shortened[std::countr_zero(Bits)].add(C);
 
     if (D.LeavesProgram &&
-        (IsKept || !isExceptionPoolSize(C.Stats[Field::MaxSize]))) {
+        (IsKept || !isExceptionPoolSize(static_cast<uint64_t>(
+                       C.Stats.mean(Field::TotalSize))))) {
       if (D.Missing != None<ModuleId>)
         ForWantOf[D.Missing].add(C);
       if (!Exact && (!IsKept || D.has(InSystemLibrary) ||
