@@ -198,7 +198,9 @@ FoundModule BinaryFinder::complete(const ModuleQuery &Query,
   if (Binary) {
     identify(Wanted, Seen, Found);
   } else {
-    if (reach() == Reach::SystemLibraries && isVdso(BuildId))
+    if (reach() >= Reach::SystemNames && Seen.Loaded)
+      Is.Name = path::filename(Seen.Loaded->Path);
+    else if (reach() >= Reach::SystemNames && isVdso(BuildId))
       Is.Name = "linux-vdso.so.1";
     Is.LikelyName = Seen.LikelyName;
     Is.LikelySystem = Seen.LikelySystem;

@@ -13,8 +13,9 @@ namespace memprof::detail {
 
 /// How far a search goes beyond the places that were named.
 enum class Reach : uint8_t {
-  Named,           ///< No further, so that the result is the same anywhere.
-  OwnLibraries,    ///< To the program's libraries, as the loader finds them.
+  Named,        ///< No further, so that the result is the same anywhere.
+  OwnLibraries, ///< To the program's libraries, as the loader finds them.
+  SystemNames,  ///< To what the system's are called, but not to their symbols.
   SystemLibraries, ///< To this machine's libraries and debug files too.
 };
 

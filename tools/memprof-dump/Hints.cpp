@@ -56,7 +56,7 @@ static Expected<JudgedProfile> load(const InputFlags &Profiles,
     return Options.takeError();
   Options->Edit.Targets = std::move(Targets);
   Options->Edit.Limits = Limits;
-  auto Bins = Load.openBinaries(Reach::OwnLibraries, Diag);
+  auto Bins = Load.openBinaries(Reach::SystemNames, Diag);
   if (!Bins)
     return Bins.takeError();
   return loadForHints(*Options, **Bins, Diag);

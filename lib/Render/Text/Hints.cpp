@@ -132,7 +132,10 @@ void printHints(const Report &R, const HintTable &Hints,
     for (const std::string &Rule : Advice.Rules)
       Out.verbatim(std::string(DetailIndent, ' ') + Rule);
   }
-  printNotes(Out, Advice.Notes);
+  std::vector<Message> Sentences;
+  for (const Message &Note : Advice.Notes)
+    Sentences.push_back(Note + ".");
+  printNotes(Out, Sentences);
 }
 
 } // namespace memprof::detail

@@ -147,27 +147,31 @@ void printTable(Terminal &Out, ArrayRef<TableLine> Lines,
                 llvm::function_ref<void(size_t)> After) {
   std::vector<size_t> Widths;
   size_t NameWidth = 0;
-  size_t RemarkWidth = 0;
   for (const TableLine &Line : Lines) {
     Widths.resize(std::max(Widths.size(), Line.Cells.size()));
     for (auto [Width, Cell] : llvm::zip(Widths, Line.Cells))
       Width = std::max(Width, widthOf(Cell.Text));
     NameWidth = std::max(NameWidth, widthOf(Line.Name.Text));
-    if (!Line.Remark.empty())
-      RemarkWidth = std::max(RemarkWidth, Gap + widthOf(Line.Remark));
   }
 
   auto WidthOfCells = [&](size_t Spacing) {
     return llvm::sum_of(Widths, size_t{0}) + Spacing * Widths.size();
   };
   size_t Needed = std::min(NameWidth, ShortestName);
+  // One long remark goes beneath its own line, and leaves the others beside.
+  auto FitsBeside = [&](const TableLine &Line) {
+    return Out.room(WidthOfCells(1)) >= Needed + Gap + widthOf(Line.Remark);
+  };
+  size_t RemarkWidth = 0;
+  for (const TableLine &Line : Lines)
+    if (!Line.Remark.empty() && FitsBeside(Line))
+      RemarkWidth = std::max(RemarkWidth, Gap + widthOf(Line.Remark));
   size_t Spacing =
       Out.room(WidthOfCells(Gap)) >= Needed + RemarkWidth ? Gap : 1;
   size_t Indent = WidthOfCells(Spacing);
-  bool Beside = Out.room(Indent) >= Needed + RemarkWidth;
   // With little room, the name too goes beneath the cells.
   bool Stacked = Out.room(Indent) < Needed;
-  NameWidth = std::min(NameWidth, Out.room(Indent + Beside * RemarkWidth));
+  NameWidth = std::min(NameWidth, Out.room(Indent + RemarkWidth));
 
   std::vector<Span> Spans;
   for (auto [Index, Line] : llvm::enumerate(Lines)) {
@@ -188,6 +192,7 @@ void printTable(Terminal &Out, ArrayRef<TableLine> Lines,
     Spans.push_back({fitName(Line.Name.Text, NameWidth), Line.Name.Colour});
     size_t Aligned = std::min(NameWidth, LongestAlignedName);
     size_t Padding = Aligned - std::min(Aligned, widthOf(Spans.back().Text));
+    bool Beside = RemarkWidth && FitsBeside(Line);
     if (Beside)
       Spans.insert(Spans.end(),
                    {blank(Padding + Gap), {Line.Remark, Ink::Faint}});

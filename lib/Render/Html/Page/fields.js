@@ -54,7 +54,8 @@ function makeType({name, size, bytes, fields}, rank) {
 
 /** @param {Site} site @param {boolean} isPart Whether only some of its contexts are selected. */
 export function makeTypes({types = [], typeNotes = []}, isPart) {
-  if (!types.length && !typeNotes.length) return data.typesNote ? [remark(data.typesNote)] : [];
+  if (data.typesNote) typeNotes = [data.typesNote];
+  if (!types.length && !typeNotes.length) return [];
   return [
     element("h3", "", "Type"),
     ...(isPart && types.length
