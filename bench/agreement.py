@@ -74,12 +74,14 @@ class Unit:
 
     def cold_stacks(self, contexts: str) -> frozenset[tuple[int, ...]]:
         blocks = (self.nodes[block] for block in re.findall(r"!\d+", self.nodes[contexts]))
-        stacks = (self.nodes[re.findall(r"!\d+", block)[0]] for block in blocks if '!"cold"' in block)
+        stacks = (self.nodes[re.findall(r"!\d+", block)[0]]
+                  for block in blocks if '!"cold"' in block)
         return frozenset(tuple(int(id) % 2**64 for id in re.findall(r"i64 (-?\d+)", stack))
                          for stack in stacks)
 
     def add_calls(self, calls: dict[Chain, Call]) -> None:
-        for rest in re.findall(r"(?:call|invoke) .*@_Zn[wa]m\w*\((.*(?:\n +to label.*)?)", self.text):
+        allocation = r"(?:call|invoke) .*@_Zn[wa]m\w*\((.*(?:\n +to label.*)?)"
+        for rest in re.findall(allocation, self.text):
             marks = dict(re.findall(r"!(dbg|memprof) (!\d+)", rest))
             group = re.search(r"#\d+", rest)
             if "dbg" in marks:
@@ -143,7 +145,8 @@ def main() -> int:
     misses = []
     for chain in ours.keys() | theirs.keys():
         excess = [ours[chain][verdict] - theirs[chain][verdict] for verdict in ("cold", "cloning")]
-        misses.append((max(sum(n for n in excess if n > 0), -sum(n for n in excess if n < 0)), chain))
+        missed = max(sum(n for n in excess if n > 0), -sum(n for n in excess if n < 0))
+        misses.append((missed, chain))
     total = sum(hints["cold_bytes"].values())
     agreed = total - sum(size for size, _ in misses)
     print(f"{agreed} of {total} cold bytes agree ({agreed / total:.2%}):", hints["cold_bytes"])

@@ -22,7 +22,8 @@ def build_id(binary: str | Path) -> str:
 def renumber(source: str | Path, old_id: str, number: int, copy: Path) -> str:
     """Copies a binary or a profile with another build id, which it returns."""
     new_id = f"{number:08x}{old_id[8:]}"
-    copy.write_bytes(Path(source).read_bytes().replace(*map(bytes.fromhex, (old_id, new_id))))
+    content = Path(source).read_bytes()
+    copy.write_bytes(content.replace(bytes.fromhex(old_id), bytes.fromhex(new_id)))
     return new_id
 
 

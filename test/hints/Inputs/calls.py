@@ -7,6 +7,7 @@ assert sum(hints["cold_bytes"].values()) == sum(call["cold_bytes"] for call in h
 for line in sorted(
         f"{call['demangled']} {call['verdict']} {call['cold_bytes']}" + "".join(
             f" at {part['at']['demangled']}+{part['at']['line_offset']}" if "at" in part else ""
-            for part in call["parts"]) + " unchecked" * any(part["unchecked"] for part in call["parts"])
+            for part in call["parts"])
+        + " unchecked" * any(part["unchecked"] for part in call["parts"])
         for call in hints["calls"] if call["column"]):
     print(line)

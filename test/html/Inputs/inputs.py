@@ -58,7 +58,8 @@ def check_deep(page):
 def check_wide(page):
     page.open("wide")
     expect(page.values("#sites tfoot td:nth-child(2)"), [596000, 606000])
-    expect_in("The heaviest 400 of 12,000 contexts, with 6.5% of the bytes", page.text("#plot-status"))
+    expect_in("The heaviest 400 of 12,000 contexts, with 6.5% of the bytes",
+              page.text("#plot-status"))
     page.one("#sites tfoot button").send_keys(Keys.ENTER)
     expect(len(page.sites()), 200)
     expect_in(page.sites()[100], page.focused())

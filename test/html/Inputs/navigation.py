@@ -107,7 +107,8 @@ def check_keyboard(page):
         page.press(Keys.RIGHT)
     expect(sorted(reached), sorted(points))
     page.press(Keys.ENTER)
-    expect((page.text("#detail h2"), page.focused()), (reached[-1].rpartition(", ")[0], reached[-1]))
+    expect((page.text("#detail h2"), page.focused()),
+           (reached[-1].rpartition(", ")[0], reached[-1]))
 
 
 def check_contexts(page):
@@ -127,7 +128,8 @@ def check_contexts(page):
 
 def check_details(page):
     page.open("depot")
-    expect(page.text(".lines .chosen"), "15KEEP char *buffer(size_t Size) { return new char[Size]; }")
+    expect(page.text(".lines .chosen"),
+           "15KEEP char *buffer(size_t Size) { return new char[Size]; }")
     expect_in("</script><img src=x", page.text(".lines"))
     expect((page.browser.title, page.all("img")), ("Heap profile of depot", []))
     expect(page.texts(".verdict b"), ["notcold", "cloning"])
@@ -138,8 +140,10 @@ def check_details(page):
            ["Bytes 0 to 7Accesses: 2000", "Bytes 8 to 15Accesses: 0",
             "Bytes 16 to 23Accesses: 1000", "Bytes 24 to 31Accesses: 0"])
     expect(page.text(".type summary code"), "depot::Order")
-    expect([cell.split()[0] for cell in page.texts(".type td:first-child")], ["Id", "Note", "Price", "Unread"])
-    expect([cell.split()[-1] for cell in page.texts(".type td:last-child")], ["2000", "0", "1000", "0"])
+    expect([cell.split()[0] for cell in page.texts(".type td:first-child")],
+           ["Id", "Note", "Price", "Unread"])
+    expect([cell.split()[-1] for cell in page.texts(".type td:last-child")],
+           ["2000", "0", "1000", "0"])
 
     # libstdc++ allocates a pool for exceptions before main.
     page.open("plain")
