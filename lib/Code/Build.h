@@ -20,6 +20,8 @@ uint64_t calleeNamed(StringRef Name);
 struct BuildCall {
   enum Kind : uint8_t {
     Made,
+    /// A tail call that may be folded into a branch, and have its position.
+    Jumped,
     Inlined,
     /// Some instruction. Not all DWARF says which ones are calls.
     Possible,

@@ -66,7 +66,7 @@ Whereabouts CallFinder::search(const Frame &F, ArrayRef<uint64_t> Callees,
       if (Fits)
         return Whereabouts::InPlace;
       CodeHere = true;
-      MadeHere |= Call.Is == BuildCall::Made;
+      MadeHere |= Call.Is == BuildCall::Made || Call.Is == BuildCall::Jumped;
       InlinedHere |= Call.Is == BuildCall::Inlined;
     } else if (Call.LineOffset == BuildCall::NoLine ||
                (SameLine && !Call.Column)) {
@@ -78,6 +78,7 @@ Whereabouts CallFinder::search(const Frame &F, ArrayRef<uint64_t> Callees,
                           : !Described);
     } else if ((Fits || !Described) && !isProfiled(In, Call)) {
       Elsewhere |= Expected;
+      MayBeMerged |= Expected && Call.Is == BuildCall::Jumped;
       Shifted |= Call.Column == F.Column && (Expected || !IsCall);
     }
   }

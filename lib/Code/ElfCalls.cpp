@@ -38,8 +38,13 @@ public:
     for (const Extent &Range : Extents)
       for (auto It =
                std::ranges::lower_bound(Points, Range.Begin, {}, &Point::Where);
-           It != Points.end() && It->Where < Range.End; ++It)
+           It != Points.end() && It->Where < Range.End; ++It) {
         It->In = Range.In;
+        // A jump that ends its function is no branch.
+        if (It->Is == BuildCall::Jumped && Scopes[Range.In].IsWhole &&
+            It->RowEnd >= Range.End.second)
+          It->Is = BuildCall::Made;
+      }
     for (const std::vector<Point> *List : {&Points, &Inlinings})
       for (const Point &At : *List)
         if (At.In != None<uint32_t>)
@@ -69,6 +74,7 @@ private:
     uint32_t Column = 0;
     BuildCall::Kind Is = BuildCall::Made;
     uint64_t Callee = UnknownCallee;
+    uint64_t RowEnd = 0;
     uint32_t In = None<uint32_t>;
   };
 
@@ -137,6 +143,10 @@ private:
     Sites.push_back(
         {.Where = Own ? placeOf(Own->SectionIndex, Own->Address)
                       : placeOf(Return->SectionIndex, Return->Address - 1),
+         .Is = Site.find(
+                   {dwarf::DW_AT_call_tail_call, dwarf::DW_AT_GNU_tail_call})
+                   ? BuildCall::Jumped
+                   : BuildCall::Made,
          .Callee = It->second});
   }
 
@@ -160,7 +170,7 @@ private:
            Points.size() < 4 * (Table.Rows.size() + Sites.size());
            ++It)
         Points.push_back(
-            {It->Where, Row.Line, Row.Column, BuildCall::Made, It->Callee});
+            {It->Where, Row.Line, Row.Column, It->Is, It->Callee, End.second});
     }
     std::ranges::sort(Points, {}, &Point::Where);
   }

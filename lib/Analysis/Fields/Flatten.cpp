@@ -57,7 +57,9 @@ private:
     const DataMember *Sole = IsUnion ? soleMemberOf(Record) : nullptr;
     for (const DataMember &Member : Record.Members) {
       ++Visits;
-      if (Member.Is == MemberKind::VirtualBase ||
+      // Such as the char of libc++'s optional, which is never accessed.
+      bool IsPlaceholder = Sole && &Member != Sole && Root.IsStandard;
+      if (Member.Is == MemberKind::VirtualBase || IsPlaceholder ||
           (!Member.Size && Member.Type->Is != DataType::Kind::Array) ||
           (Member.Bits && Member.Name.empty()))
         continue;
