@@ -134,7 +134,9 @@ def main() -> int:
         chain = tuple((guid(f["function"]), f["line_offset"], f["column"]) for f in frames)
         names[chain] = "{demangled:.80} at line {line}".format(**frames[-1]) if call["line"] else ""
         for part in call["parts"]:
-            ours[chain][part["verdict"]] += part["cold_bytes"]
+            # The IR still tells such contexts apart; only LTO folds a recursion.
+            is_recursive = "depth of a recursion" in part["reason"]
+            ours[chain]["cloning" if is_recursive else part["verdict"]] += part["cold_bytes"]
 
     # By its attribute and its match info, clang too wants to clone for these.
     forgotten = sum(row["forgotten"] for row in theirs.values())

@@ -11,7 +11,7 @@
 
 // The name is part of the ABI. From 0, the coldest, to 255: clang passes 1 for
 // cold, 128 for notcold and 254 for hot.
-enum class __hot_cold_t : uint8_t {}; // NOLINT(bugprone-reserved-identifier)
+enum class __hot_cold_t : uint8_t {}; // NOLINT: the compiler names it
 
 namespace {
 using Hint = __hot_cold_t;

@@ -43,11 +43,12 @@ public:
           Use, clang_flags::Cloning));
       Add(Reason::BrokenPath, {});
       Lines.emplace_back(
-          "This is the most that cloning can give: clang 22 forgets a call's "
-          "contexts when it inlines it where an exception would need cleaning "
-          "up. "
-          "Link with -Rpass=memprof-context-disambiguation to see what was "
-          "cloned, and mark an allocating function noinline if it was not");
+          "This is the most that cloning can give, and with exceptions it may "
+          "give far less: clang 22 forgets the contexts of a call that it "
+          "inlines where an exception would need cleaning up. Link with "
+          "-Rpass=memprof-context-disambiguation to see what was cloned; "
+          "-fno-exceptions, or noinline on the functions in between, keeps "
+          "them");
       break;
     case Verdict::Indistinct:
       Result.Title = "cannot be told from what is not cold";
@@ -73,6 +74,9 @@ public:
           formatStr(". Only code that you build can get hints: compile it with "
                     "{0}, and profile again",
                     clang_flags::Debug));
+      Add(Reason::Detour,
+          ". If it is yours, profile a build with -fno-optimize-sibling-calls; "
+          "the system's C++ library can get no hints");
       Add(Reason::NoStartLines, formatStr(". Compile with {0}, and profile "
                                           "again",
                                           clang_flags::Debug));
@@ -145,10 +149,15 @@ HintAdvice adviseOnHints(const Report &R, const HintTable &Hints,
         "malloc, or into a library, in truth gets no hint");
   if (HasTarget)
     noteTarget(Hints, Advice.Notes);
-  if (Hints.Cold.hinted())
+  if (Hints.Cold.hinted()) {
+    Advice.Notes.push_back(
+        Message("A hint is lost where clang inlines more than in the profiled "
+                "build, unless the callers' records list it too") +
+        Remedy::ListUnderCallers);
     Advice.Notes.emplace_back(
         "A hint reaches the allocator only if the program defines or links "
         "operator new(size_t, __hot_cold_t), as TCMalloc does");
+  }
   llvm::append_range(Advice.Notes, caveatsOf(R));
   return Advice;
 }

@@ -141,6 +141,7 @@ Expected<LineListing> listLines(const Report &R, StringRef Pattern,
                 R.filteredOut().Contexts ? " that the filters keep" : "");
 
   std::vector<FunctionLines *> Ranked;
+  Ranked.reserve(Counter.Functions.size());
   for (FunctionLines &Function : Counter.Functions)
     Ranked.push_back(&Function);
   Metric Measure = R.options().Measure;

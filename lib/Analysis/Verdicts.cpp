@@ -2,8 +2,9 @@
 
 namespace memprof::detail {
 
-Table<ContextId, Ruling> rulingsOf(const Report &R) {
-  return judgeContexts(MatchedFrames(R.profile()), R.options().Limits);
+Table<ContextId, Ruling> rulingsOf(const Report &R, Binaries &Bins) {
+  return judgeContexts(MatchedFrames(R.profile()), R.options().Limits,
+                       findDetours(R.profile(), Bins));
 }
 
 } // namespace memprof::detail

@@ -8,6 +8,6 @@ namespace memprof::detail {
 
 /// For each context of the report. clang also sees those that the filters have
 /// dropped, so with filters a `cold` may really be a `cloning`.
-Table<ContextId, Ruling> rulingsOf(const Report &R);
+Table<ContextId, Ruling> rulingsOf(const Report &R, Binaries &Bins);
 
 } // namespace memprof::detail

@@ -61,7 +61,7 @@ DirectoryScan::DirectoryScan(ArrayRef<std::string> Trees,
 
 std::vector<std::string> DirectoryScan::withId(StringRef BuildId) const {
   std::vector<std::string> Paths;
-  for (auto [Id, Index] :
+  for (const auto &[Id, Index] :
        llvm::make_range(ById.equal_range(recordedId(BuildId).str())))
     if (matchesId(BuildId, Found[Index].BuildId))
       Paths.push_back(Found[Index].Path);

@@ -34,7 +34,7 @@ static DynamicInfo readDynamic(const object::ELFFile<ELFT> &File,
       StringRef Rest = Bytes.substr(S.p_offset, S.p_filesz);
       for (typename ELFT::Dyn Entry{}; Rest.size() >= sizeof Entry;
            Rest = Rest.drop_front(sizeof Entry)) {
-        std::memcpy(&Entry, Rest.data(), sizeof Entry);
+        std::memcpy(&Entry, Rest.bytes_begin(), sizeof Entry);
         if (Entry.getTag() == elf::DT_NULL)
           break;
         Entries.push_back(Entry);

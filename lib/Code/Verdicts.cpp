@@ -33,6 +33,9 @@ StringRef meaningOf(Verdict Is, Reason Why) {
            "inlining; deeper ones would not help";
   case Reason::Foreign:
     return "the call is in a library or file without debug info";
+  case Reason::Detour:
+    return "the call is of a function that jumps to operator new, and so left "
+           "no frame";
   case Reason::NoStartLines:
     return "its debug info lacks linkage names and start lines";
   case Reason::MergedCall:
@@ -95,13 +98,15 @@ static Reason explainTie(const Context &C, Tie Tied) {
 }
 
 static Ruling judge(const MatchedFrames &View, ContextId Id,
-                    const Parting &Part) {
+                    const Parting &Part, const Detours &Indirect) {
   const Profile &P = View.profile();
   if (P.Contexts[Id].Via == Allocator::Malloc)
     return {Verdict::Malloc};
   FrameCursor At = View.framesOf(Id);
   if (Reason Why = findObstacle(View, At); Why != Reason::None)
     return {Verdict::NoDebugInfo, Why};
+  if (Indirect.contains((*At).Place))
+    return {Verdict::NoDebugInfo, Reason::Detour};
 
   Ruling Result{.Frames = P.Locations[(*At).Place].FrameCount};
   if (Part.Tied != Tie::None) {
@@ -127,12 +132,13 @@ static Ruling judge(const MatchedFrames &View, ContextId Id,
 }
 
 Table<ContextId, Ruling> judgeContexts(const MatchedFrames &View,
-                                       const Thresholds &Limits) {
+                                       const Thresholds &Limits,
+                                       const Detours &Indirect) {
   Table<ContextId, Parting> Partings = partContexts(View, Limits);
   Table<ContextId, Ruling> Rulings;
   Rulings.reserve(Partings.size());
   for (ContextId Id : Partings.ids())
-    Rulings.add(judge(View, Id, Partings[Id]));
+    Rulings.add(judge(View, Id, Partings[Id], Indirect));
   return Rulings;
 }
 

@@ -1,6 +1,7 @@
 // The hint that clang will give to each context, or why it will give none.
 #pragma once
 
+#include "Code/Detours.h"
 #include "Code/MatchedFrames.h"
 #include "Model/Classify.h"
 
@@ -34,6 +35,7 @@ enum class Reason : uint8_t {
   SameFrames,
   // NoDebugInfo
   Foreign,      ///< The call is in code without DWARF.
+  Detour,       ///< Or in a function that left no frame.
   NoStartLines, ///< -gmlt without -fdebug-info-for-profiling.
   MergedCall,
   // Stale
@@ -62,6 +64,7 @@ struct Ruling {
 
 /// Judges the contexts as `merge` would hand them to clang. Nothing is stale.
 Table<ContextId, Ruling> judgeContexts(const MatchedFrames &View,
-                                       const Thresholds &Limits);
+                                       const Thresholds &Limits,
+                                       const Detours &Indirect);
 
 } // namespace memprof::detail

@@ -25,7 +25,8 @@ Expected<JudgedProfile> loadForHints(const LoadOptions &Options, Binaries &Bins,
   Edit->select(P);
   // So that a context is known by its stack, whatever is filtered out later.
   sum(*Full, Bins.threads(), Diag);
-  Fit Judged = judgeFit(P, Options.Edit.Limits, Edit->target());
+  Fit Judged =
+      judgeFit(P, Options.Edit.Limits, Edit->target(), findDetours(P, Bins));
   return JudgedProfile{std::move(*Full), std::move(Judged)};
 }
 

@@ -3,6 +3,7 @@
 #include "Model/Clones.h"
 #include "Model/Guid.h"
 #include "Model/Sum.h"
+#include "Transform/CallerListing.h"
 
 namespace memprof::detail {
 
@@ -125,8 +126,10 @@ Expected<Listing> loadStable(const LoadOptions &Options, Binaries &Bins,
 
 Expected<Listing> loadForMerge(const LoadOptions &Options, Binaries &Bins,
                                Diagnostics &Diag) {
-  auto Restore = [](Profile &P, Edits &Edit) {
+  auto Restore = [&](Profile &P, Edits &Edit) {
     undoLateClones(P);
+    if (Options.ListUnderCallers)
+      listUnderCallers(P);
     return editForCompiling(P, Edit);
   };
   auto P = loadEdited(Options, Summing::EqualMappedStacks, Restore, Bins, Diag);

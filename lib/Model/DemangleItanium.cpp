@@ -54,6 +54,8 @@ public:
   explicit LambdaParser(const std::string &Text)
       : AbstractManglingParser(Text.data(), Text.data() + Text.size()) {}
 
+  // The base calls these through its template argument.
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method)
   Node *parseTemplateArgs(bool OfFunction = false) {
     Node *Arguments = AbstractManglingParser::parseTemplateArgs(OfFunction);
     if (OfFunction)
@@ -81,6 +83,7 @@ public:
     llvm::SaveAndRestore Deeper(Depth, Depth + 1);
     return Depth < MaxDepth ? AbstractManglingParser::parseExpr() : nullptr;
   }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 private:
   static constexpr unsigned MaxDepth = 256;

@@ -12,9 +12,10 @@ namespace memprof::detail {
 static constexpr size_t MostLines = 10;
 static constexpr size_t LongestName = 100;
 
-Fit judgeFit(const Profile &P, const Thresholds &Limits, const Build *Target) {
+Fit judgeFit(const Profile &P, const Thresholds &Limits, const Build *Target,
+             const Detours &Indirect) {
   MatchedFrames View(P);
-  Fit Result{judgeContexts(View, Limits)};
+  Fit Result{judgeContexts(View, Limits, Indirect)};
   if (Target) {
     Result.Mends = suggestRules(View, *Target);
     checkAgainst(*Target, Result.Mends.Replaced, View, Result.Rulings);

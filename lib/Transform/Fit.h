@@ -14,7 +14,8 @@ struct Fit {
 };
 
 /// \p Target may be null, and nothing is then stale.
-Fit judgeFit(const Profile &P, const Thresholds &Limits, const Build *Target);
+Fit judgeFit(const Profile &P, const Thresholds &Limits, const Build *Target,
+             const Detours &Indirect = {});
 
 /// The lines of merge's report. \p P has the target's names.
 Message describeFit(const Profile &P, const Retargeting &Names,

@@ -61,6 +61,11 @@ static Expected<int> runMerge(Arguments Args, Console &Diag) {
       cl::desc("Neither sum equal contexts nor mask line offsets, like "
                "llvm-profdata"),
       commandFlag());
+  cl::opt<bool> UnderCallers(
+      "list-under-callers",
+      cl::desc("Keep hints where clang inlines more than in the profiled "
+               "build; the file is larger"),
+      commandFlag());
   cl::list<std::string> Targets(
       "target", cl::value_desc("CODE"),
       cl::desc("Rename functions to those of this build, and report what is "
@@ -90,6 +95,8 @@ static Expected<int> runMerge(Arguments Args, Console &Diag) {
     return Failure;
   if (Error Failure = checkIndexedVersion(Version))
     return Failure;
+  if (UnderCallers && Verbatim)
+    return badUsage("--list-under-callers cannot be used with --verbatim");
   Expected<std::vector<Input>> Inputs = Profiles.inputs();
   if (!Inputs)
     return Inputs.takeError();
@@ -109,6 +116,7 @@ static Expected<int> runMerge(Arguments Args, Console &Diag) {
   if (!Counters)
     return Counters.takeError();
   Options->HintFieldsOnly = Version && !FullSchema;
+  Options->ListUnderCallers = UnderCallers;
   Options->Counters = Counters->get();
   auto Bins =
       Load.openBinaries(Verbatim ? Reach::Named : Reach::OwnLibraries, Diag);

@@ -10,12 +10,14 @@ namespace memprof::detail {
 
 using MemberKind = DataMember::Kind;
 
-/// Whether \p Type, such as std::string, has no member that a user may name.
+/// Whether \p Type, such as std::string or pthread_mutex_t, has no member that
+/// a user may name.
 static bool isSealed(const DataType &Type) {
-  return Type.IsStandard &&
-         llvm::all_of(Type.Members, [](const DataMember &Member) {
-           return Member.Name.empty() ? isSealed(*Member.Type)
-                                      : Member.Name.starts_with('_');
+  return (Type.IsStandard || !Type.Members.empty()) &&
+         llvm::all_of(Type.Members, [&](const DataMember &Member) {
+           return Member.Name.empty()
+                      ? isSealed(*Member.Type)
+                      : Member.Name.starts_with(Type.IsStandard ? "_" : "__");
          });
 }
 

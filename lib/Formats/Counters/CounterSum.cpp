@@ -33,7 +33,7 @@ CounterSum::CounterSum(CounterOptions Given)
 CounterSum::~CounterSum() = default;
 
 Expected<std::unique_ptr<CounterSum>>
-CounterSum::create(CounterOptions Options) {
+CounterSum::create(const CounterOptions &Options) {
   std::unique_ptr<CounterSum> Self(new CounterSum(Options));
   bool ByDebugInfo = !Options.DebugInfoFile.empty();
   const std::string &Path =

@@ -38,7 +38,8 @@ public:
   struct File;
   using FilePtr = std::shared_ptr<File>;
 
-  static Expected<std::unique_ptr<CounterSum>> create(CounterOptions Options);
+  static Expected<std::unique_ptr<CounterSum>>
+  create(const CounterOptions &Options);
   ~CounterSum();
 
   /// \p Bytes are raw, indexed or text. Any thread may call this.

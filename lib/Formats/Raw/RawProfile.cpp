@@ -95,7 +95,7 @@ Profile profileOf(const RawDump &Dump, const ReadOptions &Options) {
       for (size_t J = 0; J < Stack.size(); ++J)
         Stack[J] = Recent.intern(From.pc(J));
       BehindBlocks.reach(Blocks[I]->Fields);
-      BehindStacks.reach(From.Bytes.data());
+      BehindStacks.reach(From.Bytes.begin());
     }
     Met[Begin / RangeSize] = std::move(PCs);
   });

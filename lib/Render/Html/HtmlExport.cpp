@@ -125,7 +125,7 @@ Error exportHtml(ArrayRef<PageSide> Sides, Binaries &Bins,
   writeChoices(J, Sides);
   writeNotes(J, Sides, Options.Advise);
   Error Failure = writeSites(J, Sides, Sites, Shared, Bins, Options, Diag);
-  writeContexts(J, Sides, Sites, Twins, Shared);
+  writeContexts(J, Sides, Sites, Twins, Shared, Bins);
   writeNames(J, Shared);
   J.objectEnd();
   if (Failure)

@@ -57,7 +57,7 @@ struct Mark {
 class ContextTable {
 public:
   void add(const Report &R, size_t Side, ArrayRef<PageRow> Sites,
-           ArrayRef<PageRow> Twins, SharedStacks &Shared);
+           ArrayRef<PageRow> Twins, SharedStacks &Shared, Binaries &Bins);
   void write(json::OStream &J) const;
 
   /// Each a verdict, and the reason for it.
@@ -139,7 +139,8 @@ void ContextTable::addFigures(const Report &R, ContextId Id) {
 }
 
 void ContextTable::add(const Report &R, size_t Side, ArrayRef<PageRow> Sites,
-                       ArrayRef<PageRow> Twins, SharedStacks &Shared) {
+                       ArrayRef<PageRow> Twins, SharedStacks &Shared,
+                       Binaries &Bins) {
   const Profile &P = R.profile();
   auto AddRows = [&](Column &To, ArrayRef<PageRow> Rows) {
     Table<ContextId, uint64_t> RowOf(P.Contexts.size(), 0);
@@ -153,7 +154,7 @@ void ContextTable::add(const Report &R, size_t Side, ArrayRef<PageRow> Sites,
   AddRows(Twin, Twins);
   for (int64_t Index : Shared.add(R))
     Stack.addSigned(Index - std::exchange(LastStack, Index));
-  for (const Ruling &Each : rulingsOf(R))
+  for (const Ruling &Each : rulingsOf(R, Bins))
     Verdicts.add(Rulings.intern({Each.Is, Each.Why}));
   for (ContextId Id : P.Contexts.ids()) {
     Sides.add(Side);
@@ -210,10 +211,10 @@ static std::string tablesText(const ContextTable &Contexts,
 
 void writeContexts(json::OStream &J, ArrayRef<PageSide> Sides,
                    ArrayRef<PageRow> Sites, ArrayRef<PageRow> Twins,
-                   SharedStacks &Shared) {
+                   SharedStacks &Shared, Binaries &Bins) {
   ContextTable Contexts;
   for (auto [Index, Side] : llvm::enumerate(Sides))
-    Contexts.add(Side.R, Index, Sites, Twins, Shared);
+    Contexts.add(Side.R, Index, Sites, Twins, Shared, Bins);
   std::string Text = tablesText(Contexts, Shared);
   J.attribute("fingerprint",
               formatStr("{0:x-8}", llvm::xxh3_64bits(Text) >> 32));

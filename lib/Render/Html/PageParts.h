@@ -34,7 +34,7 @@ inline constexpr std::array PagePresets = {Preset::Cold, Preset::NeverAccessed,
 /// Writes "tables", and the "marks" and "verdicts" that they refer to.
 void writeContexts(json::OStream &J, ArrayRef<PageSide> Sides,
                    ArrayRef<PageRow> Sites, ArrayRef<PageRow> Twins,
-                   SharedStacks &Shared);
+                   SharedStacks &Shared, Binaries &Bins);
 
 /// Writes "sites", with their source and types.
 Error writeSites(json::OStream &J, ArrayRef<PageSide> Sides,

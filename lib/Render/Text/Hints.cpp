@@ -133,6 +133,7 @@ void printHints(const Report &R, const HintTable &Hints,
       Out.verbatim(std::string(DetailIndent, ' ') + Rule);
   }
   std::vector<Message> Sentences;
+  Sentences.reserve(Advice.Notes.size());
   for (const Message &Note : Advice.Notes)
     Sentences.push_back(Note + ".");
   printNotes(Out, Sentences);

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-extern "C" int __memprof_profile_dump();
+extern "C" int __memprof_profile_dump(); // NOLINT: the runtime names it
 char *volatile Sink;
 volatile sig_atomic_t Signals;
 
