@@ -34,9 +34,14 @@ ArrayRef<DwarfFile::UnitRange> DwarfFile::unlistedRanges() {
   if (UnlistedRanges)
     return *UnlistedRanges;
   std::vector<UnitRange> &Ranges = UnlistedRanges.emplace();
-  for (llvm::DWARFUnit *Unit : Main ? Main->all() : units().vec()) {
-    if (Unit->isTypeUnit() || Listed.contains(Unit->getOffset()) ||
-        !ready(Unit))
+  std::vector<llvm::DWARFUnit *> Rest = Main ? Main->all() : units().vec();
+  std::erase_if(Rest, [&](const llvm::DWARFUnit *Unit) {
+    return Unit->isTypeUnit() || Listed.contains(Unit->getOffset());
+  });
+  if (Main)
+    Main->readAbbreviations(Rest);
+  for (llvm::DWARFUnit *Unit : Rest) {
+    if (!ready(Unit))
       continue;
     for (const auto &Range : DwarfEntry::rootOf(*this, *Unit).ranges())
       Ranges.push_back({Range.LowPC, Range.HighPC, Unlisted.size()});
@@ -74,7 +79,11 @@ DwarfFile::unitsOf(ArrayRef<uint64_t> Addresses) {
     if (Owner != NoUnit)
       Chosen.try_emplace(Owner);
   for (auto &[Offset, Unit] : Chosen)
-    if ((Unit = Main->unitAt(Offset)) && !checkRoot(*Unit))
+    Unit = Main->unitAt(Offset);
+  if (!Chosen.empty())
+    Main->readAbbreviations(llvm::to_vector(llvm::make_second_range(Chosen)));
+  for (auto &[Offset, Unit] : Chosen)
+    if (Unit && !checkRoot(*Unit))
       Unit = nullptr;
   for (auto [Unit, Owner] : llvm::zip(Found, Owners))
     if (Owner != NoUnit)

@@ -1,12 +1,15 @@
 #include "Dwarf/UnitTable.h"
 
+#include "Support/Parallel.h"
+
+#include "llvm/ADT/SetVector.h"
 #include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
 
 namespace memprof::detail {
 
 UnitTable::UnitTable(const ElfFile &File, unsigned Threads,
                      const DamageHandler &Report)
-    : Report(Report) {
+    : Report(Report), Threads(Threads) {
   auto Owned = std::make_unique<DwarfSections>(File, Threads, Report);
   Sections = Owned.get();
   Context = std::make_unique<llvm::DWARFContext>(std::move(Owned), "", Report,
@@ -14,16 +17,16 @@ UnitTable::UnitTable(const ElfFile &File, unsigned Threads,
 }
 
 template <typename UnitT>
-static std::unique_ptr<UnitT> makeUnit(llvm::DWARFContext &Context,
-                                       const llvm::DWARFSection &Section,
-                                       const llvm::DWARFUnitHeader &Header,
-                                       const llvm::DWARFUnitVector &Others) {
+static std::unique_ptr<UnitT>
+makeUnit(llvm::DWARFContext &Context, const llvm::DWARFSection &Section,
+         const llvm::DWARFUnitHeader &Header, const llvm::DWARFDebugAbbrev &Own,
+         const llvm::DWARFUnitVector &Others) {
   const llvm::DWARFObject &All = Context.getDWARFObj();
   return std::make_unique<UnitT>(
-      Context, Section, Header, Context.getDebugAbbrev(),
-      &All.getRangesSection(), &All.getLocSection(), All.getStrSection(),
-      All.getStrOffsetsSection(), &All.getAddrSection(), All.getLineSection(),
-      All.isLittleEndian(), /*IsDWO=*/false, Others);
+      Context, Section, Header, &Own, &All.getRangesSection(),
+      &All.getLocSection(), All.getStrSection(), All.getStrOffsetsSection(),
+      &All.getAddrSection(), All.getLineSection(), All.isLittleEndian(),
+      /*IsDWO=*/false, Others);
 }
 
 void UnitTable::extend(llvm::DWARFSectionKind Kind, uint64_t Offset) {
@@ -51,14 +54,20 @@ void UnitTable::extend(llvm::DWARFSectionKind Kind, uint64_t Offset) {
     if (!IsReady(Header.getNextUnitOffset()))
       return;
     Next = Header.getNextUnitOffset();
+    const llvm::DWARFDebugAbbrev &Own =
+        Abbreviations
+            .try_emplace(Header.getAbbrOffset(),
+                         llvm::DataExtractor(Sections->getAbbrevSection(),
+                                             Sections->isLittleEndian(), 0))
+            .first->second;
     if (Header.isTypeUnit()) {
       auto Unit =
-          makeUnit<llvm::DWARFTypeUnit>(*Context, Section, Header, Units);
+          makeUnit<llvm::DWARFTypeUnit>(*Context, Section, Header, Own, Units);
       BySignature.try_emplace(Header.getTypeHash(), Unit.get());
       Units.push_back(std::move(Unit));
     } else {
-      Units.push_back(
-          makeUnit<llvm::DWARFCompileUnit>(*Context, Section, Header, Units));
+      Units.push_back(makeUnit<llvm::DWARFCompileUnit>(*Context, Section,
+                                                       Header, Own, Units));
     }
   }
 }
@@ -67,6 +76,22 @@ llvm::DWARFUnit *UnitTable::unitAt(uint64_t Offset) {
   if (Offset >= Info.Next)
     extend(llvm::DW_SECT_INFO, Offset);
   return Info.Units.getUnitForOffset(Offset);
+}
+
+void UnitTable::readAbbreviations(ArrayRef<llvm::DWARFUnit *> Units) {
+  llvm::SetVector<uint64_t> Offsets;
+  for (const llvm::DWARFUnit *Unit : Units)
+    if (Unit)
+      Offsets.insert(Unit->getAbbreviationsOffset());
+  constexpr size_t WorthAThread = 16;
+  // Damage is told of when the unit is read.
+  parallelFor(Offsets.size() < WorthAThread ? 1 : Threads, Offsets.size(),
+              [&](size_t I) {
+                llvm::consumeError(
+                    Abbreviations.at(Offsets[I])
+                        .getAbbreviationDeclarationSet(Offsets[I])
+                        .takeError());
+              });
 }
 
 std::vector<llvm::DWARFUnit *> UnitTable::all() {

@@ -4,6 +4,7 @@
 #include "Dwarf/DwarfSections.h"
 
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/DebugInfo/DWARF/DWARFDebugAbbrev.h"
 #include "llvm/DebugInfo/DWARF/DWARFTypeUnit.h"
 
 #include <map>
@@ -25,6 +26,9 @@ public:
   /// Every unit, with those of .debug_types last.
   std::vector<llvm::DWARFUnit *> all();
   llvm::DWARFTypeUnit *typeUnit(uint64_t Signature);
+  /// Reads the abbreviations of \p Units side by side. In a large program they
+  /// take an eighth of all the time.
+  void readAbbreviations(ArrayRef<llvm::DWARFUnit *> Units);
 
 private:
   struct List {
@@ -35,8 +39,11 @@ private:
   void extend(llvm::DWARFSectionKind Kind, uint64_t Offset);
 
   DamageHandler Report;
+  unsigned Threads;
   DwarfSections *Sections;
   std::unique_ptr<llvm::DWARFContext> Context;
+  /// LLVM's cache is for one thread, so each offset has its own.
+  std::map<uint64_t, llvm::DWARFDebugAbbrev> Abbreviations;
   List Info;
   List Types;
   std::map<uint64_t, llvm::DWARFTypeUnit *> BySignature;

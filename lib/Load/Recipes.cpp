@@ -29,7 +29,7 @@ static Expected<Symbolized> foldAndSymbolize(const LoadOptions &Options,
   // Beside an input without names, a binary may be there to supply them.
   if (!Sum->Sum.Source.hasGuidsOnly())
     Sum->Symbols->warnOfUnusedFiles();
-  return symbolize(std::move(*Sum), Diag);
+  return symbolize(std::move(*Sum), Bins.threads(), Diag);
 }
 
 static Expected<Draft<CompilerProfile>>

@@ -5,13 +5,14 @@
 
 namespace memprof::detail {
 
-Expected<Symbolized> symbolize(Folded Sum, Diagnostics &Diag) {
+Expected<Symbolized> symbolize(Folded Sum, unsigned Threads,
+                               Diagnostics &Diag) {
   Symbolized Named{std::move(Sum)};
   Profile &P = Named.Parts.Sum;
   ModuleSymbols &Symbols = *Named.Parts.Symbols;
   if (Error Failure = Symbols.examine(P).moveInto(Named.Found))
     return Failure;
-  enterFrames(P, Named.Found);
+  enterFrames(P, Named.Found, Threads);
   judgeStackEnds(P, Named.Found);
   if (!P.Modules.empty())
     Diag.detail(Coverage(P, Named.Found).describe(Symbols));

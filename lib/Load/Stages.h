@@ -13,7 +13,7 @@ struct Symbolized {
   Findings Found;
 };
 
-Expected<Symbolized> symbolize(Folded Sum, Diagnostics &Diag);
+Expected<Symbolized> symbolize(Folded Sum, unsigned Threads, Diagnostics &Diag);
 
 /// Each says what symbols were lacking, and what that cost.
 CompilerProfile compilerView(Symbolized Named, unsigned Threads,

@@ -3,8 +3,6 @@
 
 #include "Model/Profile.h"
 
-#include <tuple>
-
 namespace memprof::detail {
 
 /// Ranks inline chains so that comparing stacks chain by chain from the root
@@ -21,8 +19,9 @@ public:
 
   /// Orders frames, and is equal for those that clang cannot tell apart. A new
   /// chain sorts before an inlined frame, as a shorter chain before a longer.
-  auto keyOf(const Frame &F) const {
-    return std::tuple(F.Inline, rankOf(F.Function), F.LineOffset, F.Column);
+  __uint128_t keyOf(const Frame &F) const {
+    return __uint128_t{uint64_t{F.Inline} << 32 | rankOf(F.Function)} << 64 |
+           uint64_t{F.LineOffset} << 32 | F.Column;
   }
 
 private:

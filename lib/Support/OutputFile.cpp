@@ -49,10 +49,8 @@ Error OutputFile::open() {
   if (Path == "-" || Path == "/dev/stdout") {
     Path = "standard output";
     Descriptor = STDOUT_FILENO;
-#ifdef F_SETPIPE_SZ
-    // A wider pipe wakes its reader far less often; failure is harmless.
-    fcntl(Descriptor, F_SETPIPE_SZ, 1 << 20);
-#endif
+    // A wider pipe wakes its reader far less often.
+    IsPipe = fcntl(Descriptor, F_SETPIPE_SZ, 1 << 20) > 0;
     return Error::success();
   }
 
@@ -101,6 +99,38 @@ static void waitForRoom(int Descriptor) {
 }
 
 void OutputFile::send(ArrayRef<StringRef> Pieces) {
+  // The reader gets a short output, and the start of a long one, at once.
+  bool IsLong = IsPipe && Written >= PipeChunk::Size;
+  // The position moves on after a failure too: writers compute offsets by it.
+  for (StringRef Piece : Pieces)
+    Written += Piece.size();
+  if (!IsLong)
+    return transfer(Pieces);
+  for (StringRef Piece : Pieces)
+    while (!Piece.empty() && !Failure) {
+      Piece = (Chunk ? *Chunk : Chunk.emplace()).append(Piece);
+      if (!Piece.empty())
+        sendChunk();
+    }
+}
+
+void OutputFile::sendChunk() {
+  StringRef Rest = Chunk->text();
+  while (!Rest.empty() && !Failure) {
+    iovec Pages{const_cast<char *>(Rest.begin()), Rest.size()};
+    ssize_t Sent = vmsplice(Descriptor, &Pages, 1, 0);
+    // A plain write waits, or finds the same fault, or is allowed where this is
+    // not.
+    if (Sent < 0)
+      break;
+    Rest = Rest.drop_front(Sent);
+  }
+  if (!Rest.empty())
+    transfer(Rest);
+  Chunk.reset();
+}
+
+void OutputFile::transfer(ArrayRef<StringRef> Pieces) {
   std::array<iovec, IOV_MAX> Batch;
   while (!Pieces.empty() && !Failure) {
     size_t Count = std::min(Pieces.size(), Batch.size());
@@ -116,7 +146,6 @@ void OutputFile::send(ArrayRef<StringRef> Pieces) {
       else if (Result < 0 && errno != EINTR)
         Failure = llvm::errnoAsErrorCode();
       size_t Sent = std::max<ssize_t>(Result, 0);
-      Written += Sent;
       for (; First < Count && Sent >= Batch[First].iov_len; ++First)
         Sent -= Batch[First].iov_len;
       if (First < Count)
@@ -127,10 +156,7 @@ void OutputFile::send(ArrayRef<StringRef> Pieces) {
 }
 
 void OutputFile::write_impl(const char *Data, size_t Size) {
-  // The position moves on after a failure too: writers compute offsets by it.
-  uint64_t End = Written + Size;
   send(StringRef(Data, Size));
-  Written = End;
 }
 
 bool OutputFile::writePieces(ArrayRef<StringRef> Pieces) {
@@ -143,6 +169,8 @@ bool OutputFile::is_displayed() const { return isatty(Descriptor); }
 
 Error OutputFile::close() {
   SetUnbuffered();
+  if (Chunk)
+    sendChunk();
   // Some file systems report a full disk only now.
   if (std::exchange(OwnsDescriptor, false) && ::close(Descriptor) && !Failure)
     Failure = llvm::errnoAsErrorCode();

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "Support/Error.h"
+#include "Support/PipeChunk.h"
 
 #include "llvm/Support/raw_ostream.h"
 
 #include <memory>
+#include <optional>
 
 namespace memprof::detail {
 
@@ -31,6 +33,8 @@ private:
   explicit OutputFile(StringRef Path);
   Error open();
   void send(ArrayRef<StringRef> Pieces);
+  void transfer(ArrayRef<StringRef> Pieces);
+  void sendChunk();
   void write_impl(const char *Data, size_t Size) override;
   uint64_t current_pos() const override { return Written; }
 
@@ -39,6 +43,9 @@ private:
   std::string Temporary;
   int Descriptor = -1;
   bool OwnsDescriptor = false;
+  bool IsPipe = false;
+  /// What waits to be handed to the pipe.
+  std::optional<PipeChunk> Chunk;
   uint64_t Written = 0;
   std::error_code Failure;
 };

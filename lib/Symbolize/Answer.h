@@ -3,6 +3,7 @@
 
 #include "Model/Profile.h"
 #include "Support/Error.h"
+#include "Support/StringPool.h"
 
 namespace memprof::detail {
 
@@ -24,10 +25,11 @@ enum class Gap : uint8_t {
 inline constexpr size_t GapCount =
     static_cast<size_t>(Gap::UnreadDebugInfo) + 1;
 
-/// One level of the inline chain at an address.
+/// One level of the inline chain at an address. Its strings are in its batch's
+/// pool.
 struct AnswerFrame {
-  std::string Function; ///< The linkage name, else the plain one.
-  std::string File;
+  StringRef Function; ///< The linkage name, else the plain one.
+  StringRef File;
   uint32_t Line = 0;
   uint32_t Column = 0;
   uint32_t FunctionLine = 0; ///< Where the function is declared.
@@ -48,6 +50,7 @@ struct Answer {
 /// sources take turns: each fills in the answers that are not yet named.
 struct Batch {
   std::vector<uint64_t> Addresses;
+  std::shared_ptr<StringPool> Strings = std::make_shared<StringPool>();
   std::vector<Answer> Answers;
   /// What a source found missing or damaged, as whole sentences.
   std::vector<Message> Problems;

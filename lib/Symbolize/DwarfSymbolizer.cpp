@@ -16,7 +16,8 @@ namespace {
 /// as two tasks, since one unit may be most of a binary.
 class UnitJob {
 public:
-  UnitJob(DwarfFile &File, llvm::DWARFUnit &Unit) : File(File), Unit(Unit) {}
+  UnitJob(DwarfFile &File, llvm::DWARFUnit &Unit, StringPool &Strings)
+      : File(File), Unit(Unit), Strings(Strings) {}
 
   void add(uint64_t Address, Answer &A) {
     Addresses.push_back(Address);
@@ -36,6 +37,8 @@ public:
     Scopes = std::vector<Scope>();
     Rows = std::vector<Candidates>();
     Lines.reset();
+    Paths = decltype(Paths)();
+    Inlined = decltype(Inlined)();
     File.release(Unit.getInfoSection().Data.slice(Unit.getOffset(),
                                                   Unit.getNextUnitOffset()));
   }
@@ -105,9 +108,29 @@ private:
       }
     if (Id == None<uint32_t>)
       return Id;
-    Scopes.push_back({describeFunction(Entry), callOf(Entry), Caller});
+    Scopes.push_back(
+        {Caller == None<uint32_t> ? describe(Entry) : describeInlined(Entry),
+         callOf(Entry), Caller});
     HasDeclLines |= Scopes.back().Function.Line != 0;
     return Id;
+  }
+
+  DwarfFunction describe(const DwarfEntry &Entry) {
+    DwarfFunction Function = describeFunction(Entry);
+    Function.Name = Strings.save(Function.Name);
+    return Function;
+  }
+
+  /// A few functions are inlined again and again.
+  DwarfFunction describeInlined(const DwarfEntry &Call) {
+    auto Origin = Call.find(dwarf::DW_AT_abstract_origin);
+    auto Offset = Origin ? Origin->getAsRelativeReference() : std::nullopt;
+    if (!Offset || *Offset > UINT32_MAX)
+      return describe(Call);
+    auto [It, IsNew] = Inlined.try_emplace(*Offset);
+    if (IsNew)
+      It->second = describe(Call);
+    return It->second;
   }
 
   void readLines() {
@@ -139,9 +162,11 @@ private:
 
   AnswerFrame frameAt(const LineRow *At, const DwarfFunction &Function) {
     if (!At)
-      return {Function.Name.str(), {}, 0, 0, Function.Line};
-    return {Function.Name.str(), Lines->path(At->File), At->Line, At->Column,
-            Function.Line};
+      return {Function.Name, {}, 0, 0, Function.Line};
+    auto [Path, IsNew] = Paths.try_emplace(At->File);
+    if (IsNew)
+      Path->second = Strings.save(Lines->path(At->File));
+    return {Function.Name, Path->second, At->Line, At->Column, Function.Line};
   }
 
   void answer(size_t I) {
@@ -169,7 +194,7 @@ private:
     }
     // The symbol table will name the outermost function, so keep its line.
     A.Frames = {A.Frames.empty() ? frameAt(Row, {}) : A.Frames.back()};
-    A.Frames[0].Function.clear();
+    A.Frames[0].Function = {};
     if (IsIncomplete || !missingDwo().empty())
       A.Why = Gap::UnreadDebugInfo;
     else if (Row && !HasDeclLines && !isAssembly())
@@ -182,17 +207,20 @@ private:
 
   DwarfFile &File;
   llvm::DWARFUnit &Unit;
+  StringPool &Strings;
   std::vector<uint64_t> Addresses;
   std::vector<Answer *> Answers;
   std::atomic<int> TasksLeft = 2;
 
   DwarfFile::OpenUnit Entries;
   std::vector<Scope> Scopes;
+  llvm::DenseMap<uint64_t, DwarfFunction> Inlined; ///< By their offsets.
   std::vector<Holder> Holders;
   bool HasDeclLines = false;
 
   std::unique_ptr<LineProgram> Lines;
   std::vector<Candidates> Rows;
+  llvm::DenseMap<uint64_t, StringRef> Paths;
 };
 } // namespace
 
@@ -201,7 +229,8 @@ void resolveWithDwarf(DwarfFile &Dwarf, unsigned Threads, Batch &Work) {
   std::vector<llvm::DWARFUnit *> Units = Dwarf.unitsOf(Work.Addresses);
   for (auto [Unit, Address, A] : llvm::zip(Units, Work.Addresses, Work.Answers))
     if (Unit)
-      Jobs.try_emplace(Unit, Dwarf, *Unit).first->second.add(Address, A);
+      Jobs.try_emplace(Unit, Dwarf, *Unit, *Work.Strings)
+          .first->second.add(Address, A);
 
   std::vector<UnitJob *> Largest;
   Largest.reserve(Jobs.size());

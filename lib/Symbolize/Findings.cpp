@@ -1,8 +1,10 @@
 #include "Symbolize/Findings.h"
 
-#include "llvm/ADT/DenseMap.h"
+#include "Model/Guid.h"
+#include "Support/Parallel.h"
 
-#include <memory>
+#include "llvm/ADT/MapVector.h"
+
 #include <set>
 
 namespace memprof::detail {
@@ -10,15 +12,8 @@ namespace memprof::detail {
 Finding FindingStore::keep(const Answer &A) {
   if (!A.named())
     return {A.Why};
-  auto *Frames = Memory.Allocate<FoundFrame>(A.Frames.size());
-  for (auto [I, F] : llvm::enumerate(A.Frames))
-    std::construct_at(Frames + I,
-                      FoundFrame{Strings.save(F.Function), Strings.save(F.File),
-                                 F.Line, F.Column, F.FunctionLine});
-  Finding Result{A.Why,
-                 roleOf(A.Frames.back().Function, A.Frames.back().File),
-                 A.From,
-                 {Frames, A.Frames.size()}};
+  Finding Result{A.Why, roleOf(A.Frames.back().Function, A.Frames.back().File),
+                 A.From, ArrayRef(A.Frames).copy(Memory)};
   if (A.From == Origin::Dwarf ? isAllocatorFile(A.Frames.front().File)
                               : Result.Is != Role::Program)
     Result.Why = Gap::Runtime;
@@ -47,9 +42,39 @@ void markAllocators(const Profile &P, Findings &Found) {
   }
 }
 
-void enterFrames(Profile &P, const Findings &Found) {
-  // By the address of the string, which saves hashing it for each frame.
-  llvm::DenseMap<const char *, FunctionId> Functions;
+namespace {
+struct FoundFunction {
+  StringRef Name;
+  uint64_t Guid = 0;
+  FunctionId Id = None<FunctionId>;
+};
+/// By the address of the name, which saves hashing it for each frame.
+using FoundFunctions = llvm::MapVector<const char *, FoundFunction>;
+} // namespace
+
+static FoundFunctions functionsOf(const Findings &Found, unsigned Threads) {
+  FoundFunctions Functions;
+  for (const Finding &Each : Found.Locations)
+    for (const AnswerFrame &F : Each.Frames)
+      // LLVM's name for an outer frame that has none.
+      Functions.try_emplace(
+          F.Function.data(),
+          FoundFunction{F.Function.empty() ? "<invalid>" : F.Function});
+  // Templates have long names, and MD5 is slow.
+  constexpr size_t Share = 512;
+  parallelFor(Threads, llvm::divideCeil(Functions.size(), Share),
+              [&](size_t Part) {
+                for (size_t I = Part * Share;
+                     I < std::min(Functions.size(), (Part + 1) * Share); ++I) {
+                  FoundFunction &F = Functions.begin()[I].second;
+                  F.Guid = guidOf(F.Name);
+                }
+              });
+  return Functions;
+}
+
+void enterFrames(Profile &P, const Findings &Found, unsigned Threads) {
+  FoundFunctions Functions = functionsOf(Found, Threads);
   llvm::DenseMap<const char *, FileId> Files;
   auto FileOf = [&](StringRef Path) {
     auto [It, IsNew] = Files.try_emplace(Path.data());
@@ -58,14 +83,13 @@ void enterFrames(Profile &P, const Findings &Found) {
     return It->second;
   };
   auto FunctionOf = [&](StringRef Name, ModuleId Home) {
-    auto [It, IsNew] = Functions.try_emplace(Name.data());
-    if (IsNew) {
-      // LLVM's name for an outer frame that has none.
-      It->second = P.internFunction(Name.empty() ? "<invalid>" : Name);
-      if (P.Functions[It->second].Home == None<ModuleId>)
-        P.Functions[It->second].Home = Home;
+    FoundFunction &F = Functions[Name.data()];
+    if (F.Id == None<FunctionId>) {
+      F.Id = P.internFunction(F.Guid, canonicalName(F.Name));
+      if (P.Functions[F.Id].Home == None<ModuleId>)
+        P.Functions[F.Id].Home = Home;
     }
-    return It->second;
+    return F.Id;
   };
 
   std::vector<Frame> Chain;
@@ -79,7 +103,7 @@ void enterFrames(Profile &P, const Findings &Found) {
     if (F.Frames.empty())
       continue;
     Chain.clear();
-    for (const FoundFrame &Source : F.Frames)
+    for (const AnswerFrame &Source : F.Frames)
       Chain.push_back(
           {FunctionOf(Source.Function, Place.Module),
            F.From == Origin::Dwarf ? Source.Line - Source.FunctionLine : 0,

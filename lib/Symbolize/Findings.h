@@ -5,36 +5,27 @@
 #include "Model/Runtime.h"
 #include "Symbolize/Answer.h"
 
-#include "llvm/Support/StringSaver.h"
-
 namespace memprof::detail {
-
-/// An AnswerFrame whose strings are shared: equal ones have one address.
-struct FoundFrame {
-  StringRef Function;
-  StringRef File;
-  uint32_t Line = 0;
-  uint32_t Column = 0;
-  uint32_t FunctionLine = 0;
-};
 
 struct Finding {
   Gap Why = Gap::None;
   Role Is = Role::Program; ///< Of its outermost frame.
   Origin From = Origin::Address;
   /// Innermost first; empty unless some source named the address.
-  ArrayRef<FoundFrame> Frames = {};
+  ArrayRef<AnswerFrame> Frames = {};
 };
 
 /// Owns the frames of findings. Many builds of one program have the same names,
 /// so each is kept once.
 class FindingStore {
 public:
+  /// \p A has its strings in Strings.
   Finding keep(const Answer &A);
+
+  const std::shared_ptr<StringPool> Strings = std::make_shared<StringPool>();
 
 private:
   llvm::BumpPtrAllocator Memory;
-  llvm::UniqueStringSaver Strings{Memory};
 };
 
 /// Lasts as long as the ModuleSymbols that found it.
@@ -64,6 +55,6 @@ void markAllocators(const Profile &P, Findings &Found);
 
 /// Gives the locations of \p P their frames, and moves them to the modules that
 /// stand for theirs.
-void enterFrames(Profile &P, const Findings &Found);
+void enterFrames(Profile &P, const Findings &Found, unsigned Threads);
 
 } // namespace memprof::detail

@@ -30,8 +30,9 @@ static Error resolveWithCustom(Symbolizer &Custom, const std::string &BuildId,
       continue;
     A = {{}, Origin::Dwarf, Gap::None};
     for (SourceFrame &F : Chain)
-      A.Frames.push_back({std::move(F.Function), std::move(F.File), F.Line,
-                          F.Column, F.FunctionLine});
+      A.Frames.push_back({Work.Strings->save(F.Function),
+                          Work.Strings->save(F.File), F.Line, F.Column,
+                          F.FunctionLine});
   }
   return Error::success();
 }
@@ -42,8 +43,9 @@ static void resolveWithSymbols(const ModuleFiles &Files, Batch &Work) {
   // A library's table may have "name@@VERSION".
   for (Answer &A : Work.Answers)
     if (A.From == Origin::SymbolTable)
-      if (std::string &Name = A.Frames.back().Function; !Name.starts_with('@'))
-        Name.resize(std::min(Name.size(), Name.find('@')));
+      if (StringRef &Name = A.Frames.back().Function;
+          !Name.starts_with('@') && Name.contains('@'))
+        Name = Work.Strings->save(Name.split('@').first);
 }
 
 /// Of the system's libraries, many stacks enter only the code that calls main,
@@ -55,7 +57,7 @@ static bool isStartUp(const Answer &A) {
 Error ModuleSymbols::resolve(const Sources &From, Batch &Work) {
   bool HasDwarf = hasDwarf(From.Files.Debug);
   bool IsSystems = From.Is.IsImplied && From.Is.IsSystem;
-  Batch Symbols;
+  Batch Symbols{.Strings = Work.Strings};
   if (HasDwarf && IsSystems) {
     Symbols = Work;
     resolveWithSymbols(From.Files, Symbols);
@@ -79,7 +81,7 @@ Error ModuleSymbols::resolve(const Sources &From, Batch &Work) {
   for (Answer &A : Work.Answers)
     for (AnswerFrame &F : A.Frames)
       if (IsSystems && F.Function.starts_with("__GI_"))
-        F.Function.erase(0, 5);
+        F.Function = Work.Strings->save(F.Function.drop_front(5));
   return Error::success();
 }
 
@@ -106,7 +108,7 @@ Error ModuleSymbols::learn(const Module &Wanted, const Sources &From,
     return Error::success();
   std::ranges::sort(Addresses);
   Addresses.erase(llvm::unique(Addresses), Addresses.end());
-  Batch Work{std::move(Addresses)};
+  Batch Work{std::move(Addresses), Store.Strings};
   Work.Answers.resize(Work.Addresses.size());
   if (Error Failure = From.Custom ? resolveWithCustom(*From.Custom,
                                                       Wanted.Key.BuildId, Work)

@@ -8,14 +8,14 @@
 namespace memprof::detail {
 
 /// Equal strings have one address.
-static auto keyOf(const FoundFrame &F) {
+static auto keyOf(const AnswerFrame &F) {
   return std::tuple(F.Function.data(), F.File.data(), F.Line, F.Column,
                     F.FunctionLine);
 }
 
 static uint64_t hashOf(const Finding &F) {
   llvm::hash_code Hash(0);
-  for (const FoundFrame &Each : F.Frames)
+  for (const AnswerFrame &Each : F.Frames)
     Hash = llvm::hash_combine(Hash, keyOf(Each));
   return Hash;
 }

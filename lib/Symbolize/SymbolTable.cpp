@@ -35,7 +35,7 @@ void resolveWithSymbolTable(const ElfFile &File, Batch &Work) {
         A.Why = Nameless;
     } else if (!A.named()) {
       A.Frames.resize(1);
-      A.Frames[0].Function = Names[I];
+      A.Frames[0].Function = Work.Strings->save(Names[I]);
       A.From = Origin::SymbolTable;
     }
   }

@@ -20,6 +20,7 @@ FrameArray::FrameArray(const Profile &P, const RecordView &View) {
       Mark(Call.Stack);
 
   struct Use {
+    __uint128_t Key;
     const Frame *Source;
     LocationId Place;
     uint32_t Position;
@@ -28,14 +29,15 @@ FrameArray::FrameArray(const Profile &P, const RecordView &View) {
   for (LocationId Id : P.Locations.ids()) {
     ArrayRef<Frame> Chain = Used[Id] ? P.framesOf(Id) : ArrayRef<Frame>();
     Numbers.allocate(Chain.size());
-    for (uint32_t I = 0; I < Chain.size(); ++I)
-      Uses.push_back({&Chain[Chain.size() - 1 - I], Id, I});
+    for (uint32_t I = 0; I < Chain.size(); ++I) {
+      const Frame &F = Chain[Chain.size() - 1 - I];
+      Uses.push_back({View.Chains.keyOf(F), &F, Id, I});
+    }
   }
-  auto KeyOf = [&](const Use &U) { return View.Chains.keyOf(*U.Source); };
-  std::ranges::sort(Uses, {}, KeyOf);
+  std::ranges::sort(Uses, {}, &Use::Key);
 
   for (size_t I = 0; I < Uses.size(); ++I) {
-    if (I == 0 || KeyOf(Uses[I - 1]) != KeyOf(Uses[I])) {
+    if (I == 0 || Uses[I - 1].Key != Uses[I].Key) {
       const Frame &F = *Uses[I].Source;
       char *Out = Frames.emplace_back().data();
       endian::write64le(Out, P.Functions[F.Function].Guid);

@@ -63,8 +63,9 @@ Error GsymFile::readTables() {
 /// Reads a function once, for all the addresses in it.
 class GsymFile::FunctionReader {
 public:
-  FunctionReader(GsymFile &File, uint64_t Start, ArrayRef<uint64_t> Addresses)
-      : File(File), Start(Start), Addresses(Addresses),
+  FunctionReader(GsymFile &File, StringPool &Strings, uint64_t Start,
+                 ArrayRef<uint64_t> Addresses)
+      : File(File), Strings(Strings), Start(Start), Addresses(Addresses),
         Places(Addresses.size()) {}
 
   /// \p Offset is that of the function's name.
@@ -204,7 +205,7 @@ private:
     return {};
   }
 
-  std::string path(uint64_t Index) {
+  StringRef path(uint64_t Index) {
     if (Index && Index >= File.FileCount)
       reject(formatStr("there is no file {0}", Index));
     if (!Index || !Fault.empty())
@@ -222,7 +223,8 @@ private:
     Position At = Found.At;
     for (uint32_t Id = Found.Innermost; Id != None<uint32_t>;
          Id = Calls[Id].Caller) {
-      Frames.push_back({string(Calls[Id].Name).str(), path(At.File), At.Line});
+      Frames.push_back({Strings.save(string(Calls[Id].Name)),
+                        Strings.save(path(At.File)), At.Line});
       At = Calls[Id].From;
     }
     if (Frames.front().Function.empty())
@@ -232,6 +234,7 @@ private:
   }
 
   GsymFile &File;
+  StringPool &Strings;
   uint64_t Start;
   ArrayRef<uint64_t> Addresses;
   std::vector<Place> Places;
@@ -240,7 +243,8 @@ private:
 };
 
 Error GsymFile::resolve(ArrayRef<uint64_t> Addresses,
-                        llvm::MutableArrayRef<Answer> Answers) {
+                        llvm::MutableArrayRef<Answer> Answers,
+                        StringPool &Strings) {
   for (size_t First = 0, Last = 0; First < Addresses.size(); First = Last) {
     auto After = std::ranges::upper_bound(Starts, Addresses[First]);
     Last = After == Starts.end()
@@ -263,9 +267,9 @@ Error GsymFile::resolve(ArrayRef<uint64_t> Addresses,
         ++Count;
       if (!Count)
         continue;
-      if (Error Failure =
-              FunctionReader(*this, Start, Addresses.slice(First, Count))
-                  .read(Offset + 4, Answers.slice(First, Count)))
+      if (Error Failure = FunctionReader(*this, Strings, Start,
+                                         Addresses.slice(First, Count))
+                              .read(Offset + 4, Answers.slice(First, Count)))
         return damaged(fail("byte offset {0}: the function at {1:x}: {2}",
                             Offset, Start, llvm::toString(std::move(Failure))));
       First += Count;

@@ -29,7 +29,7 @@ public:
 
   /// Names what it can of the ascending \p Addresses that have no name yet.
   Error resolve(ArrayRef<uint64_t> Addresses,
-                llvm::MutableArrayRef<Answer> Answers);
+                llvm::MutableArrayRef<Answer> Answers, StringPool &Strings);
 
 private:
   class FunctionReader;

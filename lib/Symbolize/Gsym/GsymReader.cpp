@@ -91,7 +91,8 @@ Error GsymSet::resolve(Batch &Work) {
       continue;
     Expected<GsymFile *> File = open(Which);
     if (Error Failure =
-            File ? (*File)->resolve(Addresses, Answers) : File.takeError())
+            File ? (*File)->resolve(Addresses, Answers, *Work.Strings)
+                 : File.takeError())
       return Failure;
     for (auto [Address, A] : llvm::zip(Addresses, Answers))
       if (Segmented && !A.named() && (*File)->isBeyond(Address))
