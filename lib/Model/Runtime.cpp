@@ -30,7 +30,10 @@ Role roleOf(StringRef Function) {
   if (startsWithAny(Function,
                     {"_Zdl", "_Zda", "__interceptor_", "___interceptor_",
                      "__memprof_", "__sanitizer_", "_ZN9__memprof",
-                     "_ZN11__sanitizer", "_ZN14__interception"}))
+                     "_ZN11__sanitizer", "_ZN14__interception",
+                     "_ZNK9__memprof", "_ZNK11__sanitizer", "_ZZN11__sanitizer",
+                     "_ZN8__sancov", "_Z13unpoison_file",
+                     "_Z23MemcmpInterceptorCommon"}))
     return Role::Profiler;
   return Role::Program;
 }

@@ -127,6 +127,10 @@ public:
     uint32_t Index = Large.find(Key);
     return Index == None<uint32_t> ? Index : OfLarge[Index];
   }
+  void prefetch(uint64_t Key) const {
+    if (Key < Small.size())
+      __builtin_prefetch(&Small[Key]);
+  }
 
 private:
   LargeVector<uint32_t> Small;

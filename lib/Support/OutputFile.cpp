@@ -50,7 +50,8 @@ Error OutputFile::open() {
     Path = "standard output";
     Descriptor = STDOUT_FILENO;
     // A wider pipe wakes its reader far less often.
-    IsPipe = fcntl(Descriptor, F_SETPIPE_SZ, 1 << 20) > 0;
+    if (fcntl(Descriptor, F_SETPIPE_SZ, 1 << 20) > 0)
+      Patience = 2;
     return Error::success();
   }
 
@@ -100,12 +101,14 @@ static void waitForRoom(int Descriptor) {
 
 void OutputFile::send(ArrayRef<StringRef> Pieces) {
   // The reader gets a short output, and the start of a long one, at once.
-  bool IsLong = IsPipe && Written >= PipeChunk::Size;
+  bool IsLong = Patience && Written >= PipeChunk::Size;
   // The position moves on after a failure too: writers compute offsets by it.
   for (StringRef Piece : Pieces)
     Written += Piece.size();
-  if (!IsLong)
+  if (!IsLong) {
+    sendChunk();
     return transfer(Pieces);
+  }
   for (StringRef Piece : Pieces)
     while (!Piece.empty() && !Failure) {
       Piece = (Chunk ? *Chunk : Chunk.emplace()).append(Piece);
@@ -115,6 +118,9 @@ void OutputFile::send(ArrayRef<StringRef> Pieces) {
 }
 
 void OutputFile::sendChunk() {
+  if (!Chunk)
+    return;
+  Patience -= Patience && Chunk->wasDear();
   StringRef Rest = Chunk->text();
   while (!Rest.empty() && !Failure) {
     iovec Pages{const_cast<char *>(Rest.begin()), Rest.size()};
@@ -169,8 +175,7 @@ bool OutputFile::is_displayed() const { return isatty(Descriptor); }
 
 Error OutputFile::close() {
   SetUnbuffered();
-  if (Chunk)
-    sendChunk();
+  sendChunk();
   // Some file systems report a full disk only now.
   if (std::exchange(OwnsDescriptor, false) && ::close(Descriptor) && !Failure)
     Failure = llvm::errnoAsErrorCode();

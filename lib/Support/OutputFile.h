@@ -43,7 +43,9 @@ private:
   std::string Temporary;
   int Descriptor = -1;
   bool OwnsDescriptor = false;
-  bool IsPipe = false;
+  /// How many more chunks may be dear, before plain writes take over. 0 for all
+  /// but a pipe.
+  unsigned Patience = 0;
   /// What waits to be handed to the pipe.
   std::optional<PipeChunk> Chunk;
   uint64_t Written = 0;

@@ -20,11 +20,15 @@ public:
   /// Returns the part of \p Text for which there was no room.
   llvm::StringRef append(llvm::StringRef Text);
   llvm::StringRef text() const { return {Begin, Used}; }
+  /// Whether getting it took longer than it saves, as without huge pages, or
+  /// where a virtual machine must ask its host for them.
+  bool wasDear() const { return WasDear; }
 
 private:
   void *Mapping;
   char *Begin;
   size_t Used = 0;
+  bool WasDear;
 };
 
 } // namespace memprof::detail

@@ -70,51 +70,62 @@ size_t UnitOutline::codeFrom(uint64_t Offset) const {
          Code.begin();
 }
 
-std::vector<DwarfEntry> UnitOutline::functionsAt(uint64_t Address) {
-  if (!Ranges) {
-    Ranges.emplace();
+ArrayRef<UnitOutline::CodeRange> UnitOutline::rangesIn(uint32_t Function) {
+  auto [It, IsNew] = Ranges.try_emplace(Function);
+  std::vector<CodeRange> &Found = It->second;
+  if (!IsNew)
+    return Found;
+  auto Add = [&](uint32_t I) {
+    for (const llvm::DWARFAddressRange &Range : at(Code[I].Begin).ranges())
+      Found.push_back({Range.LowPC, Range.HighPC, I});
+  };
+  if (Function == None<uint32_t>) {
     for (uint32_t I = 0; I < Code.size(); ++I)
       if (Code[I].Outer == None<uint32_t>)
-        for (const llvm::DWARFAddressRange &Range : at(Code[I].Begin).ranges())
-          Ranges->push_back({Range.LowPC, Range.HighPC, I});
-    std::ranges::stable_sort(*Ranges, {}, &CodeRange::Low);
+        Add(I);
+  } else {
+    for (size_t I = Function + 1;
+         I < Code.size() && Code[I].Begin < Code[Function].End;
+         I = codeFrom(Code[I].End))
+      Add(I);
   }
-  auto After = std::ranges::upper_bound(*Ranges, Address, {}, &CodeRange::Low);
-  if (After == Ranges->begin() || Address >= After[-1].High)
-    return {};
+  std::ranges::stable_sort(Found, {}, &CodeRange::Low);
+  return Found;
+}
 
-  size_t Current = After[-1].Function;
-  std::vector<DwarfEntry> Chain = {at(Code[Current].Begin)};
-  auto Holds = [&](const llvm::DWARFAddressRange &Range) {
-    return Range.LowPC <= Address && Address < Range.HighPC;
-  };
-  for (size_t I = Current + 1;
-       I < Code.size() && Code[I].Begin < Code[Current].End;) {
-    DwarfEntry Inlined = at(Code[I].Begin);
-    if (llvm::any_of(Inlined.ranges(), Holds)) {
-      Chain.push_back(Inlined);
-      Current = I++;
-    } else {
-      I = codeFrom(Code[I].End);
-    }
+std::vector<DwarfEntry> UnitOutline::functionsAt(uint64_t Address) {
+  std::vector<DwarfEntry> Chain;
+  for (uint32_t Current = None<uint32_t>;;) {
+    ArrayRef<CodeRange> Inside = rangesIn(Current);
+    const CodeRange *After =
+        std::ranges::upper_bound(Inside, Address, {}, &CodeRange::Low);
+    if (After == Inside.begin() || Address >= After[-1].High)
+      break;
+    Current = After[-1].Function;
+    Chain.push_back(at(Code[Current].Begin));
   }
   std::ranges::reverse(Chain);
   return Chain;
 }
 
 DwarfEntry UnitOutline::callReturningTo(const DwarfEntry &Function,
-                                        uint64_t Address) const {
+                                        uint64_t Address) {
   size_t Index = codeFrom(Function.offset());
   if (!Function || Index == Code.size())
     return {};
-  for (auto It = std::ranges::lower_bound(Calls, Code[Index].Begin);
-       It != Calls.end() && *It < Code[Index].End; ++It) {
-    DwarfEntry Call = at(*It);
-    if (dwarf::toAddress(Call.find(
-            {dwarf::DW_AT_call_return_pc, dwarf::DW_AT_low_pc})) == Address)
-      return Call;
+  auto [Known, IsNew] = Returns.try_emplace(Index);
+  auto &Own = Known->second;
+  if (IsNew) {
+    for (auto It = std::ranges::lower_bound(Calls, Code[Index].Begin);
+         It != Calls.end() && *It < Code[Index].End; ++It)
+      if (auto Return = dwarf::toAddress(
+              at(*It).find({dwarf::DW_AT_call_return_pc, dwarf::DW_AT_low_pc})))
+        Own.emplace_back(*Return, *It);
+    std::ranges::sort(Own);
   }
-  return {};
+  auto It = std::ranges::lower_bound(Own, std::pair(Address, uint64_t{0}));
+  return It != Own.end() && It->first == Address ? at(It->second)
+                                                 : DwarfEntry();
 }
 
 } // namespace memprof::detail

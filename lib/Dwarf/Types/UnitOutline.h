@@ -20,8 +20,7 @@ public:
   /// The function at \p Address and its inlined calls there, innermost first.
   std::vector<DwarfEntry> functionsAt(uint64_t Address);
   /// The call site of \p Function, one of those, that returns to \p Address.
-  DwarfEntry callReturningTo(const DwarfEntry &Function,
-                             uint64_t Address) const;
+  DwarfEntry callReturningTo(const DwarfEntry &Function, uint64_t Address);
 
   /// The offsets of the types outside of functions.
   ArrayRef<uint64_t> types() const { return Types; }
@@ -43,6 +42,9 @@ private:
   DwarfEntry at(uint64_t Offset) const { return {File, Unit, Offset}; }
   /// The index of the first of Code that begins at or after \p Offset.
   size_t codeFrom(uint64_t Offset) const;
+  /// Those of the calls inlined right into \p Function, by address. For None,
+  /// those of the outermost functions.
+  ArrayRef<CodeRange> rangesIn(uint32_t Function);
 
   DwarfFile &File;
   llvm::DWARFUnit &Unit;
@@ -52,8 +54,11 @@ private:
   std::vector<uint64_t> Calls;
   std::vector<uint64_t> Types;
   std::vector<uint64_t> Imports;
-  /// Of the outermost functions; filled on first use.
-  std::optional<std::vector<CodeRange>> Ranges;
+  // By the index of a function, and filled on first use: a unit's static
+  // initializer may make thousands of calls.
+  std::map<uint32_t, std::vector<CodeRange>> Ranges;
+  /// Return addresses, and the offsets of their calls.
+  std::map<size_t, std::vector<std::pair<uint64_t, uint64_t>>> Returns;
 };
 
 /// The outline of each unit that is asked about.

@@ -101,9 +101,13 @@ private:
   }
 
   void readRecord(uint64_t Guid, StackReader &Stacks) {
+    constexpr uint64_t Ahead = 16;
     Records.beginRecord(P.internFunction(Guid));
     for (uint64_t Left = In.count(4 + MibSize, "an alloc site count");
          Left--;) {
+      if (Layout.Version >= 3 && Left > Ahead && In.ok())
+        Stacks.prefetch(llvm::support::endian::read32le(
+            File.data() + In.offset() + Ahead * (4 + MibSize)));
       StackId Stack = Stacks.read(In);
       const char *Data = In.bytes(MibSize, "a MIB").data();
       if (!In.ok())

@@ -33,6 +33,13 @@ void StackReader::expectAll() {
     References.setLimit(In.remaining() / 4);
 }
 
+void StackReader::prefetch(uint32_t Cell) const {
+  if (uint64_t At = Layout.StackArray + uint64_t{4} * Cell;
+      At < std::min<uint64_t>(Layout.StackArrayEnd, File.size()))
+    __builtin_prefetch(File.data() + At);
+  References.prefetch(Cell);
+}
+
 bool StackReader::checkDepth(ByteReader &From, uint64_t Depth, uint64_t At) {
   if (auto Cause = refusalOfDepth(Depth))
     From.reject(At, *Cause);
@@ -72,7 +79,8 @@ void StackReader::readArray(uint32_t Start) {
 
   Numbers.resize(ValueAt(Start));
   uint64_t Cell = Start;
-  for (uint32_t &Number : Numbers) {
+  Places.resize(Numbers.size());
+  for (size_t I = 0; I < Numbers.size(); ++I) {
     uint64_t From = ++Cell;
     if (Cell < Cells && ValueAt(Cell) < 0)
       Cell -= ValueAt(Cell);
@@ -84,7 +92,16 @@ void StackReader::readArray(uint32_t Start) {
       return In.reject(OffsetOf(Cell),
                        formatStr("expected a frame number below {0}, found {1}",
                                  FrameCount, ValueAt(Cell)));
-    Number = ValueAt(Cell);
+    // From a cell of the stack before, the way to the root is known.
+    if (size_t Left = Numbers.size() - I;
+        Left <= LastPlaces.size() &&
+        LastPlaces[LastPlaces.size() - Left] == Cell) {
+      llvm::copy(ArrayRef(LastNumbers).take_back(Left), &Numbers[I]);
+      llvm::copy(ArrayRef(LastPlaces).take_back(Left), &Places[I]);
+      return;
+    }
+    Numbers[I] = ValueAt(Cell);
+    Places[I] = Cell;
   }
 }
 
@@ -136,6 +153,7 @@ StackId StackReader::internStack(ByteReader &Record) {
                             "frames or {1} calls for each byte of the file",
                             MaxFramesPerByte, MaxChainsPerByte));
   LastNumbers.swap(Numbers);
+  LastPlaces.swap(Places);
   LastStack.swap(Stack);
   return P.Stacks.intern(LastStack);
 }

@@ -35,6 +35,9 @@ public:
   /// Reads a stack reference from \p Record, which keeps any failure.
   StackId read(ByteReader &Record);
 
+  /// Says that the stack at \p Cell of the array will soon be read.
+  void prefetch(uint32_t Cell) const;
+
   /// A failure in the frames and stacks themselves.
   Error takeError() const { return In.takeError(); }
 
@@ -57,9 +60,11 @@ private:
 
   /// The stack being read, as numbers of frames.
   std::vector<uint32_t> Numbers;
+  std::vector<uint32_t> Places; ///< Their cells in the stack array.
   std::vector<LocationId> Stack;
   /// The one before, which in a sorted record shares most of its callers.
   std::vector<uint32_t> LastNumbers;
+  std::vector<uint32_t> LastPlaces;
   std::vector<LocationId> LastStack;
   /// Without a frame array, frames are numbered as they are met.
   KeyTable<> FrameIds;
