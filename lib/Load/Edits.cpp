@@ -33,6 +33,9 @@ Error Edits::prepare() {
       readFunctions(Options.FunctionsFrom, Bins, Diag);
   if (!Names)
     return Names.takeError();
+  if (Names->empty() && !Options.FunctionsFrom.empty())
+    Diag.note(
+        formatStr("{0}: names no function", listOf(Options.FunctionsFrom)));
   std::ranges::move(*Names, std::back_inserter(Requests));
   if (Error Failure = readBuild(Options.Targets, Bins, Diag).moveInto(Target))
     return Failure;

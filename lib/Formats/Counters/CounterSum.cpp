@@ -1,6 +1,7 @@
 #include "Formats/Counters/CounterSum.h"
 
 #include "Formats/Counters/CounterText.h"
+#include "Formats/Counters/NewerRaw.h"
 #include "Formats/Indexed/Container.h"
 #include "Formats/Indexed/IndexedFormat.h"
 #include "Support/CrashGuard.h"
@@ -17,6 +18,7 @@ namespace memprof::detail {
 using llvm::InstrProfCorrelator;
 
 struct CounterSum::File {
+  llvm::BumpPtrAllocator Names;
   /// The records' names point into it.
   std::unique_ptr<llvm::InstrProfReader> Reader;
   std::vector<llvm::NamedInstrProfRecord> Records;
@@ -79,6 +81,19 @@ static bool hasRawCounts(StringRef Bytes) {
               .empty();
 }
 
+static Error explainVersion(Error Failure) {
+  return llvm::handleErrors(
+      std::move(Failure),
+      [](std::unique_ptr<llvm::InstrProfError> Cause) -> Error {
+        if (Cause->get() != llvm::instrprof_error::unsupported_version &&
+            Cause->get() != llvm::instrprof_error::raw_profile_version_mismatch)
+          return {std::move(Cause)};
+        return fail("their format's version is not one that LLVM 22 reads; "
+                    "convert them with 'llvm-profdata merge --text' of the "
+                    "LLVM that wrote them");
+      });
+}
+
 Expected<CounterSum::FilePtr> CounterSum::read(StringRef Name, StringRef Bytes,
                                                Diagnostics &Diag) const {
   auto Read = std::make_shared<File>();
@@ -86,15 +101,23 @@ Expected<CounterSum::FilePtr> CounterSum::read(StringRef Name, StringRef Bytes,
     Diag.warning("PGO counters: " + messageOf(std::move(Cause)));
   };
   Error Failure = guardAgainstFaults(Name, Bytes.size(), [&]() -> Error {
+    std::string Older;
+    if (isNewerRaw(Bytes)) {
+      if (Error Damage = downgradeRaw(Bytes).moveInto(Older))
+        return Damage;
+      Bytes = Older;
+    }
     if (Error Unreadable = llvm::InstrProfReader::create(
                                bufferFor(Name, Bytes), Correlator.get(),
                                nullptr, InstrProfCorrelator::NONE, Warn)
                                .moveInto(Read->Reader))
-      return Unreadable;
+      return explainVersion(std::move(Unreadable));
     for (llvm::NamedInstrProfRecord &Record : *Read->Reader) {
-      // Touches the name here, where a fault is caught.
       if (Record.Name.size() > Bytes.size() << 10 || Record.Name.contains('\0'))
         return fail("a function's name is damaged");
+      // The reader forgets its names when a library's profile follows in the
+      // file.
+      Record.Name = Record.Name.copy(Read->Names);
       Read->Records.push_back(std::move(Record));
     }
     if (Error Damage = Read->Reader->getError())

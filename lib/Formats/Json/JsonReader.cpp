@@ -94,9 +94,10 @@ Error ExportParser::readHead(Diagnostics &Diag) {
   if (uint64_t Version = In.number("version").value_or(0);
       Version != JsonVersion)
     return Outline.rejectKey(
-        "version",
-        formatStr("expected {0}, found version {1}{2}", JsonVersion, Version,
-                  Version ? " (a newer memprof-dump may read it)" : ""));
+        "version", Version ? formatStr("expected {0}, found version {1} (a "
+                                       "newer memprof-dump may read it)",
+                                       JsonVersion, Version)
+                           : formatStr("expected the number {0}", JsonVersion));
   P.Source.Formats = {Format::Json};
   P.Source.Runs = In.number("runs").value_or(1);
   P.Source.ShortestRun = In.number("shortest_run_ms").value_or(UINT64_MAX);
