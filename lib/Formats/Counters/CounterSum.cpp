@@ -19,7 +19,6 @@ using llvm::InstrProfCorrelator;
 
 struct CounterSum::File {
   llvm::BumpPtrAllocator Names;
-  /// The records' names point into it.
   std::unique_ptr<llvm::InstrProfReader> Reader;
   std::vector<llvm::NamedInstrProfRecord> Records;
   std::vector<llvm::object::BuildID> BinaryIds;
