@@ -5,15 +5,16 @@
 namespace memprof::detail {
 
 bool Admission::isProven(const Program &Modules) const {
-  return !Judge || llvm::any_of(Modules, [&](const ModuleKey &Key) {
-    return Proven.contains(Key);
-  });
+  return !Judge || Proven.contains(Modules);
 }
 
 Error Admission::offer(StringRef Name, Profile Part) {
   Program Modules;
+  bool HasMain =
+      llvm::any_of(Part.Modules, [](const Module &M) { return M.IsMain; });
   for (const Module &M : Part.Modules)
-    Modules.push_back(M.Key);
+    if (M.IsMain || !HasMain)
+      Modules.push_back(M.Key);
   if (Modules != Current)
     if (Error Failure = settleWaiting())
       return Failure;
@@ -28,14 +29,15 @@ Error Admission::offer(StringRef Name, Profile Part) {
   return Error::success();
 }
 
-Expected<Message> Admission::objectionTo(const Profile &P) {
+Expected<Message> Admission::objectionTo(const Program &Modules,
+                                         const Profile &P) {
   Expected<Findings> Found = Judge->examine(P);
   if (!Found)
     return Found.takeError();
   Coverage Covered(P, *Found);
   for (ModuleId Id : P.Modules.ids())
     if (Covered.hasUsableFrames(Found->BatchOf[Id]))
-      Proven.insert(P.Modules[Id].Key);
+      Proven.insert(Modules);
   return messageOf(Covered.requireDebugInfo());
 }
 
@@ -44,7 +46,7 @@ Error Admission::settleWaiting() {
     return Error::success();
   Runs Batch = std::exchange(Waiting, Runs(Sums));
   Profile P = Batch.Sum.take();
-  Expected<Message> Objection = objectionTo(P);
+  Expected<Message> Objection = objectionTo(Current, P);
   if (!Objection)
     return Objection.takeError();
   if (Objection->empty()) {
@@ -68,7 +70,7 @@ Expected<Profile> Admission::finish() {
       Policy.accept(Held.Names.size());
       continue;
     }
-    Expected<Message> Objection = objectionTo(P);
+    Expected<Message> Objection = objectionTo(Modules, P);
     if (!Objection)
       return Objection.takeError();
     for (const std::string &Name : Held.Names)

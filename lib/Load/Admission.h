@@ -21,6 +21,7 @@ public:
   Expected<Profile> finish();
 
 private:
+  /// Its main module, or all if none is known to be that.
   using Program = std::vector<ModuleKey>;
   struct Runs {
     explicit Runs(Summing Sums) : Sum(Sums) {}
@@ -29,8 +30,8 @@ private:
   };
 
   bool isProven(const Program &Modules) const;
-  /// Why \p P is bad; empty if it is good.
-  Expected<Message> objectionTo(const Profile &P);
+  /// Why \p P, of that program, is bad; empty if it is good.
+  Expected<Message> objectionTo(const Program &Modules, const Profile &P);
   Error settleWaiting();
 
   Summing Sums;
@@ -42,8 +43,8 @@ private:
   /// A later run may yet enter code with debug info, and clear these. Otherwise
   /// the verdict would depend on the order of the inputs.
   std::map<Program, Runs> Doubted;
-  /// The modules in which some frame has had debug info.
-  std::set<ModuleKey> Proven;
+  /// The programs of which some run has had a frame with debug info.
+  std::set<Program> Proven;
 };
 
 } // namespace memprof::detail

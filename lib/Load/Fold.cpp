@@ -1,5 +1,6 @@
 #include "Load/Fold.h"
 
+#include "Formats/Counters/CounterText.h"
 #include "Formats/ProfileFile.h"
 #include "Load/Admission.h"
 #include "Support/Parallel.h"
@@ -55,6 +56,8 @@ Error Folder::read(const Input &Source, unsigned Share, Outcome &Result) const {
   if (!File)
     return File.takeError();
   Result.Kind = File->kind();
+  if (Source.Optional && isBareCounterText(File->counters()))
+    return Error::success();
   if (Options.Counters && !File->counters().empty()) {
     if (Error Failure =
             Options.Counters->read(File->name(), File->counters(), Result)

@@ -59,13 +59,16 @@ Error OutputFlag::write(Console &Diag, bool IsText,
                         llvm::function_ref<Error(OutputFile &)> Write) const {
   if (Error Failure = checkNotAnInput())
     return Failure;
-  return writeFile(Path, [&](OutputFile &Out) {
+  return writeFile(Path, [&](OutputFile &Out) -> Error {
     if (Out.is_displayed() && !IsText)
       return fail("the output is binary, and would go to a terminal; name a "
                   "file with -o");
     if (Out.is_displayed())
       Diag.stopProgress();
-    return Write(Out);
+    if (Error Failure = Write(Out))
+      return Failure;
+    // A writer may read more, as the page does sources.
+    return checkNotAnInput();
   });
 }
 

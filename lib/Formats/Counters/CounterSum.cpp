@@ -4,7 +4,9 @@
 #include "Formats/Counters/NewerRaw.h"
 #include "Formats/Indexed/Container.h"
 #include "Formats/Indexed/IndexedFormat.h"
+#include "Model/Guid.h"
 #include "Support/CrashGuard.h"
+#include "Support/HashIndex.h"
 #include "Support/InputFile.h"
 #include "Support/Text.h"
 
@@ -100,6 +102,9 @@ Expected<CounterSum::FilePtr> CounterSum::read(StringRef Name, StringRef Bytes,
     Diag.warning("PGO counters: " + messageOf(std::move(Cause)));
   };
   Error Failure = guardAgainstFaults(Name, Bytes.size(), [&]() -> Error {
+    if (looksLikeCounterText(Bytes))
+      if (Error Damage = checkCounterText(Bytes))
+        return Damage;
     std::string Older;
     if (isNewerRaw(Bytes)) {
       if (Error Damage = downgradeRaw(Bytes).moveInto(Older))
@@ -202,6 +207,12 @@ void CounterSum::rename(llvm::function_ref<StringRef(StringRef)> NewName,
 
 void CounterSum::filter() {
   std::vector<llvm::Regex> Keep(Options.Keep.begin(), Options.Keep.end());
+  // The heap profile takes the same words for whole names or GUIDs.
+  KeyTable<> Guids;
+  for (StringRef Word : Options.Keep) {
+    uint64_t Guid = 0;
+    Guids.intern(Word.getAsInteger(0, Guid) ? guidOf(Word) : Guid);
+  }
   llvm::Regex Drop(Options.Drop);
   auto &Functions = Writer->getProfileData();
   for (auto It = Functions.begin(); It != Functions.end();) {
@@ -209,8 +220,11 @@ void CounterSum::filter() {
     auto Matches = [&](const llvm::Regex &Pattern) {
       return Pattern.match(Each->first());
     };
+    // A local function's name has its file's before it.
+    StringRef Own = Each->first().substr(Each->first().rfind(';') + 1);
     if ((!Options.Drop.empty() && Matches(Drop)) ||
-        (!Keep.empty() && llvm::none_of(Keep, Matches)))
+        (!Keep.empty() && llvm::none_of(Keep, Matches) &&
+         !Guids.contains(guidOf(Own))))
       Functions.erase(Each);
   }
 }

@@ -8,6 +8,13 @@ namespace memprof::detail {
 /// LLVM takes any text for counters, so this looks at the first few lines.
 bool looksLikeCounterText(StringRef Text);
 
+/// Whether it has neither a header nor a tool's comments, so that a column of
+/// numbers under a heading would look the same.
+bool isBareCounterText(StringRef Text);
+
+/// LLVM makes room for as many counters as a function claims to have.
+Error checkCounterText(StringRef Text);
+
 /// \p Text as LLVM's reader expects it: no byte order mark, and lines trimmed.
 std::string tidyCounterText(StringRef Text);
 

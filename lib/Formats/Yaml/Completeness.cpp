@@ -27,8 +27,9 @@ Gap::Gap(StringRef Before) {
     Before = Before.take_front(Break == StringRef::npos ? 0 : Break);
     Summaries += Line == "# MemProfSummary:";
     EndsDocument |= Line.starts_with("...");
-    if (!Line.empty() && !Line.starts_with("#") && !Line.starts_with("---") &&
-        !Line.starts_with("...")) {
+    if (Line.consume_front("---") || Line.consume_front("..."))
+      Line = Line.ltrim();
+    if (!Line.empty() && !Line.starts_with("#")) {
       LastContent = Line;
       return;
     }

@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <new>
 
+#include <pthread.h>
+
 struct Base {
   long Inherited;
 };
@@ -94,6 +96,11 @@ template <class T> struct Pool {
   }
 };
 
+struct Locked {
+  pthread_mutex_t Lock;
+  long Count;
+};
+
 #define BOTH (load((new Base)->Inherited, 1), load((new Point)->Y, 2))
 
 int main() {
@@ -116,5 +123,6 @@ int main() {
   use(*new (Pool<InPool>().allocate(2) + 1) InPool);
   use((new Share<InShare>::Block)->Value);
   load((new Tagged<Point>)->Value.X, 15);
+  load((new Locked)->Count, 16);
   BOTH;
 }

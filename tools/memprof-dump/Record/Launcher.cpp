@@ -37,8 +37,11 @@ static sigset_t setOf(int Signal) {
 
 Launcher::Launcher() {
   sigemptyset(&Awaited);
-  for (int Signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2,
-                     SIGALRM, SIGABRT, SIGWINCH, SIGCONT, SIGCHLD, SIGIO})
+  for (int Signal :
+       {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGABRT,
+        SIGWINCH, SIGCONT, SIGCHLD, SIGIO, SIGPWR, SIGXCPU, SIGPROF, SIGVTALRM})
+    sigaddset(&Awaited, Signal);
+  for (int Signal = SIGRTMIN; Signal <= SIGRTMAX; ++Signal)
     sigaddset(&Awaited, Signal);
   pthread_sigmask(SIG_BLOCK, &Awaited, nullptr);
   // Were it ignored, the program's status would be thrown away.

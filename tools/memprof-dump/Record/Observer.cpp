@@ -54,13 +54,19 @@ void Observer::inspect(const ProcessInfo &Info) {
     return;
   Profiled &Known = Processes[Info.Id];
   Known.MayBePassing = false;
-  if (Known.StartTime != Info.StartTime || Known.Program != Program) {
+  // A program may also exec itself, and would then overwrite its own dumps.
+  bool HasNewStack = Known.StackStart && Info.StackStart &&
+                     Known.StackStart != Info.StackStart;
+  if (Known.StartTime != Info.StartTime || Known.Program != Program ||
+      HasNewStack) {
     auto Parent = Processes.find(Info.Parent);
     Known = {Program, Info.StartTime,
              Parent != Processes.end() && Parent->second.Program == Program};
     Known.OnProfile = Lease(Out.vacateProfileOf(Info.Id), F_RDLCK);
   }
   Known.IsRunning = true;
+  if (Info.StackStart)
+    Known.StackStart = Info.StackStart;
   // A handler could interrupt the wait, and the runtime would not try again.
   if (Info.CatchesSignals)
     Known.OnProfile = {};

@@ -55,6 +55,7 @@ public:
     bool MayBePassing = false;
     bool IsRunning = false;
     Lease OnProfile;
+    uint64_t StackStart = 0;
   };
   const std::map<pid_t, Profiled> &profiled() const { return Processes; }
 

@@ -31,6 +31,7 @@ static std::optional<ProcessInfo> describe(pid_t Id) {
   if (Fields.size() <= 34 || Fields[3] == "Z" ||
       Fields[4].getAsInteger(10, Info.Parent) ||
       Fields[22].getAsInteger(10, Info.StartTime) ||
+      Fields[28].getAsInteger(10, Info.StackStart) ||
       Fields[34].getAsInteger(10, Caught))
     return std::nullopt;
   for (int Fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT})

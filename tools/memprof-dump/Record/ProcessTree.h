@@ -12,7 +12,8 @@ namespace memprof::detail {
 struct ProcessInfo {
   pid_t Id = 0;
   pid_t Parent = 0;
-  uint64_t StartTime = 0; ///< Tells apart two that had one id.
+  uint64_t StartTime = 0;  ///< Tells apart two that had one id.
+  uint64_t StackStart = 0; ///< Changes with exec. 0 if it is not known.
   /// It has a handler for some signal other than a fault.
   bool CatchesSignals = false;
 };
