@@ -94,6 +94,9 @@ static StringRef withoutLineEnd(StringRef Line) {
 }
 
 bool LineReplay::run() {
+  // To yaml-cpp, that is no line end.
+  if (File.ends_with("\r"))
+    return false;
   for (StringRef Rest = File; !Rest.empty();) {
     size_t End = Rest.find('\n');
     StringRef Line = withoutLineEnd(Rest.take_front(End));
