@@ -42,6 +42,8 @@ public:
           "their callers: compile and link with {0} {1}",
           Use, clang_flags::Cloning));
       Add(Reason::BrokenPath, {});
+      Add(Reason::OtherModule, ". Link that library statically, or give the "
+                               "cold case a function of its own");
       Lines.emplace_back(
           "This is the most that cloning can give, and with exceptions it may "
           "give far less: clang 22 forgets the contexts of a call that it "
@@ -110,15 +112,23 @@ private:
 };
 } // namespace
 
-static std::string headlineOf(const Report &R, const BytesByVerdict &Cold) {
+static std::string headlineOf(const Report &R, const HintTable &Hints) {
+  const BytesByVerdict &Cold = Hints.Cold;
   uint64_t Bytes = R.kept()[Metric::Bytes];
   std::string Runs = R.runs() > 1 ? " in " + describeRuns(R) : "";
   if (!Cold.total())
     return formatStr("Nothing is cold, of {0}{1}", formatBytes(Bytes), Runs);
+  uint64_t Unlikely = 0;
+  for (auto [Why, Part] : Hints.ColdByReason)
+    if (Why == Reason::BrokenPath || Why == Reason::OtherModule)
+      Unlikely = llvm::SaturatingAdd(Unlikely, Part);
   return formatStr(
-      "{0} ({1}) of {2}{3} is cold, and {4} of that can get a hint",
+      "{0} ({1}) of {2}{3} is cold, and {4} of that can get a hint{5}",
       formatBytes(Cold.total()), percentOf(Cold.total(), Bytes),
-      formatBytes(Bytes), Runs, percentOf(Cold.hinted(), Cold.total()));
+      formatBytes(Bytes), Runs, percentOf(Cold.hinted(), Cold.total()),
+      Unlikely ? formatStr(", but LTO is unlikely to clone for {0} of that",
+                           formatBytes(Unlikely))
+               : "");
 }
 
 static void noteTarget(const HintTable &Hints, std::vector<Message> &Notes) {
@@ -133,7 +143,7 @@ static void noteTarget(const HintTable &Hints, std::vector<Message> &Notes) {
 
 HintAdvice adviseOnHints(const Report &R, const HintTable &Hints,
                          bool HasTarget, std::vector<std::string> Rules) {
-  HintAdvice Advice{.Headline = headlineOf(R, Hints.Cold),
+  HintAdvice Advice{.Headline = headlineOf(R, Hints),
                     .Rules = std::move(Rules)};
   Counsel Words(R, Hints, !Advice.Rules.empty());
   for (size_t Index = 0; Index < VerdictCount; ++Index)
@@ -158,6 +168,7 @@ HintAdvice adviseOnHints(const Report &R, const HintTable &Hints,
         "A hint reaches the allocator only if the program defines or links "
         "operator new(size_t, __hot_cold_t), as TCMalloc does");
   }
+  Advice.Notes.emplace_back(UnreportedBlocks.str());
   llvm::append_range(Advice.Notes, caveatsOf(R));
   return Advice;
 }

@@ -144,10 +144,7 @@ static std::vector<Message> accessCaveats(const Figures &Sum, bool Marked) {
 
 static std::vector<Message> liveCaveats(const Report &R) {
   const Provenance &Source = R.profile().Source;
-  std::vector<Message> Notes;
-  if (R.options().Measure == Metric::Live)
-    Notes.emplace_back(
-        "The runtime does not report a block over 128 KiB that is never freed");
+  std::vector<Message> Notes = {UnreportedBlocks.str()};
   if (Source.HasEstimatedRunLength)
     Notes.emplace_back("An input has no timestamps, so live bytes take its "
                        "longest lifetime for the length of its run");

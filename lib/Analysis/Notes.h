@@ -5,6 +5,11 @@
 
 namespace memprof::detail {
 
+/// No profile shows whether that has happened, so it is always said.
+inline constexpr llvm::StringLiteral UnreportedBlocks =
+    "The runtime does not report a block over 128 KiB that is never freed; "
+    "free such blocks before the program ends";
+
 /// "1.50 KiB in 3 allocations".
 std::string describeAmounts(const Report &R, const Figures &Sum);
 

@@ -223,9 +223,13 @@ Message Report::describeLacks() const {
   if (Lacking.empty())
     return {};
   Message Text = "the input lacks these columns: " + llvm::join(Lacking, ", ");
-  return LacksNames
-             ? Text + ", which the profiled binary has" + Remedy::NameBinary
-             : Text;
+  if (!LacksNames)
+    return Text;
+  if (llvm::all_of(P.Functions,
+                   [](const Function &F) { return F.Name.empty(); }))
+    return Text + ", which the profiled binary has" + Remedy::NameBinary;
+  return Text + " of some functions, which may lie in the program's libraries" +
+         Remedy::NameLibraries;
 }
 
 std::vector<LocationId> Report::usedLocations() const {

@@ -20,6 +20,9 @@ StringRef meaningOf(Verdict Is, Reason Why) {
   case Reason::BrokenPath:
     return "LTO will probably not clone it: clang cannot match a caller on the "
            "way";
+  case Reason::OtherModule:
+    return "LTO cannot clone it: the caller is in another executable or shared "
+           "library";
   case Reason::CutShort:
     return "the stacks were cut short, so deeper ones may help";
   case Reason::EndsEarly:
@@ -97,6 +100,16 @@ static Reason explainTie(const Context &C, Tie Tied) {
   return Tied == Tie::Prefix ? Reason::EndsEarly : Reason::SameFrames;
 }
 
+/// Also if that is not known. Modules of one name may be builds of one program.
+static bool inOneBinary(const Profile &P, LocationId A, LocationId B) {
+  ModuleId First = P.Locations[A].Module;
+  ModuleId Second = P.Locations[B].Module;
+  return First == Second || First == None<ModuleId> ||
+         Second == None<ModuleId> ||
+         (P.Modules[First].IsMain && P.Modules[Second].IsMain) ||
+         P.Modules[First].name() == P.Modules[Second].name();
+}
+
 static Ruling judge(const MatchedFrames &View, ContextId Id,
                     const Parting &Part, const Detours &Indirect) {
   const Profile &P = View.profile();
@@ -122,9 +135,13 @@ static Ruling judge(const MatchedFrames &View, ContextId Id,
   } else {
     Result.Is = Verdict::Cloning;
     Result.Frames = Part.Frames;
+    LocationId Leaf = (*At).Place;
     for (uint32_t Left = Part.Frames; Left; --Left, ++At) {
       Result.At = *At;
-      if (At.followsGap() || View.lostItsLine(*At))
+      if (!inOneBinary(P, Leaf, (*At).Place))
+        Result.Why = Reason::OtherModule;
+      else if (Result.Why == Reason::None &&
+               (At.followsGap() || View.lostItsLine(*At)))
         Result.Why = Reason::BrokenPath;
     }
   }

@@ -27,7 +27,8 @@ StringRef nameOf(Verdict Is);
 enum class Reason : uint8_t {
   None,
   // Cloning
-  BrokenPath, ///< A caller on the way is one that clang cannot match.
+  BrokenPath,  ///< A caller on the way is one that clang cannot match.
+  OtherModule, ///< Or is in another executable or library.
   // Indistinct
   CutShort,
   EndsEarly,

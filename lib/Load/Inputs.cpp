@@ -36,6 +36,16 @@ Expected<std::vector<Input>> parseInputList(llvm::MemoryBufferRef File) {
   return Inputs;
 }
 
+/// By their names, since a subdirectory may be a whole build tree.
+static bool seemsToHoldProfiles(const std::string &Directory) {
+  auto Entries = llvm::expectedToOptional(listDirectory(Directory));
+  return Entries && llvm::any_of(*Entries, [](StringRef Path) {
+           StringRef Name = llvm::sys::path::filename(Path);
+           return Name.contains("profraw") || Name.ends_with("profdata") ||
+                  Name.ends_with(".proftext");
+         });
+}
+
 static Error addEntries(const Input &Directory, std::vector<Input> &Files,
                         Diagnostics &Diag) {
   auto Entries = listDirectory(Directory.Path);
@@ -62,8 +72,15 @@ static Error addEntries(const Input &Directory, std::vector<Input> &Files,
   if (!Unreadable.empty())
     Diag.warning("passed over what may be profiles, but cannot be read: " +
                  listOf(Unreadable, 10));
-  if (Files.size() > Before)
+  if (Files.size() > Before) {
+    // llvm-profdata would read them.
+    llvm::erase_if(Others, std::not_fn(seemsToHoldProfiles));
+    if (!Others.empty())
+      Diag.warning("passed over subdirectories that seem to hold profiles; "
+                   "name them as inputs to count them: " +
+                   listOf(Others, 10));
     return Error::success();
+  }
   return fail("{0}: there are no profiles in this directory{1}", Directory.Path,
               Others.empty()
                   ? ""

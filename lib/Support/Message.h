@@ -31,6 +31,7 @@ enum class Remedy : uint8_t {
   IncludeSource,
   AssumeType,
   DivideByRuns,
+  NameLibraries,
   ListUnderCallers,
   RecordDeepStacks,
   RecordExactStacks,

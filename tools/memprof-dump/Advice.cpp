@@ -46,6 +46,8 @@ llvm::StringRef adviseByFlags(Remedy Cure) {
     return "supply the type with --assume-type=SITE_REGEX=TYPE";
   case Remedy::DivideByRuns:
     return "--per-run divides by their number";
+  case Remedy::NameLibraries:
+    return "name each with -b";
   case Remedy::ListUnderCallers:
     return "merge with --list-under-callers, as these figures assume";
   case Remedy::RecordDeepStacks:

@@ -109,8 +109,9 @@ BlockType BlockTypes::fit(const DataType &Found, Evidence From, bool MayBeArray,
 BlockType BlockTypes::fromDebugInfo(ContextId Id) {
   const Context &C = R.profile().Contexts[Id];
   ArrayRef<LocationId> Stack = R.stackOf(Id);
+  // All its frames were the profiler's.
   if (Stack.empty())
-    return untyped(NoType::NoDebugInfo);
+    return untyped(NoType::SystemLibrary);
 
   // Outwards, for as long as functions only hand the memory on. Bytes may yet
   // turn out to be storage for something.

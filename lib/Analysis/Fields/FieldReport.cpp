@@ -48,8 +48,8 @@ Message explain(NoType Why) {
     return Message("allocated by code without debug info; compile it with -g") +
            Remedy::NameDebugFile;
   case NoType::SystemLibrary:
-    return Message("allocated inside a system library, which is not "
-                   "instrumented") +
+    return Message("allocated inside a system library or the profiler, which "
+                   "are not instrumented") +
            Remedy::AssumeType;
   case NoType::LineTablesOnly:
     return "the debug info has line tables only, and no types; compile with -g "
@@ -63,8 +63,9 @@ Message explain(NoType Why) {
     return Message("from malloc, whose calls have no type") +
            Remedy::AssumeType;
   case NoType::UntypedNew:
-    return Message("from a call of operator new that has no type; a "
-                   "new-expression has one with clang 22, -g and -O1 or more") +
+    return Message("from a call of operator new that has no type: it is bare, "
+                   "in a library function, or merged by the optimizer, or the "
+                   "build lacks clang 22, -g or -O1") +
            Remedy::AssumeType;
   case NoType::OnlyDeclared:
     return "the debug info only declares the type; compile with "

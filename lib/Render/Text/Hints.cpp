@@ -53,7 +53,7 @@ static void printPart(const Report &R, const HintedCall &Call,
     printFrame(R, Lead + Meaning + ":", Ruled.At, Out);
   else if (Ruled.Why != Reason::None || Ruled.Is != Call.Is)
     Out.paragraph(Lead + Meaning, DetailIndent, Ink::Faint);
-  if (Ruled.Why == Reason::BrokenPath)
+  if (Ruled.Is == Verdict::Cloning && Ruled.Why != Reason::None)
     Out.paragraph(Meaning, 2 * DetailIndent, Ink::Yellow);
   if (Ruled.Doubt != Unchecked::No)
     Out.paragraph("unchecked: " + meaningOf(Ruled.Doubt).str(), DetailIndent,
