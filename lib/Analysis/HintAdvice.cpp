@@ -7,6 +7,8 @@
 #include "Model/ThresholdFlags.h"
 #include "Support/Text.h"
 
+#include "llvm/Support/MathExtras.h"
+
 namespace memprof::detail {
 
 namespace {
