@@ -73,8 +73,9 @@ static Message describeLostCallers(const Report &R) {
   if (!Kept.LostBytes)
     return {};
   return formatStr(
-             "{0} ({1}) lost their callers in code without frame pointers. To "
-             "get them, run with MEMPROF_OPTIONS=fast_unwind_on_malloc=0, "
+             "{0} ({1}) lost their callers in code without frame pointers, "
+             "and may show wrong ones. To get them, run with "
+             "MEMPROF_OPTIONS=fast_unwind_on_malloc=0, "
              "which is several times slower",
              formatBytes(Kept.perRun(Kept.LostBytes)),
              percentOf(Kept.LostBytes, R.total().sumOf(Metric::Bytes))) +
@@ -142,6 +143,14 @@ static std::vector<Message> accessCaveats(const Figures &Sum, bool Marked) {
   return Notes;
 }
 
+static Message describeUncountedRuns(const Report &R) {
+  if (!R.profile().Source.hasGuidsOnly())
+    return {};
+  return Message("A merged profile counts as one run, since it does not say "
+                 "how many it sums: what is given for a run may be that of "
+                 "several");
+}
+
 static std::vector<Message> liveCaveats(const Report &R) {
   const Provenance &Source = R.profile().Source;
   std::vector<Message> Notes = {UnreportedBlocks.str()};
@@ -157,6 +166,10 @@ static std::vector<Message> liveCaveats(const Report &R) {
     Notes.push_back(Message("Live bytes add up over the runs, as if all ran "
                             "at once") +
                     Remedy::DivideByRuns);
+  // Otherwise it is among the general caveats.
+  if (!R.options().PerRun)
+    Notes.push_back(describeUncountedRuns(R));
+  std::erase(Notes, Message());
   return Notes;
 }
 
@@ -167,6 +180,8 @@ static std::vector<Message> generalCaveats(const Report &R) {
   if (R.profile().Source.HasEstimatedDensities)
     Notes.emplace_back("Densities and classes are estimates: raw version 1 "
                        "records no densities");
+  if (R.options().PerRun)
+    Notes.push_back(describeUncountedRuns(R));
   std::erase(Notes, Message());
   return Notes;
 }

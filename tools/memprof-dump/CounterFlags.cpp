@@ -1,6 +1,6 @@
 #include "CounterFlags.h"
 
-#include "Analysis/Report.h"
+#include "Patterns.h"
 
 namespace memprof::detail {
 
@@ -29,12 +29,13 @@ CounterFlags::CounterFlags()
                  counterFlag()) {}
 
 Expected<std::unique_ptr<CounterSum>>
-CounterFlags::start(std::vector<std::string> Functions) const {
+CounterFlags::start(std::vector<std::string> Functions,
+                    Diagnostics &Diag) const {
   if (!DebugInfo.empty() && !BinaryFile.empty())
     return fail("--debug-info cannot go with --binary-file");
   if (!NoFunction.empty())
-    if (Error Failure = checkPattern(NoFunction))
-      return inFile("--no-function", std::move(Failure));
+    if (Error Failure = checkPatternOf("--no-function", NoFunction, Diag))
+      return Failure;
   return CounterSum::create({Sparse, KeepVTableSymbols, PreviousVersion,
                              MostTraces, LongestTrace, std::move(Functions),
                              NoFunction, DebugInfo, BinaryFile});

@@ -9,7 +9,7 @@ struct CounterFlags {
   CounterFlags();
   /// \p Functions are the values of --function.
   Expected<std::unique_ptr<CounterSum>>
-  start(std::vector<std::string> Functions) const;
+  start(std::vector<std::string> Functions, Diagnostics &Diag) const;
 
   cl::opt<bool> Sparse;
   cl::opt<std::string> NoFunction;

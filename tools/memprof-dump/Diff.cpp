@@ -113,7 +113,7 @@ static Expected<int> runDiff(Arguments Args, Console &Diag) {
   if (Error Failure = Html.check(Format == DiffFormat::Html))
     return Failure;
   ReportOptions Options;
-  if (Error Failure = Scope.options().moveInto(Options))
+  if (Error Failure = Scope.options(Diag).moveInto(Options))
     return Failure;
   Metric Measure = Options.Measure;
   std::optional<GrowthLimit> Limit;

@@ -32,7 +32,7 @@ static Expected<int> runExport(Arguments Args, Console &Diag) {
 
   if (Error Failure = Html.check(Format == ExportFormat::Html))
     return Failure;
-  Expected<ReportOptions> Options = Scope.options();
+  Expected<ReportOptions> Options = Scope.options(Diag);
   if (!Options)
     return Options.takeError();
   Expected<LoadedReport> Loaded = loadReport(Profiles, Load, *Options, Diag);

@@ -1,4 +1,5 @@
 #include "Advice.h"
+#include "Patterns.h"
 #include "ReportFlags.h"
 
 #include "Render/Export/FieldsJson.h"
@@ -17,16 +18,17 @@ static std::pair<StringRef, StringRef> splitAssumption(StringRef Text) {
 }
 
 static Error checkPatterns(const cl::list<std::string> &Types,
-                           const cl::list<std::string> &Assumed) {
+                           const cl::list<std::string> &Assumed,
+                           Diagnostics &Diag) {
   for (const std::string &Pattern : Types)
-    if (Error Failure = checkPattern(Pattern))
-      return inFile("--type", std::move(Failure));
+    if (Error Failure = checkPatternOf("--type", Pattern, Diag))
+      return Failure;
   for (const std::string &Text : Assumed) {
     auto [Site, Type] = splitAssumption(Text);
     if (Site.empty() || Type.empty())
       return fail("--assume-type: expected SITE_REGEX=TYPE, found '{0}'", Text);
-    if (Error Failure = checkPattern(Site))
-      return inFile("--assume-type", std::move(Failure));
+    if (Error Failure = checkPatternOf("--assume-type", Site, Diag))
+      return Failure;
   }
   return Error::success();
 }
@@ -63,10 +65,10 @@ static Expected<int> runFields(Arguments Args, Console &Diag) {
           Diag))
     return Failure;
 
-  Expected<ReportOptions> Options = Scope.options();
+  Expected<ReportOptions> Options = Scope.options(Diag);
   if (!Options)
     return Options.takeError();
-  if (Error Failure = checkPatterns(Wanted, Assumed))
+  if (Error Failure = checkPatterns(Wanted, Assumed, Diag))
     return Failure;
   Load.KeepCallsApart = true;
   Expected<LoadedReport> Loaded = loadReport(Profiles, Load, *Options, Diag);

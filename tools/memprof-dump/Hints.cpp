@@ -96,7 +96,7 @@ static Expected<int> runHints(Arguments Args, Console &Diag) {
   if (FailBelow.getNumOccurrences())
     if (Error Failure = parseShare(FailBelow).moveInto(Least))
       return Failure;
-  Expected<ReportOptions> Options = Scope.options();
+  Expected<ReportOptions> Options = Scope.options(Diag);
   if (!Options)
     return Options.takeError();
   Options->Measure = Metric::ColdBytes;

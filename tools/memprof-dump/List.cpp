@@ -1,3 +1,4 @@
+#include "Patterns.h"
 #include "ReportFlags.h"
 #include "SourceFlags.h"
 
@@ -25,10 +26,10 @@ static Expected<int> runList(Arguments Args, Console &Diag) {
   if (Profiles.Paths.empty() && Profiles.Lists.empty() &&
       Profiles.Weighted.empty())
     return badUsage("expected 'list REGEX PROFILE...'");
-  if (Error Failure = checkPattern(Pattern))
+  if (Error Failure = checkPatternOf("list", Pattern, Diag))
     return badUsage(llvm::toString(std::move(Failure)));
 
-  Expected<ReportOptions> Options = Scope.options();
+  Expected<ReportOptions> Options = Scope.options(Diag);
   if (!Options)
     return Options.takeError();
   Expected<SourceOptions> Places = Where.options();

@@ -112,7 +112,7 @@ static Expected<int> runMerge(Arguments Args, Console &Diag) {
     return Options.takeError();
   Options->Edit.Targets = valuesOf(Targets);
   Options->Edit.Limits = Classes.limits();
-  auto Counters = Pgo.start(valuesOf(Load.Functions));
+  auto Counters = Pgo.start(valuesOf(Load.Functions), Diag);
   if (!Counters)
     return Counters.takeError();
   Options->HintFieldsOnly = Version && !FullSchema;

@@ -1,6 +1,7 @@
 #include "ReportFlags.h"
 
 #include "Advice.h"
+#include "Patterns.h"
 
 #include "Analysis/Notes.h"
 #include "Render/Text/Details.h"
@@ -50,12 +51,13 @@ ReportFlags::ReportFlags()
       FullNames("full-names", cl::desc("Do not shorten names and paths"),
                 commandFlag()) {}
 
-Expected<ReportOptions> ReportFlags::options() const {
+Expected<ReportOptions> ReportFlags::options(Diagnostics &Diag) const {
   for (const cl::list<std::string> &Flag :
        {std::cref(Focus), std::cref(Ignore), std::cref(Skip)})
     for (const std::string &Pattern : Flag)
-      if (Error Failure = checkPattern(Pattern))
-        return inFile("--" + Flag.ArgStr.str(), std::move(Failure));
+      if (Error Failure =
+              checkPatternOf("--" + Flag.ArgStr.str(), Pattern, Diag))
+        return Failure;
   return ReportOptions{.Measure = Measure,
                        .Limits = Classes.limits(),
                        .Focus = valuesOf(Focus),

@@ -11,7 +11,7 @@ namespace memprof::detail {
 /// What is measured, and which contexts count.
 struct ReportFlags {
   ReportFlags();
-  Expected<ReportOptions> options() const;
+  Expected<ReportOptions> options(Diagnostics &Diag) const;
 
   Choice<Metric> Measure;
   Choice<Preset> Only;

@@ -31,7 +31,7 @@ static Expected<int> runTop(Arguments Args, Console &Diag) {
           Load.Run, Diag))
     return Failure;
 
-  Expected<ReportOptions> Options = Scope.options();
+  Expected<ReportOptions> Options = Scope.options(Diag);
   if (!Options)
     return Options.takeError();
   if (!Scope.Measure.getNumOccurrences())

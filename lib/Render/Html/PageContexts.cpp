@@ -88,7 +88,8 @@ static ArrayRef<Mark> allMarks() {
        &Figures::MissingLibrary},
       {"callers lost",
        {},
-       "Code without frame pointers hid the callers.",
+       "Code without frame pointers hid the callers. The outer frames may be "
+       "wrong.",
        &Figures::LostCallers},
       {"~", {"accesses", "density"}, "", &Figures::Inherited},
       {">", {"accesses", "density"}, "", &Figures::Capped},

@@ -35,8 +35,9 @@ void printStack(Terminal &Out, const Report &R, ContextId Id, size_t Depth) {
               R.sourceOf(At));
   }
   if (R.lostCallers(Id))
-    Out.paragraph("... callers lost in code without frame pointers", Indent,
-                  Ink::Yellow);
+    Out.paragraph("... callers lost in code without frame pointers; the outer "
+                  "frames may be wrong",
+                  Indent, Ink::Yellow);
   if (R.profile().Contexts[Id].Truncated)
     Out.paragraph("... cut off at the runtime's depth limit", Indent,
                   Ink::Yellow);
