@@ -19,8 +19,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
     Work.Addresses.push_back(Base + At);
   std::ranges::sort(Work.Addresses);
   Work.Answers.resize(Work.Addresses.size());
-  llvm::consumeError(
-      File->resolve(Work.Addresses, Work.Answers, *Work.Strings));
+  llvm::consumeError(File->resolve(Work.Addresses, Work.Answers, *Work.Strings,
+                                   /*Threads=*/1));
   for (const Answer &A : Work.Answers)
     require(!A.named() || (!A.Frames.front().Function.empty() &&
                            A.Frames.size() <= MaxGsymDepth + 1),

@@ -38,6 +38,13 @@ std::string shortenTemplates(StringRef Name) {
   size_t Depth = 0;
   size_t Opened = 0;
   while (!Name.empty()) {
+    // Most characters begin none of the tokens below.
+    StringRef Plain = Name.take_until([](char C) {
+      return C == '_' || C == '[' || C == '<' || C == '>' || C == 'o' ||
+             C == '-' || C == ' ';
+    });
+    Out += Plain;
+    Name = Name.drop_front(Plain.size());
     StringRef Noise = prefixAmong(Name, {"__cxx11::", "__1::", "[abi:cxx11]"});
     if (!Noise.empty() && (Noise[0] == '[' || Out.ends_with("std::"))) {
       Name = Name.drop_front(Noise.size());

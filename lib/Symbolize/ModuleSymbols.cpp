@@ -73,7 +73,7 @@ Error ModuleSymbols::resolve(const Sources &From, Batch &Work) {
     if (isStartUp(Symbol))
       A = std::move(Symbol);
   if (From.Gsym)
-    if (Error Failure = From.Gsym->resolve(Work))
+    if (Error Failure = From.Gsym->resolve(Work, Bins.threads()))
       return Failure;
   if (From.Files.Debug && !std::ranges::all_of(Work.Answers, &Answer::named))
     resolveWithSymbols(From.Files, Work);

@@ -1,7 +1,11 @@
 #include "Symbolize/Gsym/GsymFile.h"
 
+#include "Support/Parallel.h"
+
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/GSYM/Header.h"
+#include "llvm/Support/LEB128.h"
 
 namespace gsym = llvm::gsym;
 using Cursor = llvm::DataExtractor::Cursor;
@@ -60,12 +64,42 @@ Error GsymFile::readTables() {
   return Error::success();
 }
 
+// DataExtractor's own are not inlined, and took most of the time. They are left
+// to report what cannot be read.
+static uint8_t readByte(const llvm::DataExtractor &Data, Cursor &At) {
+  if (At.tell() >= Data.size())
+    return Data.getU8(At);
+  At.seek(At.tell() + 1);
+  return Data.getData()[At.tell() - 1];
+}
+
+static uint64_t readUleb(const llvm::DataExtractor &Data, Cursor &At) {
+  StringRef Rest = Data.getData().substr(At.tell());
+  unsigned Size = 0;
+  const char *Failure = nullptr;
+  uint64_t Value = llvm::decodeULEB128(Rest.bytes_begin(), &Size,
+                                       Rest.bytes_end(), &Failure);
+  if (Failure)
+    return Data.getULEB128(At);
+  At.seek(At.tell() + Size);
+  return Value;
+}
+
+/// What one thread has put into the pool.
+struct GsymFile::Pooled {
+  explicit Pooled(StringPool &Strings) : Strings(Strings) {}
+
+  StringPool &Strings;
+  llvm::DenseMap<uint64_t, StringRef> Names; ///< By their offsets.
+  llvm::DenseMap<uint64_t, StringRef> Paths; ///< By their indices.
+};
+
 /// Reads a function once, for all the addresses in it.
 class GsymFile::FunctionReader {
 public:
-  FunctionReader(GsymFile &File, StringPool &Strings, uint64_t Start,
+  FunctionReader(const GsymFile &File, Pooled &Known, uint64_t Start,
                  ArrayRef<uint64_t> Addresses)
-      : File(File), Strings(Strings), Start(Start), Addresses(Addresses),
+      : File(File), Known(Known), Start(Start), Addresses(Addresses),
         Places(Addresses.size()) {}
 
   /// \p Offset is that of the function's name.
@@ -121,13 +155,13 @@ private:
     uint64_t Steps = static_cast<uint64_t>(Data.getSLEB128(At)) - MinStep + 1;
     if (!Steps || Steps > UINT32_MAX)
       return reject("its line table has no steps");
-    Position Row{1, static_cast<uint32_t>(Data.getULEB128(At))};
+    Position Row{1, static_cast<uint32_t>(readUleb(Data, At))};
     Position Last;
     uint64_t Address = Start;
     size_t Next = 0;
-    for (uint8_t Opcode = 0; (Opcode = Data.getU8(At)) != End;) {
+    for (uint8_t Opcode = 0; (Opcode = readByte(Data, At)) != End;) {
       if (Opcode == SetFile) {
-        Row.File = Data.getULEB128(At);
+        Row.File = readUleb(Data, At);
         continue;
       }
       if (Opcode == AdvanceLine) {
@@ -135,7 +169,7 @@ private:
         continue;
       }
       if (Opcode == AdvanceAddress) {
-        Address += Data.getULEB128(At);
+        Address += readUleb(Data, At);
       } else {
         Address += (Opcode - FirstSpecial) / Steps;
         Row.Line += MinStep + (Opcode - FirstSpecial) % Steps;
@@ -154,7 +188,7 @@ private:
     // For each open entry: its first address, and its place in Calls or None.
     std::vector<std::pair<uint64_t, uint32_t>> Open;
     do {
-      uint64_t Count = Data.getULEB128(At);
+      uint64_t Count = readUleb(Data, At);
       if (!Count) {
         if (!Open.empty())
           Open.pop_back();
@@ -165,17 +199,16 @@ private:
       uint64_t First = 0;
       uint32_t Id = Open.empty() ? 0 : None<uint32_t>;
       for (uint64_t I = 0; I < Count && At; ++I) {
-        uint64_t Begin = Base + Data.getULEB128(At);
-        uint64_t Size = Data.getULEB128(At);
+        uint64_t Begin = Base + readUleb(Data, At);
+        uint64_t Size = readUleb(Data, At);
         First = I ? First : Begin;
         if (Caller != None<uint32_t> && claim(Begin, Size, Caller))
           Id = Calls.size();
       }
-      bool HasChildren = Data.getU8(At);
-      Call New{
-          Data.getU32(At),
-          {Data.getULEB128(At), static_cast<uint32_t>(Data.getULEB128(At))},
-          Caller};
+      bool HasChildren = readByte(Data, At);
+      Call New{Data.getU32(At),
+               {readUleb(Data, At), static_cast<uint32_t>(readUleb(Data, At))},
+               Caller};
       if (Id == Calls.size())
         Calls.push_back(New);
       if (HasChildren)
@@ -205,15 +238,23 @@ private:
     return {};
   }
 
+  StringRef name(uint32_t Offset) {
+    auto [It, IsNew] = Known.Names.try_emplace(Offset);
+    if (IsNew)
+      It->second = Known.Strings.save(string(Offset));
+    return It->second;
+  }
+
   StringRef path(uint64_t Index) {
     if (Index && Index >= File.FileCount)
       reject(formatStr("there is no file {0}", Index));
     if (!Index || !Fault.empty())
       return {};
-    auto [It, IsNew] = File.FilePaths.try_emplace(Index);
+    auto [It, IsNew] = Known.Paths.try_emplace(Index);
     if (uint64_t At = File.FileEntries + 8 * Index; IsNew) {
       StringRef Directory = string(File.Data.getU32(&At));
-      It->second = joinPath(Directory, string(File.Data.getU32(&At)));
+      It->second = Known.Strings.save(
+          joinPath(Directory, string(File.Data.getU32(&At))));
     }
     return It->second;
   }
@@ -223,8 +264,7 @@ private:
     Position At = Found.At;
     for (uint32_t Id = Found.Innermost; Id != None<uint32_t>;
          Id = Calls[Id].Caller) {
-      Frames.push_back({Strings.save(string(Calls[Id].Name)),
-                        Strings.save(path(At.File)), At.Line});
+      Frames.push_back({name(Calls[Id].Name), path(At.File), At.Line});
       At = Calls[Id].From;
     }
     if (Frames.front().Function.empty())
@@ -233,8 +273,8 @@ private:
     A.Frames = std::move(Frames);
   }
 
-  GsymFile &File;
-  StringPool &Strings;
+  const GsymFile &File;
+  Pooled &Known;
   uint64_t Start;
   ArrayRef<uint64_t> Addresses;
   std::vector<Place> Places;
@@ -242,9 +282,10 @@ private:
   std::string Fault;
 };
 
-Error GsymFile::resolve(ArrayRef<uint64_t> Addresses,
-                        llvm::MutableArrayRef<Answer> Answers,
-                        StringPool &Strings) {
+Error GsymFile::resolvePart(ArrayRef<uint64_t> Addresses,
+                            llvm::MutableArrayRef<Answer> Answers,
+                            StringPool &Strings) const {
+  Pooled Known(Strings);
   for (size_t First = 0, Last = 0; First < Addresses.size(); First = Last) {
     auto After = std::ranges::upper_bound(Starts, Addresses[First]);
     Last = After == Starts.end()
@@ -267,15 +308,32 @@ Error GsymFile::resolve(ArrayRef<uint64_t> Addresses,
         ++Count;
       if (!Count)
         continue;
-      if (Error Failure = FunctionReader(*this, Strings, Start,
-                                         Addresses.slice(First, Count))
-                              .read(Offset + 4, Answers.slice(First, Count)))
+      if (Error Failure =
+              FunctionReader(*this, Known, Start, Addresses.slice(First, Count))
+                  .read(Offset + 4, Answers.slice(First, Count)))
         return damaged(fail("byte offset {0}: the function at {1:x}: {2}",
                             Offset, Start, llvm::toString(std::move(Failure))));
       First += Count;
     }
   }
   return Error::success();
+}
+
+Error GsymFile::resolve(ArrayRef<uint64_t> Addresses,
+                        llvm::MutableArrayRef<Answer> Answers,
+                        StringPool &Strings, unsigned Threads) const {
+  // Few, since a function that two parts share is read twice.
+  constexpr size_t MostParts = 16;
+  constexpr size_t WorthAThread = 1024;
+  size_t Size = std::max(WorthAThread, Addresses.size() / MostParts + 1);
+  std::vector<Message> Faults(llvm::divideCeil(Addresses.size(), Size));
+  parallelFor(Threads, Faults.size(), [&](size_t I) {
+    Faults[I] = messageOf(
+        resolvePart(Addresses.drop_front(I * Size).take_front(Size),
+                    Answers.drop_front(I * Size).take_front(Size), Strings));
+  });
+  auto First = llvm::find_if_not(Faults, std::mem_fn(&Message::empty));
+  return First == Faults.end() ? Error::success() : failWith(*First);
 }
 
 } // namespace memprof::detail

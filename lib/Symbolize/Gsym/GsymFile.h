@@ -7,8 +7,6 @@
 
 #include "llvm/Support/DataExtractor.h"
 
-#include <map>
-
 namespace memprof::detail {
 
 /// How deep inlined calls may nest in a GSYM file. LLVM's writer recurses.
@@ -29,13 +27,18 @@ public:
 
   /// Names what it can of the ascending \p Addresses that have no name yet.
   Error resolve(ArrayRef<uint64_t> Addresses,
-                llvm::MutableArrayRef<Answer> Answers, StringPool &Strings);
+                llvm::MutableArrayRef<Answer> Answers, StringPool &Strings,
+                unsigned Threads) const;
 
 private:
   class FunctionReader;
+  struct Pooled;
 
   GsymFile(StringRef Path, FileBytes Bytes);
   Error readTables();
+  Error resolvePart(ArrayRef<uint64_t> Addresses,
+                    llvm::MutableArrayRef<Answer> Answers,
+                    StringPool &Strings) const;
   Error damaged(Error Cause) const;
 
   std::string Path;
@@ -47,7 +50,6 @@ private:
   uint64_t FileEntries = 0;
   uint32_t FileCount = 0;
   StringRef Strings;
-  std::map<uint64_t, std::string> FilePaths;
 };
 
 } // namespace memprof::detail

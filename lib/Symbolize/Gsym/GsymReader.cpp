@@ -76,7 +76,7 @@ Expected<std::string> GsymSet::uuid(uint64_t Address) {
   return Uuid.value_or("");
 }
 
-Error GsymSet::resolve(Batch &Work) {
+Error GsymSet::resolve(Batch &Work, unsigned Threads) {
   std::vector<std::string> Uncovered;
   for (size_t First = 0, Last = 0; First < Work.Addresses.size();
        First = Last) {
@@ -91,7 +91,7 @@ Error GsymSet::resolve(Batch &Work) {
       continue;
     Expected<GsymFile *> File = open(Which);
     if (Error Failure =
-            File ? (*File)->resolve(Addresses, Answers, *Work.Strings)
+            File ? (*File)->resolve(Addresses, Answers, *Work.Strings, Threads)
                  : File.takeError())
       return Failure;
     for (auto [Address, A] : llvm::zip(Addresses, Answers))

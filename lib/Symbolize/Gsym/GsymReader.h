@@ -28,7 +28,7 @@ public:
   /// hold \p Address, which is likely to be needed anyway.
   Expected<std::string> uuid(uint64_t Address);
 
-  Error resolve(Batch &Work);
+  Error resolve(Batch &Work, unsigned Threads);
 
 private:
   GsymSet();
