@@ -1,6 +1,7 @@
 #include "Model/Accumulator.h"
 
 #include "Model/Sum.h"
+#include "Support/Prefetch.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -128,8 +129,8 @@ void Accumulator::add(Profile Part) {
     // A part is small enough for the cache to hold all that it will add to.
     if (ContextId Known = ContextOfStack[Next.Stack];
         Known != None<ContextId>) {
-      __builtin_prefetch(&Whole.Contexts[Known]);
-      __builtin_prefetch(&Whole.Contexts[Known].Histogram);
+      prefetchLine(&Whole.Contexts[Known]);
+      prefetchLine(&Whole.Contexts[Known].Histogram);
     }
   }
   for (Context &Next : Part.Contexts)

@@ -1,6 +1,7 @@
 #include "Model/StackOrder.h"
 
 #include "Support/Parallel.h"
+#include "Support/Prefetch.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -63,7 +64,7 @@ public:
   void split(Group G, std::vector<Group> &Pending) const {
     for (size_t I = 0; I < G.Items.size(); ++I) {
       if (I + 2 * Lookahead < G.Items.size())
-        __builtin_prefetch(&Stacks[G.Items[I + 2 * Lookahead].Stack]);
+        prefetchLine(&Stacks[G.Items[I + 2 * Lookahead].Stack]);
       if (I + Lookahead < G.Items.size())
         prefetchStack(Stacks[G.Items[I + Lookahead].Stack].drop_back(G.Depth));
       G.Items[I].Key = keyOf(Stacks[G.Items[I].Stack], G.Depth);

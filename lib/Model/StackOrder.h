@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Model/Profile.h"
+#include "Support/Prefetch.h"
 
 namespace memprof::detail {
 
@@ -36,8 +37,8 @@ inline constexpr size_t Lookahead = 8;
 inline void prefetchStack(ArrayRef<LocationId> Stack) {
   if (Stack.empty())
     return;
-  __builtin_prefetch(&Stack.back());
-  __builtin_prefetch(Stack.take_back(17).data());
+  prefetchLine(&Stack.back());
+  prefetchLine(Stack.take_back(17).data());
 }
 
 /// Sorts \p Stacks from the root and drops repeats. Returns where each went.

@@ -1,6 +1,7 @@
 // Finding a row of a flat table by its content.
 #pragma once
 
+#include "Support/Prefetch.h"
 #include "Support/Table.h"
 
 #include <algorithm>
@@ -39,8 +40,7 @@ public:
   /// For a caller that knows its next hashes.
   void prefetch(uint64_t Hash) const {
     if (!Slots.empty())
-      __builtin_prefetch(
-          &Slots[static_cast<uint32_t>(Hash) & (Slots.size() - 1)]);
+      prefetchLine(&Slots[static_cast<uint32_t>(Hash) & (Slots.size() - 1)]);
   }
 
   void reserve(size_t Rows) {
@@ -129,7 +129,7 @@ public:
   }
   void prefetch(uint64_t Key) const {
     if (Key < Small.size())
-      __builtin_prefetch(&Small[Key]);
+      prefetchLine(&Small[Key]);
   }
 
 private:

@@ -3,6 +3,7 @@
 
 #include "Support/HashIndex.h"
 #include "Support/Parallel.h"
+#include "Support/Prefetch.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/xxhash.h"
@@ -53,10 +54,10 @@ public:
       };
       Index.prefetch(Hashes[std::min(I + 3 * Lookahead, Hashes.size() - 1)]);
       if (Id Later = Guess(2 * Lookahead); Later != None<Id>)
-        __builtin_prefetch(&Spans[Later]);
+        prefetchLine(&Spans[Later]);
       if (Id Soon = Guess(Lookahead); Soon != None<Id>) {
-        __builtin_prefetch((*this)[Soon].begin());
-        __builtin_prefetch((*this)[Soon].end());
+        prefetchLine((*this)[Soon].begin());
+        prefetchLine((*this)[Soon].end());
       }
       Found[Row] = intern(Other[Row], Hashes[I]);
     }

@@ -7,6 +7,7 @@
 #include "Formats/Indexed/StackEncoder.h"
 #include "Model/MibCodec.h"
 #include "Support/Parallel.h"
+#include "Support/Prefetch.h"
 #include "Support/Text.h"
 
 #include <atomic>
@@ -177,8 +178,8 @@ private:
     for (auto [I, Id] : llvm::enumerate(R.AllocSites)) {
       if (I + Lookahead < R.AllocSites.size()) {
         ContextId Ahead = R.AllocSites[I + Lookahead];
-        __builtin_prefetch(&View.Rank[Ahead]);
-        __builtin_prefetch(Mibs.data() + MibSize * indexOf(Ahead));
+        prefetchLine(&View.Rank[Ahead]);
+        prefetchLine(Mibs.data() + MibSize * indexOf(Ahead));
       }
       writeReference(View.Rank[Id]);
       OS.write(Mibs.data() + MibSize * indexOf(Id), MibSize);

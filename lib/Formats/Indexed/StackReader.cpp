@@ -2,6 +2,7 @@
 
 #include "Formats/Indexed/IndexedFormat.h"
 #include "Model/StackDepth.h"
+#include "Support/Prefetch.h"
 
 namespace endian = llvm::support::endian;
 
@@ -36,7 +37,7 @@ void StackReader::expectAll() {
 void StackReader::prefetch(uint32_t Cell) const {
   if (uint64_t At = Layout.StackArray + uint64_t{4} * Cell;
       At < std::min<uint64_t>(Layout.StackArrayEnd, File.size()))
-    __builtin_prefetch(File.data() + At);
+    prefetchLine(File.data() + At);
   References.prefetch(Cell);
 }
 
@@ -98,6 +99,7 @@ void StackReader::readArray(uint32_t Start) {
         LastPlaces[LastPlaces.size() - Left] == Cell) {
       llvm::copy(ArrayRef(LastNumbers).take_back(Left), &Numbers[I]);
       llvm::copy(ArrayRef(LastPlaces).take_back(Left), &Places[I]);
+      Copied = static_cast<ptrdiff_t>(Left);
       return;
     }
     Numbers[I] = ValueAt(Cell);
@@ -114,10 +116,11 @@ Frame StackReader::decodeFrame(uint32_t Number) {
 /// Cuts Numbers into inline chains, and decodes each distinct one once.
 StackId StackReader::internStack(ByteReader &Record) {
   Stack.clear();
-  size_t Shared = std::mismatch(Numbers.rbegin(), Numbers.rend(),
-                                LastNumbers.rbegin(), LastNumbers.rend())
-                      .first -
-                  Numbers.rbegin();
+  size_t Shared =
+      std::mismatch(Numbers.rbegin() + Copied, Numbers.rend(),
+                    LastNumbers.rbegin() + Copied, LastNumbers.rend())
+          .first -
+      Numbers.rbegin();
   for (size_t Begin = 0, End = 1; End <= Numbers.size(); ++End) {
     bool Inline = Frames[FrameSize * Numbers[End - 1] + 16];
     if (Inline && End < Numbers.size())
@@ -161,6 +164,7 @@ StackId StackReader::internStack(ByteReader &Record) {
 StackId StackReader::read(ByteReader &Record) {
   uint64_t At = Record.offset();
   Numbers.clear();
+  Copied = 0;
   if (Layout.Version < 2) {
     readList(Record);
   } else {

@@ -4,6 +4,7 @@
 #include "Formats/Yaml/TextSplicer.h"
 #include "Formats/Yaml/YamlPrinter.h"
 #include "Model/Records.h"
+#include "Support/Prefetch.h"
 
 #include "llvm/Support/Allocator.h"
 
@@ -40,11 +41,10 @@ private:
   std::string Scratch;
 };
 
-/// Out of line, GCC would take it for a function without effect.
-[[gnu::always_inline]] inline void prefetch(const void *Start, size_t Size) {
+inline void prefetch(const void *Start, size_t Size) {
   constexpr size_t CacheLine = 64;
   for (size_t At = 0; At < Size + CacheLine; At += CacheLine)
-    __builtin_prefetch(static_cast<const char *>(Start) + std::min(At, Size));
+    prefetchLine(static_cast<const char *>(Start) + std::min(At, Size));
 }
 
 /// Visits the contexts of \p Sites for as long as \p Out is wanted. They and

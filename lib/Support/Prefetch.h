@@ -1,0 +1,13 @@
+// Asking for memory ahead of its need.
+#pragma once
+
+namespace memprof::detail {
+
+/// gcc takes a function that only calls __builtin_prefetch for one without
+/// effect, and drops the calls to it. The empty statement prevents that.
+inline void prefetchLine(const void *Address) {
+  __builtin_prefetch(Address);
+  asm volatile("");
+}
+
+} // namespace memprof::detail
