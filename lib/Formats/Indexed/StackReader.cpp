@@ -99,7 +99,6 @@ void StackReader::readArray(uint32_t Start) {
         LastPlaces[LastPlaces.size() - Left] == Cell) {
       llvm::copy(ArrayRef(LastNumbers).take_back(Left), &Numbers[I]);
       llvm::copy(ArrayRef(LastPlaces).take_back(Left), &Places[I]);
-      Copied = static_cast<ptrdiff_t>(Left);
       return;
     }
     Numbers[I] = ValueAt(Cell);
@@ -116,11 +115,10 @@ Frame StackReader::decodeFrame(uint32_t Number) {
 /// Cuts Numbers into inline chains, and decodes each distinct one once.
 StackId StackReader::internStack(ByteReader &Record) {
   Stack.clear();
-  size_t Shared =
-      std::mismatch(Numbers.rbegin() + Copied, Numbers.rend(),
-                    LastNumbers.rbegin() + Copied, LastNumbers.rend())
-          .first -
-      Numbers.rbegin();
+  size_t Shared = std::mismatch(Numbers.rbegin(), Numbers.rend(),
+                                LastNumbers.rbegin(), LastNumbers.rend())
+                      .first -
+                  Numbers.rbegin();
   for (size_t Begin = 0, End = 1; End <= Numbers.size(); ++End) {
     bool Inline = Frames[FrameSize * Numbers[End - 1] + 16];
     if (Inline && End < Numbers.size())
@@ -164,7 +162,6 @@ StackId StackReader::internStack(ByteReader &Record) {
 StackId StackReader::read(ByteReader &Record) {
   uint64_t At = Record.offset();
   Numbers.clear();
-  Copied = 0;
   if (Layout.Version < 2) {
     readList(Record);
   } else {

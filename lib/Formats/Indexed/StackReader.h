@@ -66,7 +66,6 @@ private:
   std::vector<uint32_t> LastNumbers;
   std::vector<uint32_t> LastPlaces;
   std::vector<LocationId> LastStack;
-  ptrdiff_t Copied = 0; ///< How many of Numbers' last came from LastNumbers.
   /// Without a frame array, frames are numbered as they are met.
   KeyTable<> FrameIds;
   std::string FrameCopies;

@@ -64,8 +64,8 @@ Error GsymFile::readTables() {
   return Error::success();
 }
 
-// DataExtractor's own are not inlined, and took most of the time. They are left
-// to report what cannot be read.
+// DataExtractor's own are not inlined, which is slow in these loops. They serve
+// only to report what cannot be read.
 static uint8_t readByte(const llvm::DataExtractor &Data, Cursor &At) {
   if (At.tell() >= Data.size())
     return Data.getU8(At);
