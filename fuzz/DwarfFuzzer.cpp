@@ -1,10 +1,10 @@
 // ELF headers, symbol tables, and our sweep over DWARF units.
 #include "Exercise.h"
 
-#include "Code/ElfNames.h"
 #include "Dwarf/DwarfFile.h"
 #include "Symbolize/DwarfSymbolizer.h"
 #include "Symbolize/SymbolTable.h"
+#include "Target/ElfNames.h"
 
 using namespace memprof::detail;
 

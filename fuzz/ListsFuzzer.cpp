@@ -2,7 +2,7 @@
 #include "Exercise.h"
 
 #include "Load/Inputs.h"
-#include "Transform/Selection.h"
+#include "Remap/Selection.h"
 
 using namespace memprof::detail;
 

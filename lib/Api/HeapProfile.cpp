@@ -5,7 +5,7 @@
 #include "Formats/Indexed/IndexedWriter.h"
 #include "Formats/Yaml/YamlPrinter.h"
 #include "Load/Recipes.h"
-#include "Model/Demangle.h"
+#include "Model/Names/Demangle.h"
 #include "Support/OutputFile.h"
 #include "Support/Parallel.h"
 

@@ -1,10 +1,10 @@
 #include "Load/Edits.h"
 
-#include "Code/FunctionList.h"
+#include "Hints/Fit.h"
 #include "Model/Records.h"
+#include "Remap/Selection.h"
 #include "Support/Text.h"
-#include "Transform/Fit.h"
-#include "Transform/Selection.h"
+#include "Target/FunctionList.h"
 
 namespace memprof::detail {
 

@@ -1,10 +1,10 @@
 // The options that name functions, read once and then applied step by step.
 #pragma once
 
-#include "Code/Build.h"
 #include "Model/Classify.h"
-#include "Transform/Naming.h"
-#include "Transform/RenameRules.h"
+#include "Remap/Naming.h"
+#include "Remap/RenameRules.h"
+#include "Target/Build.h"
 
 namespace memprof::detail {
 

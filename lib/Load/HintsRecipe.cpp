@@ -1,7 +1,7 @@
 #include "Load/HintsRecipe.h"
 
 #include "Model/Clones.h"
-#include "Transform/Placing.h"
+#include "Target/Placing.h"
 
 namespace memprof::detail {
 

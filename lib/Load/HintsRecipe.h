@@ -1,8 +1,8 @@
 // The recipe for asking which hints clang will give.
 #pragma once
 
+#include "Hints/Fit.h"
 #include "Load/Recipes.h"
-#include "Transform/Fit.h"
 
 namespace memprof::detail {
 

@@ -1,9 +1,9 @@
 #include "Load/Recipes.h"
 
+#include "Hints/CallerListing.h"
 #include "Model/Clones.h"
 #include "Model/Guid.h"
 #include "Model/Sum.h"
-#include "Transform/CallerListing.h"
 
 namespace memprof::detail {
 

@@ -1,8 +1,8 @@
 #include "Advice.h"
 #include "HtmlFlags.h"
 
-#include "Analysis/GrowthLimit.h"
-#include "Analysis/SharedNames.h"
+#include "Analysis/Diff/GrowthLimit.h"
+#include "Analysis/Diff/SharedNames.h"
 #include "Render/Export/JsonTables.h"
 #include "Render/Text/Diff.h"
 #include "Support/InputFile.h"

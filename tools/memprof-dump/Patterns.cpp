@@ -1,6 +1,6 @@
 #include "Patterns.h"
 
-#include "Analysis/Report.h"
+#include "Analysis/Report/Report.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringSwitch.h"

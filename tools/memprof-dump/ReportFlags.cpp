@@ -3,7 +3,7 @@
 #include "Advice.h"
 #include "Patterns.h"
 
-#include "Analysis/Notes.h"
+#include "Analysis/Report/Notes.h"
 #include "Render/Text/Details.h"
 #include "Support/Gzip.h"
 

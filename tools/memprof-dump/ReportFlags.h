@@ -3,7 +3,7 @@
 
 #include "Flags.h"
 
-#include "Analysis/Rows.h"
+#include "Analysis/Report/Rows.h"
 #include "Render/Text/Terminal.h"
 
 namespace memprof::detail {

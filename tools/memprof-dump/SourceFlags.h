@@ -3,7 +3,7 @@
 
 #include "Parser.h"
 
-#include "Analysis/Sources.h"
+#include "Analysis/Lines/Sources.h"
 
 namespace memprof::detail {
 

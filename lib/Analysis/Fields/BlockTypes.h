@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Analysis/Fields/Layout.h"
-#include "Analysis/Report.h"
+#include "Analysis/Report/Report.h"
 
 #include <memory>
 

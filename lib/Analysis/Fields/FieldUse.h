@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Analysis/Fields/BlockTypes.h"
-#include "Analysis/Rows.h"
+#include "Analysis/Report/Rows.h"
 
 #include <deque>
 

@@ -1,7 +1,7 @@
 // The formats that other tools, and browsers, read.
 #pragma once
 
-#include "Analysis/Report.h"
+#include "Analysis/Report/Report.h"
 
 #include "llvm/Support/raw_ostream.h"
 

@@ -1,4 +1,4 @@
-#include "Analysis/CallTree.h"
+#include "Analysis/Report/CallTree.h"
 #include "Render/Export/Export.h"
 
 #include "llvm/Support/MathExtras.h"

@@ -1,6 +1,6 @@
 #include "Render/Export/Export.h"
 
-#include "Analysis/Doubts.h"
+#include "Analysis/Report/Doubts.h"
 #include "Model/JsonFormat.h"
 #include "Render/Export/JsonParts.h"
 

@@ -1,7 +1,7 @@
 // The hints command's answer, for scripts.
 #pragma once
 
-#include "Analysis/HintAdvice.h"
+#include "Render/Wording/HintAdvice.h"
 
 namespace memprof::detail {
 

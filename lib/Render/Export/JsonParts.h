@@ -1,7 +1,7 @@
 // What our JSON documents have in common.
 #pragma once
 
-#include "Analysis/Report.h"
+#include "Analysis/Report/Report.h"
 
 #include "llvm/Support/JSON.h"
 

@@ -1,7 +1,7 @@
 #include "Render/Export/JsonTables.h"
 
-#include "Analysis/Doubts.h"
-#include "Analysis/Notes.h"
+#include "Analysis/Report/Doubts.h"
+#include "Analysis/Report/Notes.h"
 #include "Render/Export/JsonParts.h"
 
 namespace memprof::detail {

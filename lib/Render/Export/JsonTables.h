@@ -1,7 +1,7 @@
 // The tables of top and diff, for programs to read.
 #pragma once
 
-#include "Analysis/Comparison.h"
+#include "Analysis/Diff/Comparison.h"
 
 #include "llvm/Support/raw_ostream.h"
 

@@ -1,7 +1,7 @@
 #include "Render/Export/Export.h"
 
-#include "Analysis/Doubts.h"
-#include "Analysis/Notes.h"
+#include "Analysis/Report/Doubts.h"
+#include "Analysis/Report/Notes.h"
 #include "Support/Gzip.h"
 #include "Support/Text.h"
 

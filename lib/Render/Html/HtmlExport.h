@@ -1,8 +1,8 @@
 // A report, or a change between two, as a page for a browser.
 #pragma once
 
-#include "Analysis/Report.h"
-#include "Analysis/Sources.h"
+#include "Analysis/Lines/Sources.h"
+#include "Analysis/Report/Report.h"
 
 #include "llvm/Support/raw_ostream.h"
 

@@ -2,8 +2,8 @@
 // far better than rows do.
 #include "Render/Html/PageParts.h"
 
-#include "Analysis/Doubts.h"
-#include "Analysis/Verdicts.h"
+#include "Analysis/Hints/Verdicts.h"
+#include "Analysis/Report/Doubts.h"
 #include "Model/Histogram.h"
 #include "Support/Gzip.h"
 

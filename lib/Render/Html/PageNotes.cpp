@@ -1,8 +1,8 @@
 // What the page says in words: what it is of, and what may mislead.
 #include "Render/Html/PageParts.h"
 
-#include "Analysis/Comparison.h"
-#include "Analysis/Notes.h"
+#include "Analysis/Diff/Comparison.h"
+#include "Analysis/Report/Notes.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,8 +1,8 @@
 // The parts of the page's data. Page/data.js describes their JSON.
 #pragma once
 
-#include "Analysis/Rows.h"
-#include "Analysis/SharedStacks.h"
+#include "Analysis/Report/Rows.h"
+#include "Analysis/Report/SharedStacks.h"
 #include "Render/Html/HtmlExport.h"
 
 #include "llvm/Support/JSON.h"

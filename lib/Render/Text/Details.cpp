@@ -1,8 +1,8 @@
 #include "Render/Text/Details.h"
 
 #include "Analysis/Fields/FieldReport.h"
-#include "Analysis/Stacks.h"
-#include "Analysis/Units.h"
+#include "Analysis/Report/Stacks.h"
+#include "Analysis/Report/Units.h"
 #include "Support/Text.h"
 
 namespace memprof::detail {

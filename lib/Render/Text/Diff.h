@@ -1,7 +1,7 @@
 // The table of what changed between two profiles.
 #pragma once
 
-#include "Analysis/Comparison.h"
+#include "Analysis/Diff/Comparison.h"
 #include "Render/Text/Details.h"
 
 namespace memprof::detail {

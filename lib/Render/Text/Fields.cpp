@@ -1,7 +1,7 @@
 #include "Render/Text/Fields.h"
 
-#include "Analysis/Notes.h"
-#include "Analysis/Units.h"
+#include "Analysis/Report/Notes.h"
+#include "Analysis/Report/Units.h"
 #include "Render/Text/FieldTable.h"
 #include "Support/Text.h"
 

@@ -1,6 +1,6 @@
 #include "Render/Text/Hints.h"
 
-#include "Analysis/Units.h"
+#include "Analysis/Report/Units.h"
 #include "Support/Text.h"
 
 namespace memprof::detail {

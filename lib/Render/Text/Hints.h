@@ -1,8 +1,8 @@
 // The text of the hints command.
 #pragma once
 
-#include "Analysis/HintAdvice.h"
 #include "Render/Text/Details.h"
+#include "Render/Wording/HintAdvice.h"
 
 namespace memprof::detail {
 

@@ -1,6 +1,6 @@
 #include "Render/Text/List.h"
 
-#include "Analysis/Notes.h"
+#include "Analysis/Report/Notes.h"
 #include "Render/Text/Details.h"
 #include "Support/Text.h"
 

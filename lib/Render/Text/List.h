@@ -1,7 +1,7 @@
 // Functions' source, with figures beside the lines.
 #pragma once
 
-#include "Analysis/Lines.h"
+#include "Analysis/Lines/Lines.h"
 #include "Render/Text/Terminal.h"
 
 namespace memprof::detail {

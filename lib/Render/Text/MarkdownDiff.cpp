@@ -1,6 +1,6 @@
 #include "Render/Text/Diff.h"
 
-#include "Analysis/Notes.h"
+#include "Analysis/Report/Notes.h"
 
 #include "llvm/ADT/StringExtras.h"
 

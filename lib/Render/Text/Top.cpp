@@ -1,7 +1,7 @@
 #include "Render/Text/Top.h"
 
-#include "Analysis/Notes.h"
-#include "Analysis/Units.h"
+#include "Analysis/Report/Notes.h"
+#include "Analysis/Report/Units.h"
 #include "Support/Text.h"
 
 namespace memprof::detail {

@@ -1,7 +1,7 @@
 // The table of where the memory went.
 #pragma once
 
-#include "Analysis/Rows.h"
+#include "Analysis/Report/Rows.h"
 #include "Render/Text/Details.h"
 
 namespace memprof::detail {

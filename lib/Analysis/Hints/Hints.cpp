@@ -1,0 +1,152 @@
+#include "Analysis/Hints/Hints.h"
+
+#include "llvm/Support/MathExtras.h"
+
+namespace memprof::detail {
+
+static void addTo(uint64_t &Sum, uint64_t More) {
+  Sum = llvm::SaturatingAdd(Sum, More);
+}
+
+void BytesByVerdict::add(Verdict Is, uint64_t More) {
+  addTo(Bytes[static_cast<size_t>(Is)], More);
+}
+
+uint64_t BytesByVerdict::total() const {
+  uint64_t Sum = 0;
+  for (uint64_t Each : Bytes)
+    addTo(Sum, Each);
+  return Sum;
+}
+
+uint64_t BytesByVerdict::hinted() const {
+  return llvm::SaturatingAdd((*this)[Verdict::Cold], (*this)[Verdict::Cloning]);
+}
+
+uint64_t HintTable::uncheckedBytes() const {
+  uint64_t Sum = 0;
+  for (auto [Doubt, Bytes] : ColdUnchecked)
+    addTo(Sum, Bytes);
+  return Sum;
+}
+
+Table<StackId, Ruling> byStack(const Profile &P,
+                               const Table<ContextId, Ruling> &Rulings) {
+  Table<StackId, Ruling> Result(P.Stacks.size());
+  for (ContextId Id : P.Contexts.ids())
+    Result[P.Contexts[Id].Stack] = Rulings[Id];
+  return Result;
+}
+
+namespace {
+class Tabulator {
+public:
+  explicit Tabulator(const Report &R) : R(R), P(R.profile()), View(P) {}
+
+  void add(ContextId Id, const Ruling &Ruled) {
+    uint64_t Cold = R.valueOf(Id, Metric::ColdBytes);
+    ArrayRef<LocationId> Stack = R.stackOf(Id);
+    LocationId Leaf = Stack.empty() ? None<LocationId> : Stack.front();
+    uint64_t CallKey = hashWord(Ruled.Is == Verdict::Malloc, keyOf(Leaf));
+    uint32_t Index = CallKeys.intern(CallKey);
+    if (Index == Result.Calls.size())
+      Result.Calls.push_back({.Place = Leaf});
+    HintedCall &Call = Result.Calls[Index];
+    Call.Sum.add(R.figuresOf(Id));
+    Call.Cold.add(Ruled.Is, Cold);
+
+    auto [It, IsNew] =
+        PartIndexes.try_emplace({Index, Ruled.Is, Ruled.Why, Ruled.Doubt,
+                                 Ruled.At ? View.keyOf(Ruled.At) : 0},
+                                Call.Parts.size());
+    if (IsNew)
+      Call.Parts.push_back({Ruled});
+    CallPart &Part = Call.Parts[It->second];
+    addTo(Part.ColdBytes, Cold);
+    addTo(Part.Bytes, R.valueOf(Id, Metric::Bytes));
+    Part.Contexts.push_back(Id);
+
+    bool Assumed = P.Contexts[Id].Via == Allocator::Unknown &&
+                   Ruled.Is != Verdict::Malloc &&
+                   Ruled.Is != Verdict::NoDebugInfo;
+    Result.AssumesOperatorNew |= Assumed;
+    Result.HasStaleCalls |= Ruled.Is == Verdict::Stale;
+    Result.Cold.add(Ruled.Is, Cold);
+    if (Cold && Ruled.Why != Reason::None)
+      addTo(Result.ColdByReason[Ruled.Why], Cold);
+    if (Ruled.Doubt != Unchecked::No)
+      addTo(Result.ColdUnchecked[Ruled.Doubt], Cold);
+  }
+
+  HintTable finish() {
+    for (HintedCall &Call : Result.Calls)
+      settle(Call);
+    std::ranges::sort(Result.Calls, {}, [&](const HintedCall &Call) {
+      return std::tuple(~Call.Sum.sumOf(Metric::ColdBytes),
+                        ~Call.Sum.sumOf(Metric::Bytes), keyOf(Call.Place),
+                        Call.Is);
+    });
+    return std::move(Result);
+  }
+
+private:
+  /// Copies of one call, as in an unrolled loop, are one call to clang.
+  uint64_t keyOf(LocationId Place) const {
+    if (Place == None<LocationId>)
+      return 0;
+    uint64_t Key = View.sees(Place) ? 0 : P.Locations[Place].Address;
+    P.forEachFrame(Place,
+                   [&](FrameRef At) { Key = hashWord(View.keyOf(At), Key); });
+    return Key;
+  }
+
+  void settle(HintedCall &Call) const {
+    bool HasCold = Call.Cold.total();
+    if (HasCold)
+      std::erase_if(Call.Parts,
+                    [](const CallPart &Part) { return !Part.ColdBytes; });
+    BytesByVerdict Weights;
+    for (CallPart &Part : Call.Parts) {
+      Weights.add(Part.Ruled.Is, HasCold ? Part.ColdBytes : Part.Bytes);
+      std::ranges::stable_sort(
+          Part.Contexts, std::greater(),
+          [&](ContextId Id) { return P.Contexts[Id].Stats[Field::TotalSize]; });
+    }
+    // The parts of the call's verdict come first; a tie goes to the worse news.
+    std::ranges::stable_sort(
+        Call.Parts, std::greater(), [&](const CallPart &Part) {
+          return std::tuple(Weights[Part.Ruled.Is], Part.Ruled.Is,
+                            Part.ColdBytes, Part.Bytes);
+        });
+    Call.Is = Call.Parts.front().Ruled.Is;
+  }
+
+  const Report &R;
+  const Profile &P;
+  MatchedFrames View;
+  KeyTable<> CallKeys;
+  std::map<std::tuple<uint32_t, Verdict, Reason, Unchecked, uint64_t>, size_t>
+      PartIndexes;
+  HintTable Result;
+};
+} // namespace
+
+HintTable tabulateHints(const Report &R,
+                        const Table<StackId, Ruling> &Rulings) {
+  Tabulator Tally(R);
+  for (ContextId Id : R.profile().Contexts.ids())
+    Tally.add(Id, Rulings[R.profile().Contexts[Id].Stack]);
+  return Tally.finish();
+}
+
+FrameRef headOf(const Report &R, const HintedCall &Call) {
+  if (Call.Place == None<LocationId>)
+    return {};
+  FrameRef Site = R.siteOf(Call.Parts.front().Contexts.front());
+  if (Site.Place == Call.Place && R.ownerOf(Site) == Owner::User)
+    return Site;
+  // A library's innermost frame is the same allocator for every container.
+  return {Call.Place, R.profile().Locations[Call.Place].FrameCount - 1};
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,71 @@
+// Where a profile's cold bytes go, in all and by allocation call.
+#pragma once
+
+#include "Analysis/Report/Report.h"
+#include "Hints/Verdicts.h"
+
+#include <array>
+#include <map>
+
+namespace memprof::detail {
+
+class BytesByVerdict {
+public:
+  void add(Verdict Is, uint64_t More);
+  uint64_t operator[](Verdict Is) const {
+    return Bytes[static_cast<size_t>(Is)];
+  }
+  uint64_t total() const;
+  /// Those that are hinted, with or without cloning.
+  uint64_t hinted() const;
+
+private:
+  std::array<uint64_t, VerdictCount> Bytes{};
+};
+
+/// Contexts of one call that have the same ruling.
+struct CallPart {
+  Ruling Ruled;
+  uint64_t ColdBytes = 0;
+  uint64_t Bytes = 0;
+  /// The heaviest first.
+  std::vector<ContextId> Contexts;
+};
+
+/// One allocation call: its inline chain, up to the first real function.
+struct HintedCall {
+  /// None if the stacks have no frame but the profiler's.
+  LocationId Place = None<LocationId>;
+  /// That of most of its cold bytes or, if it has none, of its bytes.
+  Verdict Is = Verdict::NotCold;
+  BytesByVerdict Cold;
+  Figures Sum;
+  /// The heaviest first. Of a call with cold bytes, only those that have some.
+  std::vector<CallPart> Parts;
+};
+
+struct HintTable {
+  uint64_t uncheckedBytes() const;
+
+  BytesByVerdict Cold;
+  /// The cold bytes that have each reason, and those that a target could not
+  /// check. The latter count under the verdict that they have without it.
+  std::map<Reason, uint64_t> ColdByReason;
+  std::map<Unchecked, uint64_t> ColdUnchecked;
+  /// Some input does not say which allocator was called.
+  bool AssumesOperatorNew = false;
+  bool HasStaleCalls = false;
+  /// By their cold bytes, then by their bytes.
+  std::vector<HintedCall> Calls;
+};
+
+/// Rulings outlast a report's filters, which renumber the contexts.
+Table<StackId, Ruling> byStack(const Profile &P,
+                               const Table<ContextId, Ruling> &Rulings);
+
+HintTable tabulateHints(const Report &R, const Table<StackId, Ruling> &Rulings);
+
+/// The frame of the call's chain that says most to the user.
+FrameRef headOf(const Report &R, const HintedCall &Call);
+
+} // namespace memprof::detail

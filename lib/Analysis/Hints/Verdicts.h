@@ -1,0 +1,13 @@
+// What clang will make of a report's contexts.
+#pragma once
+
+#include "Analysis/Report/Report.h"
+#include "Hints/Verdicts.h"
+
+namespace memprof::detail {
+
+/// For each context of the report. clang also sees those that the filters have
+/// dropped, so with filters a `cold` may really be a `cloning`.
+Table<ContextId, Ruling> rulingsOf(const Report &R, Binaries &Bins);
+
+} // namespace memprof::detail

@@ -1,0 +1,157 @@
+#include "Analysis/Lines/Sources.h"
+
+#include "Support/InputLog.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MD5.h"
+
+namespace fs = llvm::sys::fs;
+
+namespace memprof::detail {
+
+/// What follows \p Directory in \p Path, if the path is inside it.
+static std::optional<StringRef> below(StringRef Directory, StringRef Path) {
+  if (Directory.empty())
+    return Path.starts_with("/") ? std::nullopt : std::optional(Path);
+  if (Path.consume_front(Directory.rtrim('/')) &&
+      (Path.empty() || Path.consume_front("/")))
+    return Path;
+  return std::nullopt;
+}
+
+/// What the user said goes before what the build recorded.
+static std::vector<std::string> placesOf(StringRef Recorded,
+                                         const SourceOptions &Options) {
+  std::vector<std::string> Places;
+  std::string Path = withoutDots(Recorded);
+  for (const auto &[Old, New] : Options.Moves)
+    for (auto Rest : {below(withoutDots(Old), Path), below(Old, Recorded)})
+      if (Rest)
+        Places.push_back(Rest->empty() ? New : joinPath(New, *Rest));
+  for (StringRef Tail = StringRef(Path).ltrim('/'); !Tail.empty();
+       Tail = Tail.split('/').second)
+    for (const std::string &Directory : Options.Directories)
+      Places.push_back(joinPath(Directory, Tail));
+  Places.push_back(Recorded.str());
+  // A build directory on the way to "../src" may be gone.
+  Places.push_back(Path);
+  return Places;
+}
+
+/// As a compiler counts them.
+static std::vector<StringRef> splitLines(StringRef Text) {
+  std::vector<StringRef> Lines;
+  Text.consume_front("\xEF\xBB\xBF");
+  while (!Text.empty()) {
+    Lines.push_back(Text.take_front(Text.find_first_of("\r\n")));
+    Text = Text.drop_front(Lines.back().size());
+    Text.consume_front("\r");
+    Text.consume_front("\n");
+  }
+  return Lines;
+}
+
+/// A checkout with other line breaks or no byte order mark has the same lines.
+static bool hasChecksum(const SourceFile &File, const Checksum &Wanted) {
+  auto Matches = [&](StringRef Text) {
+    return llvm::MD5::hash(llvm::arrayRefFromStringRef(Text)) == Wanted;
+  };
+  StringRef Text = File.Bytes->getBuffer();
+  if (Matches(Text))
+    return true;
+  bool EndsLine = Text.ends_with("\n") || Text.ends_with("\r");
+  for (const char *Mark : {"", "\xEF\xBB\xBF"})
+    for (const char *Break : {"\n", "\r\n"})
+      if (Matches(Mark + llvm::join(File.Lines, Break) +
+                  (EndsLine ? Break : "")))
+        return true;
+  return false;
+}
+
+static Expected<FileBytes> readSource(const std::string &Path, uint64_t Size) {
+  if (Size > MaxSourceSize)
+    return fail("it is larger than {0} MiB", MaxSourceSize >> 20);
+  // An editor may cut a mapped file short.
+  auto Bytes = llvm::MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                           /*RequiresNullTerminator=*/true,
+                                           /*IsVolatile=*/true);
+  if (!Bytes)
+    return fail("{0}", Bytes.getError().message());
+  if ((*Bytes)->getBuffer().contains('\0'))
+    return fail("it is not UTF-8 text");
+  return std::move(*Bytes);
+}
+
+static SourceFile examine(const std::string &Path,
+                          const std::optional<Checksum> &Wanted) {
+  fs::file_status Status;
+  if (fs::status(Path, Status) || !fs::is_regular_file(Status))
+    return {SourceState::Missing};
+  SourceFile File{SourceState::Verified, Path};
+  if (Error Failure = readSource(Path, Status.getSize()).moveInto(File.Bytes))
+    return {SourceState::Unreadable, Path,
+            "the file cannot be read: " + llvm::toString(std::move(Failure))};
+  File.Lines = splitLines(File.Bytes->getBuffer());
+  if (!Wanted) {
+    File.State = SourceState::Unchecked;
+    File.Caveat = "not verified: the build recorded no checksum of the file";
+  } else if (!hasChecksum(File, *Wanted)) {
+    return {SourceState::Changed, Path,
+            Message("the file has changed since the build (its checksum "
+                    "differs), so its text is left out") +
+                Remedy::GiveSourcePath};
+  }
+  return File;
+}
+
+static SourceFile findSource(StringRef Recorded,
+                             const std::optional<Checksum> &Wanted,
+                             const SourceOptions &Options) {
+  if (Recorded.empty())
+    return {.Caveat = "the profile names no source file"};
+  SourceFile Best{SourceState::Missing, Recorded.str(),
+                  Message("the file is missing") + Remedy::GiveSourcePath};
+  for (const std::string &Place : placesOf(Recorded, Options)) {
+    if (SourceFile File = examine(Place, Wanted); File.State < Best.State)
+      Best = std::move(File);
+    if (Best.Bytes)
+      break;
+  }
+  return Best;
+}
+
+static bool isNewer(StringRef Source, StringRef Binary) {
+  fs::file_status Edited;
+  fs::file_status Built;
+  return !fs::status(Source, Edited) && !fs::status(Binary, Built) &&
+         Edited.getLastModificationTime() > Built.getLastModificationTime();
+}
+
+const SourceFile &SourceFinder::fileOf(FrameRef At) {
+  const Location &Place = P.Locations[At.Place];
+  FileId Id = P.frameAt(At).File;
+  const SourceFile *&Known = ByModule[{Place.Module, Id}];
+  if (Known)
+    return *Known;
+
+  StringRef Path = Id == None<FileId> ? StringRef() : P.Files[Id];
+  std::optional<Checksum> Wanted;
+  if (Place.From == Origin::Dwarf && Place.Module != None<ModuleId>)
+    Wanted = Checksums.find(P.Modules[Place.Module], Place.Address, Path);
+  auto [It, IsNew] = Files.try_emplace({withoutDots(Path), Wanted});
+  if (IsNew) {
+    SourceFile &File = It->second = findSource(Path, Wanted, Options);
+    if (File.Bytes)
+      noteInput(File.Path);
+    if (File.State == SourceState::Unchecked &&
+        Place.Module != None<ModuleId> &&
+        isNewer(File.Path, P.Modules[Place.Module].Path))
+      File.Caveat = "the file may have changed: it is newer than the binary, "
+                    "which has no checksum of it";
+  }
+  Known = &It->second;
+  return *Known;
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,85 @@
+#include "Analysis/Report/Doubts.h"
+
+#include "Model/Histogram.h"
+
+#include <numeric>
+
+namespace memprof::detail {
+
+/// Whether the profile allows that \p Min is not \p Max.
+static bool mayVary(const Mib &Stats, Field Min, Field Max) {
+  return Stats[Field::AllocCount] > 1 &&
+         (!Stats.has(Min) || !Stats.has(Max) || Stats[Min] != Stats[Max]);
+}
+
+static bool wasAccessed(const Mib &Stats) {
+  return Stats[Field::TotalAccessCount] ||
+         Stats[Field::TotalLifetimeAccessDensity];
+}
+
+static bool hadHistogram(const Context &C) {
+  return !C.Histogram.empty() || C.Stats[Field::AccessHistogramSize];
+}
+
+static uint64_t leastSize(const Mib &Stats) {
+  return Stats[Field::MinSize] ? Stats[Field::MinSize]
+         : Stats[Field::AllocCount]
+             ? Stats[Field::TotalSize] / Stats[Field::AllocCount]
+             : UINT64_MAX;
+}
+
+/// The greatest share of the accesses that may be inherited.
+static double inheritedShare(const Context &C) {
+  const Mib &Stats = C.Stats;
+  if (!wasAccessed(Stats) || !Stats.has(Field::TotalSize))
+    return 0;
+  if (!hadHistogram(C))
+    return leastSize(Stats) < SmallBlock ? 1 : 0;
+
+  // With histograms, only a last cell that the block does not fill is stale.
+  uint64_t Sizes =
+      leastSize(Stats) | Stats[Field::MaxSize] | Stats[Field::TotalSize];
+  if (Sizes % CellBytes == 0)
+    return 0;
+  auto Sum = [](ArrayRef<uint64_t> Cells) {
+    return std::accumulate(Cells.begin(), Cells.end(), 0.0);
+  };
+  ArrayRef<uint64_t> Cells = C.Histogram;
+  auto All = static_cast<double>(Stats[Field::TotalAccessCount]);
+  double Most = static_cast<double>(Stats[Field::AllocCount]) * CellLimit;
+  double Certain = Sum(Cells.take_front(leastSize(Stats) / CellBytes));
+  return All > 0 ? std::clamp(All - Certain, 0.0, Most) / All : 0;
+}
+
+bool mayHaveInherited(const Context &C) { return inheritedShare(C) >= 0.1; }
+
+bool mayBeUntouched(const Context &C) { return inheritedShare(C) >= 1; }
+
+bool mayBeCapped(const Context &C) {
+  // The cells are sums, but the limit is on each allocation.
+  const Mib &Stats = C.Stats;
+  return hadHistogram(C) &&
+         (C.Histogram.empty() || mayHaveStopped(C.Histogram)) &&
+         (Stats[Field::MaxAccessCount]
+              ? Stats[Field::MaxAccessCount]
+              : Stats[Field::TotalAccessCount]) >= CellLimit;
+}
+
+bool hasEstimatedLive(const Context &C) {
+  return C.Live > 0 && mayVary(C.Stats, Field::MinSize, Field::MaxSize) &&
+         mayVary(C.Stats, Field::MinLifetime, Field::MaxLifetime);
+}
+
+llvm::SmallVector<StringRef, 3> nameDoubts(bool Inherited, bool Capped,
+                                           bool EstimatedLive) {
+  llvm::SmallVector<StringRef, 3> Names;
+  if (Inherited)
+    Names.push_back("inherited-accesses");
+  if (Capped)
+    Names.push_back("capped-accesses");
+  if (EstimatedLive)
+    Names.push_back("estimated-live");
+  return Names;
+}
+
+} // namespace memprof::detail

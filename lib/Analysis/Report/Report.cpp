@@ -1,0 +1,262 @@
+#include "Analysis/Report/Report.h"
+
+#include "Analysis/Report/Doubts.h"
+#include "Support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+#include <map>
+
+namespace memprof::detail {
+
+void Report::nameFunctions() {
+  std::map<std::string, std::vector<FunctionId>> ByText;
+  ByText.try_emplace(UnknownName.str());
+  for (FunctionId Id : P.Functions.ids()) {
+    const DisplayName &Name = Names[Names.add(nameFunction(P.Functions[Id]))];
+    ByText[Options.FullNames ? printable(Name.Demangled) : Name.Short]
+        .push_back(Id);
+  }
+  Labels.resize(Names.size());
+  for (const auto &[Text, Functions] : ByText) {
+    LabelId Label = Texts.add(Text);
+    if (Text == UnknownName)
+      Unknown = Label;
+    for (FunctionId Id : Functions)
+      Labels[Id] = Label;
+  }
+}
+
+Error checkPattern(StringRef Pattern) {
+  if (std::string Why; !llvm::Regex(Pattern).isValid(Why))
+    return fail("'{0}' is not a regular expression: {1}", Pattern, Why);
+  return Error::success();
+}
+
+Expected<std::vector<bool>>
+Report::match(ArrayRef<std::string> Patterns) const {
+  std::vector<bool> Matches(P.Frames.size());
+  for (const std::string &Pattern : Patterns) {
+    if (Error Failure = checkPattern(Pattern))
+      return Failure;
+    llvm::Regex Expression(Pattern);
+    Table<FunctionId, bool> ByName;
+    for (const DisplayName &Name : Names)
+      ByName.add(Expression.match(Name.Short) ||
+                 Expression.match(Name.Demangled) ||
+                 Expression.match(Name.Linkage));
+    Table<FileId, bool> ByFile;
+    for (const std::string &Path : P.Files)
+      ByFile.add(!Path.empty() && Expression.match(Path));
+    for (auto [I, F] : llvm::enumerate(P.Frames))
+      if (ByName[F.Function] || (F.File != None<FileId> && ByFile[F.File]))
+        Matches[I] = true;
+  }
+  return Matches;
+}
+
+Error Report::filter() {
+  if (Options.Focus.empty() && Options.Ignore.empty())
+    return Error::success();
+  Expected<std::vector<bool>> Focused = match(Options.Focus);
+  if (!Focused)
+    return Focused.takeError();
+  Expected<std::vector<bool>> Ignored = match(Options.Ignore);
+  if (!Ignored)
+    return Ignored.takeError();
+
+  // The strongest verdict on any frame is the stack's.
+  enum class Verdict : uint8_t { Neither, Keep, Drop };
+  Table<LocationId, Verdict> Verdicts;
+  for (const Location &Place : P.Locations) {
+    Verdict Chain = Verdict::Neither;
+    for (size_t I = Place.FirstFrame; I < Place.FirstFrame + Place.FrameCount;
+         ++I)
+      if ((*Ignored)[I] || (*Focused)[I])
+        Chain = std::max(Chain, (*Ignored)[I] ? Verdict::Drop : Verdict::Keep);
+    Verdicts.add(Chain);
+  }
+  P.foldContexts([&](ContextId Id) {
+    Verdict Stack = Options.Focus.empty() ? Verdict::Keep : Verdict::Neither;
+    for (LocationId Place : stackOf(Id))
+      Stack = std::max(Stack, Verdicts[Place]);
+    if (Stack == Verdict::Keep)
+      return Id;
+    Unmatched.add(figuresOf(Id));
+    return None<ContextId>;
+  });
+  return Error::success();
+}
+
+void Report::applyPreset() {
+  if (Options.Only == Preset::All)
+    return;
+  KeyTable<> Sites;
+  P.foldContexts([&](ContextId Id) {
+    if (accepts(Options.Only, P.Contexts[Id].Stats, classOf(Id)))
+      return Id;
+    Figures Own = figuresOf(Id);
+    OutsidePreset.add(Own);
+    if (Options.Only == Preset::NeverAccessed &&
+        mayBeUntouched(P.Contexts[Id])) {
+      FrameRef Site = siteOf(Id);
+      size_t Index = Sites.intern(Site ? frameIndex(Site) : P.Frames.size());
+      if (Index == NearMisses.size())
+        NearMisses.emplace_back(Site, Figures());
+      NearMisses[Index].second.add(Own);
+    }
+    return None<ContextId>;
+  });
+}
+
+void Report::roundToRuns() {
+  if (divisor() == 1)
+    return;
+  RoundsUp.resize(P.Contexts.size());
+  for (Metric Measure : AllMetrics) {
+    // What one context loses by rounding down is carried to the next.
+    __uint128_t Carried = divisor() / 2;
+    for (ContextId Id : P.Contexts.ids()) {
+      Carried +=
+          detail::valueOf(Measure, P.Contexts[Id], classOf(Id)) % divisor();
+      if (Carried >= divisor()) {
+        Carried -= divisor();
+        RoundsUp[Id] |= 1U << static_cast<unsigned>(Measure);
+      }
+    }
+  }
+}
+
+uint64_t Report::valueOf(ContextId Id, Metric Measure) const {
+  uint64_t Sum = detail::valueOf(Measure, P.Contexts[Id], classOf(Id));
+  if (divisor() == 1)
+    return Sum;
+  return Sum / divisor() + (RoundsUp[Id] >> static_cast<unsigned>(Measure) & 1);
+}
+
+Figures Report::figuresOf(ContextId Id) const {
+  Figures Own = Figures::of(P.Contexts[Id], classOf(Id));
+  Own.Runs = divisor();
+  Own.MissingLibrary = missingLibraryOf(Id) != None<ModuleId>;
+  Own.LostCallers = lostCallers(Id);
+  Own.LostBytes = Own.LostCallers ? Own.sumOf(Metric::Bytes) : 0;
+  return Own;
+}
+
+Expected<Report> Report::create(SourceProfile P, const ReportOptions &Options,
+                                Diagnostics &Diag) {
+  Report R(std::move(*P), Options);
+  R.Fields = R.P.Contexts.empty() ? AllFields : R.P.commonFields();
+  Metric Measure = Options.Measure;
+  if (Error Failure = R.require(fieldsOf(Measure),
+                                "the metric " + detail::nameOf(Measure).str()))
+    return Failure;
+  if (Error Failure = R.require(fieldsOf(Options.Only), "this preset"))
+    return Failure;
+  R.nameFunctions();
+  if (Error Failure = R.findOwners())
+    return Failure;
+  if (Error Failure = R.filter())
+    return Failure;
+  R.applyPreset();
+  R.roundToRuns();
+  R.FilteredOut = R.Unmatched;
+  R.FilteredOut.add(R.OutsidePreset);
+  for (ContextId Id : R.P.Contexts.ids())
+    R.Kept.add(R.figuresOf(Id));
+
+  if (Message Lacks = R.describeLacks(); !Lacks.empty())
+    Diag.note(Lacks);
+  Figures Total = R.total();
+  if (R.FilteredOut.Contexts)
+    Diag.note(formatStr("filtered out {0} of {1}: {2} ({3} of the {4})",
+                        R.FilteredOut.Contexts,
+                        countOf(Total.Contexts, "context"),
+                        formatValue(Measure, R.FilteredOut[Measure]),
+                        percentOf(R.FilteredOut[Measure], Total[Measure]),
+                        detail::nameOf(Measure)));
+  if (Total.sumOf(Measure) == UINT64_MAX)
+    Diag.warning(formatStr("the total of {0} outgrows 64 bits, so "
+                           "sums stop at {1}",
+                           detail::nameOf(Measure), UINT64_MAX));
+  return R;
+}
+
+Figures Report::total() const {
+  Figures Total = Kept;
+  Total.add(FilteredOut);
+  return Total;
+}
+
+Error Report::require(FieldSet Wanted, StringRef For) const {
+  if (has(Wanted))
+    return Error::success();
+  return fail(Remedy::WriteFullSchema, "{0} needs {1}, which the input lacks",
+              For, (Wanted - Fields).names());
+}
+
+Message Report::describeLacks() const {
+  const std::pair<StringRef, FieldSet> Columns[] = {
+      {"bytes", fieldsOf(Metric::Bytes)},
+      {"counts", fieldsOf(Metric::Count)},
+      {"accesses", fieldsOf(Metric::Accesses)},
+      {"live bytes", LiveFields},
+      {"lifetimes", LifetimeFields},
+      {"densities", DensityFields},
+      {"classes", ClassFields}};
+  std::vector<StringRef> Lacking;
+  for (auto [Column, Wanted] : Columns)
+    if (!has(Wanted))
+      Lacking.push_back(Column);
+  if (std::ranges::count(P.Locations, Origin::Record, &Location::From))
+    llvm::append_range(Lacking, ArrayRef<StringRef>{"files", "lines", "modules",
+                                                    "allocators"});
+  if (P.Source.hasGuidsOnly())
+    Lacking.emplace_back("histograms");
+  bool LacksNames = llvm::any_of(P.Frames, [&](const Frame &F) {
+    return P.Functions[F.Function].Name.empty();
+  });
+  if (LacksNames)
+    Lacking.emplace_back("names");
+  if (Lacking.empty())
+    return {};
+  Message Text = "the input lacks these columns: " + llvm::join(Lacking, ", ");
+  if (!LacksNames)
+    return Text;
+  if (llvm::all_of(P.Functions,
+                   [](const Function &F) { return F.Name.empty(); }))
+    return Text + ", which the profiled binary has" + Remedy::NameBinary;
+  return Text + " of some functions, which may lie in the program's libraries" +
+         Remedy::NameLibraries;
+}
+
+std::vector<LocationId> Report::usedLocations() const {
+  std::vector<LocationId> Used;
+  Table<LocationId, uint8_t> Seen(P.Locations.size());
+  for (const Context &C : P.Contexts)
+    for (LocationId Place : P.stackOf(C))
+      if (!std::exchange(Seen[Place], 1))
+        Used.push_back(Place);
+  return Used;
+}
+
+std::string Report::sourceOf(FrameRef At) const {
+  if (!At)
+    return {};
+  const Location &Place = P.Locations[At.Place];
+  const Frame &F = frameAt(At);
+  if (StringRef Path = fileOf(F); !Path.empty())
+    return printable(Options.FullNames ? Path
+                                       : llvm::sys::path::filename(Path)) +
+           (F.Line ? ":" + std::to_string(F.Line) : "");
+  if (Place.From == Origin::Record)
+    return (signedLineOffset(F.LineOffset) < 0 ? "line " : "line +") +
+           std::to_string(signedLineOffset(F.LineOffset));
+  if (Place.From == Origin::Address || Place.Module == None<ModuleId>)
+    return {};
+  return printable(P.Modules[Place.Module].name());
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,144 @@
+#include "Analysis/Report/Rows.h"
+
+#include "Model/Histogram.h"
+#include "Support/Text.h"
+
+#include "llvm/ADT/SmallString.h"
+
+#include "llvm/Support/Path.h"
+
+#include <map>
+
+namespace memprof::detail {
+
+StringRef headingOf(GroupBy By) {
+  static constexpr std::array<llvm::StringLiteral, 6> Headings = {
+      "Site", "Leaf", "Function", "File", "Module", "Context"};
+  return Headings[static_cast<size_t>(By)];
+}
+
+RowTitle titleOf(const Report &R, GroupBy By, FrameRef At) {
+  const Profile &P = R.profile();
+  if (!At)
+    return {UnknownName.str()};
+  if (By == GroupBy::Module) {
+    ModuleId Id = P.Locations[At.Place].Module;
+    return {Id == None<ModuleId> ? UnknownName.str()
+                                 : printable(P.Modules[Id].name())};
+  }
+  if (By == GroupBy::File) {
+    llvm::SmallString<256> Path(R.fileOf(R.frameAt(At)));
+    llvm::sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+    return {Path.empty() ? UnknownName.str() : printable(Path)};
+  }
+  return {R.textOf(R.labelOf(At)),
+          By == GroupBy::Function ? "" : R.sourceOf(At)};
+}
+
+static FrameRef frameToGroupBy(const Report &R, GroupBy By, ContextId Id) {
+  if (By != GroupBy::Leaf)
+    return R.siteOf(Id);
+  // An address in no module is junk, and differs from run to run.
+  for (LocationId Place : R.stackOf(Id))
+    if (R.ownerOf({Place}) != Owner::Nobody)
+      return {Place};
+  return {};
+}
+
+/// Equal for the frames of one row. A title shows only a file's base name, but
+/// files in two directories are two places.
+static std::pair<RowTitle, std::string> keyOf(const Report &R, GroupBy By,
+                                              FrameRef At) {
+  bool HasSource = By == GroupBy::Site || By == GroupBy::Leaf;
+  return {titleOf(R, By, At),
+          HasSource ? titleOf(R, GroupBy::File, At).Name : ""};
+}
+
+std::vector<Row> groupRows(const Report &R, GroupBy By,
+                           llvm::function_ref<bool(ContextId)> Accepts) {
+  const Profile &P = R.profile();
+  std::vector<Row> Rows;
+  if (By == GroupBy::Context)
+    Rows.reserve(P.Contexts.size());
+  std::map<std::pair<RowTitle, std::string>, size_t> RowOfKey;
+  KeyTable<> Frames;
+  std::vector<size_t> RowOfFrame;
+
+  for (ContextId Id : P.Contexts.ids()) {
+    if (Accepts && !Accepts(Id))
+      continue;
+    FrameRef At = frameToGroupBy(R, By, Id);
+    size_t Index = Rows.size();
+    if (By != GroupBy::Context) {
+      size_t Seen = Frames.intern(uint64_t{indexOf(At.Place)} << 32 | At.Depth);
+      if (Seen == RowOfFrame.size())
+        RowOfFrame.push_back(
+            RowOfKey.try_emplace(keyOf(R, By, At), Index).first->second);
+      Index = RowOfFrame[Seen];
+    }
+    if (Index == Rows.size())
+      Rows.push_back({At});
+    Rows[Index].Sum.add(R.figuresOf(Id));
+    Rows[Index].Members.push_back(Id);
+  }
+  return Rows;
+}
+
+Ranking rankRows(const Report &R, GroupBy By, size_t Count) {
+  std::vector<Row> Rows = groupRows(R, By);
+  Count = std::min(Count ? Count : SIZE_MAX, Rows.size());
+  std::vector<std::tuple<uint64_t, uint64_t, LabelId, uint32_t, size_t>> Ranks;
+  Ranks.reserve(Rows.size());
+  for (auto [Index, Group] : llvm::enumerate(Rows))
+    Ranks.emplace_back(~Group.Sum.sumOf(R.options().Measure),
+                       ~Group.Sum.sumOf(Metric::Bytes), R.labelOf(Group.At),
+                       Group.At ? R.frameAt(Group.At).Line : 0, Index);
+  std::ranges::sort(Ranks);
+
+  Ranking Result{.By = By, .RestRows = Rows.size() - Count};
+  Result.Rows.reserve(Count);
+  for (const auto &Rank : Ranks) {
+    Row &Group = Rows[std::get<4>(Rank)];
+    if (Result.Rows.size() == Count) {
+      Result.Rest.add(Group.Sum);
+      continue;
+    }
+    Result.Shown.add(Group.Sum);
+    Result.Rows.push_back(std::move(Group));
+  }
+  return Result;
+}
+
+std::vector<std::string> marksOf(const Figures &Sum, GroupBy By) {
+  std::vector<std::string> Marks;
+  auto Mark = [&](uint64_t Count, StringRef Word) {
+    if (Count)
+      Marks.push_back(Word.str() + (Count < Sum.Contexts ? "*" : ""));
+  };
+  Mark(Sum.Malloc, "malloc");
+  Mark(Sum.Truncated, "cut");
+  // A leaf is never charged to its caller.
+  Mark(By == GroupBy::Leaf ? 0 : Sum.MissingLibrary, "missing library");
+  Mark(Sum.LostCallers, "callers lost");
+  return Marks;
+}
+
+std::vector<ContextId> heaviestOf(const Report &R, const Row &Group,
+                                  size_t Count) {
+  std::vector<ContextId> Heaviest(std::min(Count, Group.Members.size()));
+  auto Rank = [&](ContextId Id) {
+    return std::tuple(~R.valueOf(Id, R.options().Measure),
+                      ~R.valueOf(Id, Metric::Bytes), Id);
+  };
+  std::ranges::partial_sort_copy(Group.Members, Heaviest, {}, Rank, Rank);
+  return Heaviest;
+}
+
+std::vector<uint64_t> histogramOf(const Report &R, const Row &Group) {
+  std::vector<uint64_t> Sum;
+  for (ContextId Id : Group.Members)
+    addCells(Sum, R.profile().Contexts[Id].Histogram);
+  return Sum;
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,56 @@
+#include "Analysis/Report/SharedStacks.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace memprof::detail {
+
+SharedStacks::SharedStacks() : IsStandard(1), Stacks(1) {
+  Labels.intern(UnknownName.str());
+}
+
+uint32_t SharedStacks::addFrame(const Report &R, FrameRef At) {
+  const Frame &F = R.frameAt(At);
+  const DisplayName &Name = R.nameOf(F.Function);
+  auto [Entry, IsNew] = Named.try_emplace(&Name);
+  auto &[Label, Function] = Entry->second;
+  if (IsNew) {
+    std::vector<std::string> Names = {Name.Demangled};
+    for (const std::string &Other : {Name.Short, Name.Linkage})
+      if (!llvm::is_contained(Names, Other))
+        Names.push_back(Other);
+    Label = Labels.intern(R.textOf(R.labelOf(At)));
+    Function = Functions.intern({Label, std::move(Names)});
+    IsStandard.resize(std::max<size_t>(IsStandard.size(), Label + 1));
+  }
+  if (R.ownerOf(At) >= Owner::Standard)
+    IsStandard[Label] = true;
+  return Frames.intern({Function, Files.intern(R.fileOf(F).str()),
+                        R.sourceOf(At), R.ownerOf(At) == Owner::User});
+}
+
+Table<ContextId, uint32_t> SharedStacks::add(const Report &R) {
+  const Profile &P = R.profile();
+  Table<LocationId, uint32_t> ChainOf(P.Locations.size());
+  for (LocationId Place : R.usedLocations()) {
+    std::vector<uint32_t> Chain;
+    for (uint32_t Depth = P.Locations[Place].FrameCount; Depth--;)
+      Chain.push_back(addFrame(R, {Place, Depth}));
+    ChainOf[Place] = Chains.intern(std::move(Chain));
+  }
+
+  Table<ContextId, uint32_t> Ends;
+  for (ContextId Id : P.Contexts.ids()) {
+    uint32_t Caller = 0;
+    for (LocationId Place : llvm::reverse(R.stackOf(Id))) {
+      uint32_t Callee =
+          1 + StackKeys.intern(uint64_t{Caller} << 32 | ChainOf[Place]);
+      if (Callee == Stacks.size())
+        Stacks.push_back({Caller, ChainOf[Place]});
+      Caller = Callee;
+    }
+    Ends.add(Caller);
+  }
+  return Ends;
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,77 @@
+#include "Hints/Detours.h"
+
+#include "Dwarf/Binaries.h"
+#include "Dwarf/DwarfWalk.h"
+#include "Dwarf/Types/UnitOutline.h"
+#include "Target/Build.h"
+
+namespace memprof::detail {
+
+static bool callsOther(UnitOutline &Outline, uint64_t Address) {
+  std::vector<DwarfEntry> Chain = Outline.functionsAt(Address);
+  if (Chain.empty())
+    return false;
+  StringRef Callee =
+      describeFunction(Outline.callReturningTo(Chain.back(), Address + 1)
+                           .follow({llvm::dwarf::DW_AT_call_origin,
+                                    llvm::dwarf::DW_AT_abstract_origin}))
+          .Name;
+  return !Callee.empty() && !Callee.starts_with("operator new") &&
+         calleeNamed(Callee) != OperatorNewCallee;
+}
+
+/// \p Calls are locations in \p File, by address.
+static void addDetours(DwarfFile &File,
+                       const std::map<uint64_t, LocationId> &Calls,
+                       Detours &Found) {
+  std::vector<uint64_t> Addresses;
+  llvm::append_range(Addresses, llvm::make_first_range(Calls));
+  std::map<llvm::DWARFUnit *, std::vector<uint64_t>> ByUnit;
+  for (auto [Address, Unit] : llvm::zip(Addresses, File.unitsOf(Addresses)))
+    if (Unit)
+      ByUnit[Unit].push_back(Address);
+  for (const auto &[Unit, Own] : ByUnit) {
+    DwarfFile::OpenUnit Entries = File.open(*Unit);
+    UnitOutline Outline(File, *Entries.Unit);
+    for (uint64_t Address : Own)
+      if (callsOther(Outline, Address))
+        Found.insert(Calls.at(Address));
+  }
+}
+
+Detours findDetours(const Profile &P, Binaries &Bins) {
+  std::set<LocationId> Leaves;
+  for (const Context &C : P.Contexts)
+    if (C.Via == Allocator::OperatorNew && !P.stackOf(C).empty())
+      Leaves.insert(P.stackOf(C).front());
+
+  // A macro's calls all have one position, and were summed under any of them.
+  std::map<uint64_t, std::vector<LocationId>> Twins;
+  for (LocationId Leaf : Leaves)
+    Twins.try_emplace(hashChain(P.framesOf(Leaf)));
+  std::map<ModuleId, std::map<uint64_t, LocationId>> Calls;
+  for (LocationId Id : P.Locations.ids()) {
+    const Location &Place = P.Locations[Id];
+    if (Place.From != Origin::Dwarf || Place.Module == None<ModuleId> ||
+        P.Modules[Place.Module].IsSystem)
+      continue;
+    if (auto It = Twins.find(hashChain(P.framesOf(Id)));
+        It != Twins.end() &&
+        Calls[Place.Module].emplace(Place.Address, Id).second)
+      It->second.push_back(Id);
+  }
+  Detours Others;
+  for (const auto &[Home, Own] : Calls)
+    if (ModuleFiles Files = Bins.filesOf(P.Modules[Home]); Files.Debug)
+      addDetours(Bins.dwarfOf(Files), Own, Others);
+
+  std::erase_if(Leaves, [&](LocationId Leaf) {
+    const std::vector<LocationId> &Same = Twins[hashChain(P.framesOf(Leaf))];
+    return Same.empty() || !llvm::all_of(Same, [&](LocationId Id) {
+             return Others.contains(Id);
+           });
+  });
+  return Leaves;
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,34 @@
+#include "Hints/MatchedFrames.h"
+
+#include "Model/Runtime.h"
+
+namespace memprof::detail {
+
+/// The rule of the compiler view, as far as the model shows it.
+static bool clangSees(const Profile &P, LocationId Place) {
+  ArrayRef<Frame> Chain = P.framesOf(Place);
+  Origin From = P.Locations[Place].From;
+  if (Chain.empty() || (From != Origin::Record && From != Origin::Dwarf))
+    return false;
+  FileId File = Chain.front().File;
+  return File == None<FileId> || !isAllocatorFile(P.Files[File]);
+}
+
+MatchedFrames::MatchedFrames(const Profile &P) : P(P) {
+  for (LocationId Place : P.Locations.ids())
+    Seen.add(clangSees(P, Place));
+  Keys.reserve(P.Frames.size());
+  for (const Frame &F : P.Frames)
+    Keys.push_back(
+        matchKey(P.Functions[F.Function].Guid, F.LineOffset, F.Column));
+}
+
+bool MatchedFrames::lostItsLine(FrameRef At) const {
+  const Frame &F = P.frameAt(At);
+  // A record has no lines, but line 0 lies before any function.
+  return P.Locations[At.Place].From == Origin::Record
+             ? !F.Column && signedLineOffset(F.LineOffset) < 0
+             : !F.Line && F.LineOffset;
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,184 @@
+#include "Hints/Staleness.h"
+
+#include "Hints/CallFinder.h"
+#include "Model/Guid.h"
+#include "Model/Names/Names.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
+
+namespace path = llvm::sys::path;
+
+namespace memprof::detail {
+
+namespace {
+/// What the target makes of one frame; by default, it is as it was.
+struct Outcome {
+  Reason Stale = Reason::None;
+  Unchecked Doubt = Unchecked::No;
+  bool IsNoAllocation = false;
+};
+
+class Checker {
+public:
+  Checker(const Build &Target, ArrayRef<uint64_t> Replaced,
+          const MatchedFrames &View)
+      : Target(Target), View(View), P(View.profile()), Finder(Target, View),
+        IsReplaced(P.Functions.size()), IsStandard(P.Functions.size()),
+        HasFile(P.Files.size()), HasModule(P.Modules.size()) {
+    for (const Function &F : P.Functions)
+      Counterparts.add(Target.find(F.Guid));
+    for (uint64_t Guid : Replaced)
+      IsReplaced[P.findFunction(Guid)] = true;
+    findReach();
+  }
+
+  void check(ContextId Id, Ruling &Result) {
+    FrameCursor At = View.framesOf(Id);
+    for (uint32_t Left = Result.Frames; Left; --Left, ++At) {
+      Outcome Found = outcomeOf(At);
+      if (Found.IsNoAllocation && Left == Result.Frames) {
+        Result = {Verdict::Malloc};
+        return;
+      }
+      if (Found.Stale != Reason::None) {
+        Result = {Verdict::Stale, Found.Stale, *At, Result.Frames};
+        return;
+      }
+      Result.Doubt = std::max(Result.Doubt, Found.Doubt);
+    }
+  }
+
+private:
+  bool exists(FunctionId Id) const {
+    return Counterparts[Id] && Counterparts[Id]->Exists;
+  }
+
+  static bool isUnit(StringRef File) {
+    return llvm::is_contained({".c", ".cc", ".cpp", ".cxx", ".c++", ".C"},
+                              path::extension(File));
+  }
+
+  /// Works out which parts of the profiled program the target stands for.
+  void findReach() {
+    for (FileId Id : P.Files.ids())
+      HasFile[Id] = Target.FileNames.contains(path::filename(P.Files[Id]));
+    for (ModuleId Id : P.Modules.ids())
+      HasModule[Id] = P.Modules[Id].IsMain ||
+                      Target.FileNames.contains(P.Modules[Id].name());
+    uint64_t Main = guidOf("main");
+    IsPartial = P.findFunction(Main) != None<FunctionId> && !Target.has(Main);
+    for (LocationId Place : P.Locations.ids()) {
+      if (!View.sees(Place))
+        continue;
+      const Frame &F = P.framesOf(Place).back();
+      IsPartial |= Counterparts[F.Function] && !exists(F.Function);
+      // A header's functions may be in any part.
+      if (!exists(F.Function) || F.File == None<FileId> ||
+          !isUnit(P.Files[F.File]))
+        continue;
+      HasFile[F.File] = true;
+      if (ModuleId Home = P.Locations[Place].Module; Home != None<ModuleId>)
+        HasModule[Home] = true;
+    }
+  }
+
+  bool isInReach(FrameRef At) const {
+    FileId File = P.frameAt(At).File;
+    ModuleId Home = P.Locations[At.Place].Module;
+    return (File != None<FileId> && HasFile[File]) ||
+           (!IsPartial && (Home == None<ModuleId> || HasModule[Home]));
+  }
+
+  /// Whether the target calls the function, and leaves it to another file.
+  bool isImported(FunctionId Id) const {
+    if (Counterparts[Id])
+      return true;
+    // Callers name a constructor's complete variant, and DWARF its base one.
+    std::string Name = P.Functions[Id].Name;
+    size_t Variant = std::min(Name.find("C2E"), Name.find("C2I"));
+    if (Variant == std::string::npos)
+      return false;
+    Name[Variant + 1] = '1';
+    const BuildFunction *Complete = Target.find(guidOf(Name));
+    return Complete && !Complete->Exists;
+  }
+
+  bool isStandard(FunctionId Id) {
+    if (!IsStandard[Id])
+      IsStandard[Id] = nameFunction(P.Functions[Id]).IsStandard;
+    return *IsStandard[Id];
+  }
+
+  Outcome outcomeOf(FrameCursor At) {
+    FunctionId Id = At.frame().Function;
+    if (!exists(Id))
+      return outcomeOfAbsent(At);
+    if (View.lostItsLine(*At))
+      return {.Doubt = Unchecked::Optimized};
+    switch (Finder.find(*At, *Counterparts[Id])) {
+    case Whereabouts::InPlace:
+      break;
+    case Whereabouts::NoAllocation:
+      return {.IsNoAllocation = true};
+    case Whereabouts::Moved:
+      return {Reason::Moved};
+    case Whereabouts::Gone:
+      return {Reason::CallGone};
+    case Whereabouts::NoLines:
+      return {.Doubt = Unchecked::NoLines};
+    case Whereabouts::Optimized:
+      return {.Doubt = Unchecked::Optimized};
+    }
+    return {};
+  }
+
+  /// A function that the target lacks may yet be in the program. The nearest
+  /// caller that the target has can tell.
+  Outcome outcomeOfAbsent(FrameCursor Absent) {
+    FrameCursor At = Absent;
+    bool AllStandard = true;
+    for (; At && !exists(At.frame().Function); ++At) {
+      FunctionId Id = At.frame().Function;
+      if (IsReplaced[Id] && AllStandard)
+        return {Reason::FunctionGone};
+      if (isImported(Id))
+        return {.Doubt = Unchecked::Outside};
+      AllStandard &= isStandard(Id);
+    }
+    if (!isInReach(*Absent))
+      return {.Doubt = Unchecked::Outside};
+    if (!At || Counterparts[At.frame().Function]->Listed)
+      return {Reason::FunctionGone};
+    Outcome Caller = outcomeOf(At);
+    if (Caller.Doubt != Unchecked::No)
+      return Caller;
+    // The optimizer removes a container that does not escape, and all its code.
+    if (AllStandard && Caller.Stale == Reason::CallGone)
+      return {.Doubt = Unchecked::Optimized};
+    return {Reason::FunctionGone};
+  }
+
+  const Build &Target;
+  const MatchedFrames &View;
+  const Profile &P;
+  CallFinder Finder;
+  Table<FunctionId, const BuildFunction *> Counterparts;
+  Table<FunctionId, uint8_t> IsReplaced;
+  Table<FunctionId, std::optional<bool>> IsStandard;
+  Table<FileId, uint8_t> HasFile;
+  Table<ModuleId, uint8_t> HasModule;
+  /// The target is known to be less than the whole program.
+  bool IsPartial = false;
+};
+} // namespace
+
+void checkAgainst(const Build &Target, ArrayRef<uint64_t> Replaced,
+                  const MatchedFrames &View,
+                  Table<ContextId, Ruling> &Rulings) {
+  Checker Check(Target, Replaced, View);
+  for (ContextId Id : Rulings.ids())
+    Check.check(Id, Rulings[Id]);
+}
+
+} // namespace memprof::detail

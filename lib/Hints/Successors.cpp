@@ -1,0 +1,264 @@
+#include "Hints/Successors.h"
+
+#include "Model/Names/Demangle.h"
+#include "Remap/RenameRules.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+
+#include <cstdlib>
+#include <set>
+
+namespace memprof::detail {
+
+namespace {
+/// Of ns::Class<int>::f<char>(): "ns::Class<int>" and "f".
+struct NameParts {
+  std::string Scope;
+  std::string Base;
+};
+} // namespace
+
+static std::string takeText(char *Text) {
+  std::string Copy = Text ? Text : "";
+  std::free(Text);
+  return Copy;
+}
+
+static NameParts partsOf(const std::string &Linkage) {
+  llvm::ItaniumPartialDemangler Parts;
+  // The first call bounds the work of the others.
+  if (!demangle(Linkage) || Parts.partialDemangle(Linkage.c_str()) ||
+      !Parts.isFunction())
+    return {};
+  return {takeText(Parts.getFunctionDeclContextName(nullptr, nullptr)),
+          takeText(Parts.getFunctionBaseName(nullptr, nullptr))};
+}
+
+/// The scopes in \p Scope, up to the first that has template arguments.
+static llvm::SmallVector<StringRef> scopesIn(StringRef Scope) {
+  llvm::SmallVector<StringRef> Names;
+  Scope
+      .take_while(
+          [](char C) { return llvm::isAlnum(C) || C == '_' || C == ':'; })
+      .split(Names, "::", -1, /*KeepEmpty=*/false);
+  return Names;
+}
+
+static std::string mangleScopes(ArrayRef<StringRef> Names) {
+  std::string Text;
+  for (StringRef Name : Names)
+    Text += Text.empty() && Name == "std" && Names.size() > 1
+                ? "St"
+                : formatStr("{0}{1}", Name.size(), Name);
+  bool IsNested = Names.size() > (Text.starts_with("St") ? 2 : 1);
+  return IsNested ? "N" + Text + "E" : Text;
+}
+
+/// The rule that turns one scope into the other, or nothing.
+static std::string ruleBetween(StringRef OldScope, StringRef NewScope) {
+  llvm::SmallVector<StringRef> Old = scopesIn(OldScope);
+  llvm::SmallVector<StringRef> New = scopesIn(NewScope);
+  while (Old.size() > 1 && New.size() > 1 && Old.back() == New.back()) {
+    Old.pop_back();
+    New.pop_back();
+  }
+  if (Old.empty() || New.empty() || Old == New)
+    return {};
+  return "name " + mangleScopes(Old) + " " + mangleScopes(New);
+}
+
+static std::optional<RenameRules> parseRule(StringRef Rule) {
+  return llvm::expectedToOptional(RenameRules::parse({Rule, "rule"}));
+}
+
+namespace {
+class Suggester {
+public:
+  Suggester(const MatchedFrames &View, const Build &Target)
+      : View(View), P(View.profile()), Target(Target) {}
+
+  Suggestions run() {
+    findLost();
+    if (Lost.empty())
+      return {};
+    for (const BuildFunction *F : Target.functions())
+      if (P.findFunction(F->Guid) == None<FunctionId>)
+        Newcomers.push_back(F);
+    suggestScopes();
+    suggestByCallers();
+    return std::move(Result);
+  }
+
+private:
+  struct Loss {
+    FunctionId Id;
+    NameParts Name;
+    /// Its calls, and the calls of it.
+    std::set<std::pair<uint32_t, uint32_t>> Places;
+    std::vector<const Frame *> Callers;
+  };
+
+  void findLost() {
+    Table<FunctionId, Loss *> LossOf(P.Functions.size(), nullptr);
+    Table<FunctionId, uint8_t> Exists;
+    for (const Function &F : P.Functions)
+      Exists.add(Target.find(F.Guid) != nullptr);
+    std::set<std::pair<FunctionId, const Frame *>> Noted;
+    for (ContextId Id : P.Contexts.ids())
+      for (FrameCursor At = View.framesOf(Id); At;) {
+        const Frame &F = At.frame();
+        ++At;
+        if (Exists[F.Function])
+          continue;
+        Loss *&L = LossOf[F.Function];
+        if (!L) {
+          const Function &Old = P.Functions[F.Function];
+          L = &(Lost[Old.Guid] = {F.Function, partsOf(Old.Name)});
+        }
+        L->Places.emplace(maskLineOffset(F.LineOffset), F.Column);
+        if (At && !At.followsGap() &&
+            Noted.emplace(F.Function, &At.frame()).second)
+          L->Callers.push_back(&At.frame());
+      }
+  }
+
+  void settle(uint64_t Old, const BuildFunction &New) {
+    Successors[Old] = &New;
+    Taken.insert(&New);
+    Result.Replaced.push_back(Old);
+  }
+
+  /// Whether \p F has a call at some place where \p L had one, if it can tell.
+  static bool hasLikeBody(const Loss &L, const BuildFunction &F) {
+    return !F.Placed || llvm::any_of(F.Calls, [&](const BuildCall &Call) {
+      return L.Places.contains({Call.LineOffset, Call.Column});
+    });
+  }
+
+  /// The successor has the same name in another namespace or class.
+  void suggestScopes() {
+    std::set<StringRef> Bases;
+    for (const auto &[Guid, L] : Lost)
+      Bases.insert(L.Name.Base);
+    std::map<std::string,
+             std::vector<std::pair<const BuildFunction *, std::string>>>
+        Namesakes;
+    for (const BuildFunction *F : Newcomers)
+      if (NameParts Name = partsOf(F->Name);
+          !Name.Base.empty() && Bases.contains(Name.Base))
+        Namesakes[Name.Base].emplace_back(F, Name.Scope);
+
+    for (const auto &[Guid, L] : Lost) {
+      if (Successors.contains(Guid) || Result.Rules.size() == MostScopeRules)
+        continue;
+      std::vector<std::string> Rules;
+      for (const auto &[F, Scope] : Namesakes[L.Name.Base])
+        if (std::string Rule = ruleBetween(L.Name.Scope, Scope);
+            !Rule.empty() && !Taken.contains(F) && hasLikeBody(L, *F) &&
+            !keepsScope(L.Name.Scope))
+          if (auto Parsed = parseRule(Rule);
+              Parsed && Parsed->keyOf(F->Name) &&
+              Parsed->keyOf(F->Name) == Parsed->keyOf(P.Functions[L.Id].Name))
+            Rules.push_back(Rule);
+      if (Rules.size() == 1)
+        adopt(Rules.front());
+    }
+  }
+
+  /// A scope was not renamed if the target still has a profiled function of it.
+  bool keepsScope(StringRef Scope) {
+    if (!Kept) {
+      Kept.emplace();
+      for (const Function &F : P.Functions)
+        if (Target.has(F.Guid))
+          Kept->insert(llvm::join(scopesIn(partsOf(F.Name).Scope), "::"));
+    }
+    return Kept->contains(llvm::join(scopesIn(Scope), "::"));
+  }
+
+  /// The rule also renames what has the scope in its arguments.
+  void adopt(const std::string &Rule) {
+    std::optional<RenameRules> Parsed = parseRule(Rule);
+    if (!Parsed)
+      return;
+    Result.Rules.push_back(Rule);
+    std::multimap<RenameRules::Key, const BuildFunction *> ByKey;
+    for (const BuildFunction *F : Newcomers)
+      if (RenameRules::Key Key = Parsed->keyOf(F->Name))
+        ByKey.emplace(Key, F);
+    for (const auto &[Guid, L] : Lost)
+      if (RenameRules::Key Key = Parsed->keyOf(P.Functions[L.Id].Name);
+          ByKey.count(Key) == 1 && !Successors.contains(Guid))
+        settle(Guid, *ByKey.find(Key)->second);
+  }
+
+  /// The one new function that is called where \p L was, and has its calls.
+  const BuildFunction *findByCallers(const Loss &L) const {
+    std::set<const BuildFunction *> Candidates;
+    for (const Frame *Caller : L.Callers) {
+      uint64_t Guid = P.Functions[Caller->Function].Guid;
+      auto Renamed = Successors.find(Guid);
+      const BuildFunction *In =
+          Renamed == Successors.end() ? Target.find(Guid) : Renamed->second;
+      if (!In)
+        continue;
+      for (const BuildCall &Call : In->Calls)
+        if (const BuildFunction *F = Target.find(Call.Callee);
+            F && F->Placed && Call.Column == Caller->Column &&
+            Call.LineOffset == maskLineOffset(Caller->LineOffset) &&
+            P.findFunction(F->Guid) == None<FunctionId> && hasLikeBody(L, *F))
+          Candidates.insert(F);
+    }
+    return Candidates.size() == 1 && !Taken.contains(*Candidates.begin())
+               ? *Candidates.begin()
+               : nullptr;
+  }
+
+  /// Each successor may lead to those of its callees.
+  void suggestByCallers() {
+    for (bool Found = true; std::exchange(Found, false);)
+      for (const auto &[Guid, L] : Lost) {
+        const BuildFunction *New =
+            Successors.contains(Guid) ? nullptr : findByCallers(L);
+        if (!New)
+          continue;
+        Found = true;
+        settle(Guid, *New);
+        Result.Rules.push_back(spell(Guid, P.Functions[L.Id].Name) + " " +
+                               spell(New->Guid, New->Name));
+      }
+  }
+
+  /// As a remapping file can hold it.
+  static std::string spell(uint64_t Guid, StringRef Name) {
+    bool IsPlain = !Name.empty() && llvm::all_of(Name, [](char C) {
+      return llvm::isAlnum(C) || StringRef("_.$").contains(C);
+    });
+    return IsPlain && !llvm::isDigit(Name[0]) &&
+                   !llvm::is_contained({"name", "type", "encoding"}, Name)
+               ? Name.str()
+               : formatStr("{0:x}", Guid);
+  }
+
+  /// Each costs a pass over the target's names.
+  static constexpr size_t MostScopeRules = 16;
+
+  const MatchedFrames &View;
+  const Profile &P;
+  const Build &Target;
+  std::map<uint64_t, Loss> Lost;
+  /// The target's functions that the profile does not have.
+  std::vector<const BuildFunction *> Newcomers;
+  std::optional<std::set<std::string>> Kept;
+  std::map<uint64_t, const BuildFunction *> Successors;
+  std::set<const BuildFunction *> Taken;
+  Suggestions Result;
+};
+} // namespace
+
+Suggestions suggestRules(const MatchedFrames &View, const Build &Target) {
+  return Suggester(View, Target).run();
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,71 @@
+// The hint that clang will give to each context, or why it will give none.
+#pragma once
+
+#include "Hints/Detours.h"
+#include "Hints/MatchedFrames.h"
+#include "Model/Classify.h"
+
+namespace memprof::detail {
+
+/// From the best news to the worst.
+enum class Verdict : uint8_t {
+  Cold,
+  NotCold,
+  Hot,
+  Cloning,     ///< Cold, and hinted only if LTO clones its callers.
+  Indistinct,  ///< Cold, but clang cannot tell it from one that is not.
+  Malloc,      ///< Not operator new.
+  NoDebugInfo, ///< The allocation call has no frame that clang can match.
+  Stale,       ///< The target has lost a frame that the hint needs.
+};
+inline constexpr size_t VerdictCount = static_cast<size_t>(Verdict::Stale) + 1;
+
+/// "cold", "no-debug-info".
+StringRef nameOf(Verdict Is);
+
+/// What lies behind a verdict.
+enum class Reason : uint8_t {
+  None,
+  // Cloning
+  BrokenPath,  ///< A caller on the way is one that clang cannot match.
+  OtherModule, ///< Or is in another executable or library.
+  // Indistinct
+  CutShort,
+  EndsEarly,
+  Recursion,
+  SameFrames,
+  // NoDebugInfo
+  Foreign,      ///< The call is in code without DWARF.
+  Detour,       ///< Or in a function that left no frame.
+  NoStartLines, ///< -gmlt without -fdebug-info-for-profiling.
+  MergedCall,
+  // Stale
+  Moved,
+  CallGone,
+  FunctionGone,
+};
+
+/// Why a target cannot tell whether a hint is stale.
+enum class Unchecked : uint8_t { No, Optimized, NoLines, Outside };
+
+/// In a few words that can follow the name of the verdict.
+StringRef meaningOf(Verdict Is, Reason Why = Reason::None);
+StringRef meaningOf(Unchecked Doubt);
+
+struct Ruling {
+  Verdict Is = Verdict::NotCold;
+  Reason Why = Reason::None;
+  /// For Cloning, the caller at which it parts from the contexts that are not
+  /// cold. For Stale, the frame that was lost.
+  FrameRef At;
+  /// How many of the frames that clang sees the hint depends on.
+  uint32_t Frames = 0;
+  Unchecked Doubt = Unchecked::No;
+};
+
+/// Judges the contexts as `merge` would hand them to clang. Nothing is stale.
+Table<ContextId, Ruling> judgeContexts(const MatchedFrames &View,
+                                       const Thresholds &Limits,
+                                       const Detours &Indirect);
+
+} // namespace memprof::detail

@@ -1,0 +1,45 @@
+#include "Remap/Naming.h"
+
+#include "Target/FunctionList.h"
+
+namespace memprof::detail {
+
+Expected<OldNames> OldNames::read(Binaries &Bins, Diagnostics &Diag) {
+  OldNames Self;
+  for (const std::shared_ptr<ElfFile> &File : Bins.finder().named()) {
+    Expected<std::vector<FunctionName>> Names = functionsOf(File, Bins, Diag);
+    if (!Names)
+      return Names.takeError();
+    for (FunctionName &Each : *Names)
+      Self.Functions.push_back({Each.Guid, std::move(Each.Name),
+                                static_cast<ModuleId>(Self.Homes.size())});
+    Self.Homes.push_back({.Key = {File->BuildId}, .Path = File->Path});
+  }
+  return Self;
+}
+
+std::vector<std::string> OldNames::apply(Profile &P) const {
+  Table<ModuleId, ModuleId> InProfile;
+  for (const Module &Home : Homes) {
+    auto Known = std::ranges::find(P.Modules, Home.Path, &Module::Path);
+    InProfile.add(Known != P.Modules.end()
+                      ? static_cast<ModuleId>(Known - P.Modules.begin())
+                      : P.Modules.add(Home));
+  }
+  Table<ModuleId, bool> Used(Homes.size());
+  for (const Function &Old : Functions) {
+    FunctionId Id = P.findFunction(Old.Guid);
+    if (Id == None<FunctionId>)
+      continue;
+    Used[Old.Home] = true;
+    if (P.Functions[Id].Name.empty())
+      P.Functions[Id] = {Old.Guid, Old.Name, InProfile[Old.Home]};
+  }
+  std::vector<std::string> Unused;
+  for (ModuleId Index : Used.ids())
+    if (!Used[Index])
+      Unused.push_back(Homes[indexOf(Index)].Path);
+  return Unused;
+}
+
+} // namespace memprof::detail

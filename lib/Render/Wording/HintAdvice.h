@@ -1,0 +1,34 @@
+// What to do about the cold bytes, or about there being none.
+#pragma once
+
+#include "Analysis/Hints/Hints.h"
+
+namespace memprof::detail {
+
+/// The cold bytes of one verdict.
+struct Outlook {
+  Verdict Is;
+  uint64_t Bytes;
+  /// "hinted directly".
+  StringRef Title;
+  /// Sentences without their last full stops, so that flags can be copied.
+  std::vector<Message> Advice;
+};
+
+struct HintAdvice {
+  /// "1.30 MiB of 3.31 MiB (39.3%) is cold, and ...".
+  std::string Headline;
+  /// One for each verdict that has cold bytes.
+  std::vector<Outlook> Outlooks;
+  /// If nothing is cold: why, and what other thresholds would give.
+  std::vector<Message> WhyNoneIsCold;
+  /// What was assumed or could not be checked. Sentences without full stops.
+  std::vector<Message> Notes;
+  /// Lines for a remapping file.
+  std::vector<std::string> Rules;
+};
+
+HintAdvice adviseOnHints(const Report &R, const HintTable &Hints,
+                         bool HasTarget, std::vector<std::string> Rules);
+
+} // namespace memprof::detail

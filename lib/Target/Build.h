@@ -1,0 +1,87 @@
+// What is known of another build: its functions, and where they make calls.
+#pragma once
+
+#include "Support/HashIndex.h"
+#include "Target/FunctionName.h"
+
+#include "llvm/ADT/StringSet.h"
+
+#include <deque>
+
+namespace memprof::detail {
+
+// Two callees that are no function's GUID.
+inline constexpr uint64_t UnknownCallee = 0;
+inline constexpr uint64_t OperatorNewCallee = 1;
+
+/// OperatorNewCallee, or the GUID under which clang matches \p Name.
+uint64_t calleeNamed(StringRef Name);
+
+struct BuildCall {
+  enum Kind : uint8_t {
+    Made,
+    /// A tail call that may be folded into a branch, and have its position.
+    Jumped,
+    Inlined,
+    /// Some instruction. Not all DWARF says which ones are calls.
+    Possible,
+  };
+  /// The offset of a call that the optimizer has merged with another.
+  static constexpr uint32_t NoLine = UINT32_MAX;
+
+  uint32_t LineOffset = 0; ///< Masked, as clang does.
+  uint32_t Column = 0;
+  Kind Is = Made;
+  uint64_t Callee = UnknownCallee;
+  auto operator<=>(const BuildCall &) const = default;
+};
+
+struct BuildFunction : FunctionName {
+  void addCall(uint32_t Start, uint32_t Line, uint32_t Column,
+               BuildCall::Kind Is, uint64_t Callee = UnknownCallee);
+
+  /// Defined, inlined or listed. If not, the build only refers to it.
+  bool Exists = false;
+  bool Listed = false;
+  /// Debug info says where its calls are.
+  bool Placed = false;
+  /// Some copy is not inlined, so no caller's arguments have pruned its calls.
+  bool Whole = false;
+  uint32_t StartLine = 0;
+  /// Of all its copies. Sorted once the build is finished.
+  std::vector<BuildCall> Calls;
+};
+
+class Build {
+public:
+  /// The function that clang matches under the name, added if new. References
+  /// stay valid.
+  BuildFunction &named(StringRef Name);
+  BuildFunction &entryOf(const FunctionName &Name);
+  void add(Build Other);
+  /// Once all is added.
+  void finish();
+
+  /// Null if the build has never heard of it.
+  const BuildFunction *find(uint64_t Guid) const;
+  bool has(uint64_t Guid) const {
+    const BuildFunction *F = find(Guid);
+    return F && F->Exists;
+  }
+  /// Those that exist, by GUID.
+  std::vector<const BuildFunction *> functions() const;
+
+  /// The file names, without directories, of its sources and binaries.
+  llvm::StringSet<> FileNames;
+  /// Its debug info tells of calls of operator new. Before clang 22, or
+  /// without optimization, it leaves out those and most others.
+  bool DescribesCalls = false;
+
+private:
+  void returnRegion(BuildFunction &Region);
+
+  KeyTable<> Guids;
+  std::deque<BuildFunction> Functions;
+};
+
+} // namespace memprof::detail

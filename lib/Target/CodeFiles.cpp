@@ -1,0 +1,166 @@
+#include "Target/CodeFiles.h"
+
+#include "Support/CrashGuard.h"
+#include "Support/InputLog.h"
+#include "Support/Text.h"
+#include "Target/Bitcode.h"
+
+#include "llvm/Object/Archive.h"
+#include "llvm/Support/FileSystem.h"
+
+#include <set>
+
+namespace fs = llvm::sys::fs;
+
+namespace memprof::detail {
+
+static bool isArchive(StringRef Bytes) {
+  return Bytes.starts_with(llvm::object::ArchiveMagic) ||
+         Bytes.starts_with(llvm::object::ThinArchiveMagic);
+}
+
+static bool isObject(StringRef Bytes) {
+  return isElf(Bytes) || isBitcode(Bytes);
+}
+
+static Error visitObject(StringRef Path, FileBytes Bytes,
+                         const CodeVisitor &Visit) {
+  if (isBitcode(Bytes->getBuffer()))
+    return Visit.Bitcode({Bytes->getBuffer(), Path});
+  auto File = ElfFile::create(Path, std::move(Bytes));
+  return File ? Visit.Elf(*File) : File.takeError();
+}
+
+namespace {
+struct Member {
+  /// In a thin archive, its path.
+  std::string Name;
+  std::optional<StringRef> Bytes;
+};
+} // namespace
+
+static Error listMembers(llvm::MemoryBufferRef File,
+                         std::vector<Member> &Members) {
+  auto Archive = llvm::object::Archive::create(File);
+  if (!Archive)
+    return Archive.takeError();
+  bool IsThin = (*Archive)->isThin();
+  auto Add = [&](const llvm::object::Archive::Child &Child) -> Error {
+    Member &New = Members.emplace_back();
+    if (IsThin)
+      return Child.getFullName().moveInto(New.Name);
+    if (Error Failure = Child.getName().moveInto(New.Name))
+      return Failure;
+    return Child.getBuffer().moveInto(New.Bytes);
+  };
+  Error Unread = Error::success();
+  for (const auto &Child : (*Archive)->children(Unread))
+    if (Error Failure = Add(Child))
+      return Failure;
+  return Unread;
+}
+
+static Expected<FileBytes> readMember(const Member &Each, StringRef Name) {
+  // A copy, since an archive does not align its members.
+  if (Each.Bytes)
+    return llvm::MemoryBuffer::getMemBufferCopy(*Each.Bytes, Name);
+  if (!fs::is_regular_file(Each.Name))
+    return fail("{0}: this member of a thin archive is missing", Name);
+  return readFile(Each.Name);
+}
+
+static Error visitArchive(StringRef Path, StringRef Bytes,
+                          const CodeVisitor &Visit, Diagnostics &Diag) {
+  std::vector<Member> Members;
+  if (Error Failure = guardAgainstFaults(Path, Bytes.size(), [&] {
+        return listMembers({Bytes, Path}, Members);
+      }))
+    return fail("{0}: cannot read the archive: {1}", Path,
+                printable(llvm::toString(std::move(Failure))));
+
+  std::vector<std::string> Others;
+  for (const Member &Each : Members) {
+    std::string Name = formatStr("{0}({1})", Path, printable(Each.Name));
+    if (Each.Bytes && Each.Bytes->end() > Bytes.end())
+      return fail("{0}: the archive ends within this member", Name);
+    Expected<FileBytes> Content = readMember(Each, Name);
+    if (!Content)
+      return Content.takeError();
+    if (!isObject((*Content)->getBuffer()))
+      Others.push_back(printable(Each.Name));
+    else if (Error Failure = visitObject(Name, std::move(*Content), Visit))
+      return Failure;
+  }
+  if (!Others.empty())
+    Diag.warning(formatStr("{0}: passed over what is neither ELF nor bitcode: "
+                           "{1}",
+                           Path, listOf(Others)));
+  return Error::success();
+}
+
+static bool isCode(StringRef Bytes) {
+  return isObject(Bytes) || isArchive(Bytes);
+}
+
+static Error visitFile(StringRef Path, FileBytes Bytes,
+                       const CodeVisitor &Visit, Diagnostics &Diag) {
+  if (isArchive(Bytes->getBuffer()))
+    return visitArchive(Path, Bytes->getBuffer(), Visit, Diag);
+  return visitObject(Path, std::move(Bytes), Visit);
+}
+
+static Error visitDirectory(StringRef Root, const CodeVisitor &Visit,
+                            Diagnostics &Diag) {
+  bool HasCode = false;
+  std::set<fs::UniqueID> Seen;
+  for (std::vector<std::string> Pending = {Root.str()}; !Pending.empty();) {
+    std::string Path = std::move(Pending.back());
+    Pending.pop_back();
+    fs::file_status Status;
+    if (std::error_code Cause = fs::status(Path, Status)) {
+      Diag.warning(formatStr("{0}: passed over: {1}", Path, Cause.message()));
+      continue;
+    }
+    if (!Seen.insert(Status.getUniqueID()).second)
+      continue;
+    if (fs::is_directory(Status)) {
+      Expected<std::vector<std::string>> Entries = listDirectory(Path);
+      if (!Entries)
+        return Entries.takeError();
+      Pending.insert(Pending.end(), Entries->rbegin(), Entries->rend());
+    }
+    if (!fs::is_regular_file(Status))
+      continue;
+    Expected<FileBytes> Bytes = readFile(Path);
+    if (!Bytes)
+      return Bytes.takeError();
+    if (!isCode((*Bytes)->getBuffer())) {
+      forgetInput(Path);
+      continue;
+    }
+    HasCode = true;
+    if (Error Failure = visitFile(Path, std::move(*Bytes), Visit, Diag))
+      return Failure;
+  }
+  return HasCode ? Error::success()
+                 : fail("{0}: the directory holds no binary, object file, "
+                        "bitcode or archive",
+                        Root);
+}
+
+Error visitCode(StringRef Path, const CodeVisitor &Visit, Diagnostics &Diag) {
+  if (fs::is_directory(Path))
+    return visitDirectory(Path, Visit, Diag);
+  Expected<FileBytes> Bytes = readFile(Path);
+  if (!Bytes)
+    return Bytes.takeError();
+  if (isCode((*Bytes)->getBuffer()))
+    return visitFile(Path, std::move(*Bytes), Visit, Diag);
+  Expected<std::vector<FunctionName>> Names = parseNameList(**Bytes);
+  if (!Names)
+    return Names.takeError();
+  Visit.List(std::move(*Names));
+  return Error::success();
+}
+
+} // namespace memprof::detail

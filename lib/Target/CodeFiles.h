@@ -1,0 +1,21 @@
+// The files behind a path that names code.
+#pragma once
+
+#include "Binary/ElfFile.h"
+#include "Support/Diagnostics.h"
+#include "Target/FunctionName.h"
+
+namespace memprof::detail {
+
+struct CodeVisitor {
+  llvm::function_ref<Error(const std::shared_ptr<ElfFile> &)> Elf;
+  llvm::function_ref<Error(llvm::MemoryBufferRef)> Bitcode;
+  llvm::function_ref<void(std::vector<FunctionName>)> List;
+};
+
+/// \p Path is a binary, an object file, bitcode, an archive, a list of names or
+/// a directory. In a directory, at any depth, whatever is no code is passed
+/// over, and that includes lists.
+Error visitCode(StringRef Path, const CodeVisitor &Visit, Diagnostics &Diag);
+
+} // namespace memprof::detail

@@ -1,0 +1,230 @@
+#include "Target/ElfCalls.h"
+
+#include "Binary/FunctionSymbols.h"
+#include "Dwarf/DwarfLines.h"
+#include "Dwarf/DwarfWalk.h"
+#include "Target/ElfNames.h"
+
+#include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Support/Path.h"
+
+namespace dwarf = llvm::dwarf;
+
+namespace memprof::detail {
+
+namespace {
+/// Gives each row of a unit's line table to the innermost function around it.
+class UnitReader {
+public:
+  explicit UnitReader(DwarfFile &File)
+      : File(File), IsLinked(File.isLinked()) {}
+
+  /// \p Entries is \p Unit, or its split half.
+  void read(llvm::DWARFUnit &Unit, llvm::DWARFUnit &Entries) {
+    DwarfEntry Root = DwarfEntry::rootOf(File, Entries);
+    Found.FileNames.insert(
+        llvm::sys::path::filename(Root.string(dwarf::DW_AT_name)));
+    // GCC gives calls other columns than clang does.
+    Usable = !Root.string(dwarf::DW_AT_producer).starts_with("GNU ");
+    readEntries(Entries);
+    Usable &= llvm::any_of(Scopes, [](const Scope &S) { return S.Start; });
+    if (!Usable)
+      return;
+    readRows(Unit);
+    for (const Scope &S : Scopes) {
+      S.Function->Placed = true;
+      S.Function->Whole |= S.IsWhole;
+    }
+    for (const Extent &Range : Extents)
+      for (auto It =
+               std::ranges::lower_bound(Points, Range.Begin, {}, &Point::Where);
+           It != Points.end() && It->Where < Range.End; ++It) {
+        It->In = Range.In;
+        // A jump that ends its function is no branch.
+        if (It->Is == BuildCall::Jumped && Scopes[Range.In].IsWhole &&
+            It->RowEnd >= Range.End.second)
+          It->Is = BuildCall::Made;
+      }
+    for (const std::vector<Point> *List : {&Points, &Inlinings})
+      for (const Point &At : *List)
+        if (At.In != None<uint32_t>)
+          Scopes[At.In].Function->addCall(Scopes[At.In].Start, At.Line,
+                                          At.Column, At.Is, At.Callee);
+  }
+
+  Build Found;
+  bool Usable = false;
+
+private:
+  /// A section and an address. In an object file, each section starts at 0.
+  using Place = std::pair<uint64_t, uint64_t>;
+  struct Scope {
+    BuildFunction *Function;
+    uint32_t Start;
+    bool IsWhole;
+  };
+  struct Extent {
+    Place Begin;
+    Place End;
+    uint32_t In;
+  };
+  struct Point {
+    Place Where;
+    uint32_t Line = 0;
+    uint32_t Column = 0;
+    BuildCall::Kind Is = BuildCall::Made;
+    uint64_t Callee = UnknownCallee;
+    uint64_t RowEnd = 0;
+    uint32_t In = None<uint32_t>;
+  };
+
+  Place placeOf(uint64_t Section, uint64_t Address) const {
+    return {IsLinked ? 0 : Section, Address};
+  }
+
+  void readEntries(llvm::DWARFUnit &Unit) {
+    // The functions around the current entry: their depths and their scopes.
+    std::vector<std::pair<size_t, uint32_t>> Open;
+    FunctionWalker Walker(File, Unit, FunctionWalker::Calls);
+    while (const FunctionWalker::Shape *Shape = Walker.next()) {
+      while (!Open.empty() && Open.back().first >= Walker.shallowest())
+        Open.pop_back();
+      if (Shape->IsDeclaration)
+        continue;
+      if (!Shape->IsSubprogram && !Shape->IsInlinedCall) {
+        readCallSite(Walker.entry());
+        continue;
+      }
+      DwarfEntry Entry = Walker.entry();
+      uint32_t Entered = enter(Entry, Shape->IsSubprogram);
+      if (Shape->IsInlinedCall && !Open.empty())
+        Inlinings.push_back(
+            {.Line = static_cast<uint32_t>(
+                 Entry.number(dwarf::DW_AT_call_line).value_or(0)),
+             .Column = static_cast<uint32_t>(
+                 Entry.number(dwarf::DW_AT_call_column).value_or(0)),
+             .Is = BuildCall::Inlined,
+             .Callee = Scopes[Entered].Function->Guid,
+             .In = Open.back().second});
+      if (Shape->HasChildren)
+        Open.emplace_back(Walker.depth(), Entered);
+    }
+  }
+
+  uint32_t enter(const DwarfEntry &Entry, bool IsSubprogram) {
+    DwarfFunction Source = describeFunction(Entry);
+    BuildFunction *&F = Functions[Source.Name.data()];
+    if (!F)
+      F = &Found.named(Source.Name);
+    F->Exists = true;
+    auto Id = static_cast<uint32_t>(Scopes.size());
+    llvm::DWARFAddressRangesVector Ranges = Entry.ranges();
+    for (const llvm::DWARFAddressRange &Range : Ranges)
+      Extents.push_back({placeOf(Range.SectionIndex, Range.LowPC),
+                         placeOf(Range.SectionIndex, Range.HighPC), Id});
+    Scopes.push_back({F, Source.Line, IsSubprogram && !Ranges.empty()});
+    return Id;
+  }
+
+  void readCallSite(const DwarfEntry &Site) {
+    auto Own = dwarf::toSectionedAddress(Site.find(dwarf::DW_AT_call_pc));
+    auto Return = dwarf::toSectionedAddress(
+        Site.find({dwarf::DW_AT_call_return_pc, dwarf::DW_AT_low_pc}));
+    if (!Own && !Return)
+      return;
+    StringRef Name =
+        describeFunction(Site.follow({dwarf::DW_AT_call_origin,
+                                      dwarf::DW_AT_abstract_origin}))
+            .Name;
+    auto [It, IsNew] = Callees.try_emplace(Name.data());
+    if (IsNew)
+      It->second = calleeNamed(Name);
+    Found.DescribesCalls |= Usable && It->second == OperatorNewCallee;
+    Sites.push_back(
+        {.Where = Own ? placeOf(Own->SectionIndex, Own->Address)
+                      : placeOf(Return->SectionIndex, Return->Address - 1),
+         .Is = Site.find(
+                   {dwarf::DW_AT_call_tail_call, dwarf::DW_AT_GNU_tail_call})
+                   ? BuildCall::Jumped
+                   : BuildCall::Made,
+         .Callee = It->second});
+  }
+
+  void readRows(llvm::DWARFUnit &Unit) {
+    std::ranges::sort(Sites, {}, &Point::Where);
+    llvm::DWARFDebugLine::LineTable Table = readLineTable(File, Unit);
+    bool Starts = true;
+    bool Discarded = false;
+    for (size_t I = 0; I + 1 < Table.Rows.size(); ++I) {
+      const llvm::DWARFDebugLine::Row &Row = Table.Rows[I];
+      if (std::exchange(Starts, Row.EndSequence))
+        Discarded = IsLinked && isDiscarded(Row.Address.Address);
+      Place Begin = placeOf(Row.Address.SectionIndex, Row.Address.Address);
+      Place End = {Begin.first, Table.Rows[I + 1].Address.Address};
+      if (Row.EndSequence || Discarded || Begin >= End)
+        continue;
+      Points.push_back({Begin, Row.Line, Row.Column, BuildCall::Possible});
+      // Folded functions share addresses, but rows that overlap much are junk.
+      for (auto It = std::ranges::lower_bound(Sites, Begin, {}, &Point::Where);
+           It != Sites.end() && It->Where < End &&
+           Points.size() < 4 * (Table.Rows.size() + Sites.size());
+           ++It)
+        Points.push_back(
+            {It->Where, Row.Line, Row.Column, It->Is, It->Callee, End.second});
+    }
+    std::ranges::sort(Points, {}, &Point::Where);
+  }
+
+  DwarfFile &File;
+  bool IsLinked;
+  // By the address of a name in the file, which saves hashing it again.
+  llvm::DenseMap<const char *, BuildFunction *> Functions;
+  llvm::DenseMap<const char *, uint64_t> Callees;
+  std::vector<Scope> Scopes;
+  /// A scope's come after those of the scopes around it.
+  std::vector<Extent> Extents;
+  std::vector<Point> Sites;
+  std::vector<Point> Inlinings;
+  std::vector<Point> Points;
+};
+} // namespace
+
+static void readImports(const ElfFile &File, Build &Into) {
+  for (const auto &Symbols :
+       {File.object().symbols(), File.object().getDynamicSymbolIterators()})
+    for (const llvm::object::ELFSymbolRef &Symbol : Symbols)
+      if (llvm::expectedToOptional(Symbol.getFlags()).value_or(0) &
+          llvm::object::SymbolRef::SF_Undefined)
+        if (auto Name = llvm::expectedToOptional(Symbol.getName()))
+          Into.named(Name->split('@').first);
+}
+
+Expected<bool> readElfCalls(const std::shared_ptr<ElfFile> &File,
+                            Binaries &Bins, Build &Into) {
+  ModuleFiles Files = Bins.filesOf(File);
+  bool HasCode = false;
+  forEachFunctionSymbol(*Files.Debug, [&](const FunctionSymbol &Symbol) {
+    HasCode = Into.named(Symbol.Name).Exists = true;
+  });
+  readImports(*File, Into);
+  Into.FileNames.insert(llvm::sys::path::filename(File->Path));
+
+  bool IsLinked = !File->object().isRelocatableObject();
+  bool Usable = false;
+  std::mutex Lock;
+  DwarfFile &Dwarf = Bins.dwarfOf(Files);
+  if (Error Failure =
+          forEachUnit(Dwarf, Bins.threads(),
+                      [&](llvm::DWARFUnit &Unit, llvm::DWARFUnit &Entries) {
+                        UnitReader Reader(Dwarf);
+                        Reader.read(Unit, Entries);
+                        std::scoped_lock Guard(Lock);
+                        Usable |= Reader.Usable;
+                        Into.add(std::move(Reader.Found));
+                      }))
+    return Failure;
+  Bins.release(Files);
+  return Usable || !(HasCode || IsLinked);
+}
+
+} // namespace memprof::detail

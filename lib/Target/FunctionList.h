@@ -1,0 +1,23 @@
+// The functions of another build, from whatever names them.
+#pragma once
+
+#include "Dwarf/Binaries.h"
+#include "Target/Build.h"
+
+namespace memprof::detail {
+
+/// The functions defined or inlined in \p File.
+Expected<std::vector<FunctionName>>
+functionsOf(const std::shared_ptr<ElfFile> &File, Binaries &Bins,
+            Diagnostics &Diag);
+
+/// Each path is a binary, an object file, bitcode, an archive, a directory of
+/// those or a list of names.
+Expected<std::vector<FunctionName>>
+readFunctions(ArrayRef<std::string> Paths, Binaries &Bins, Diagnostics &Diag);
+
+/// The same, with the functions' calls.
+Expected<Build> readBuild(ArrayRef<std::string> Paths, Binaries &Bins,
+                          Diagnostics &Diag);
+
+} // namespace memprof::detail

@@ -1,0 +1,67 @@
+#include "Target/Placing.h"
+
+#include "Dwarf/DwarfLines.h"
+#include "Dwarf/DwarfWalk.h"
+#include "Dwarf/SourceChecksums.h"
+#include "Model/Guid.h"
+#include "Target/ElfNames.h"
+
+#include <map>
+#include <set>
+
+namespace memprof::detail {
+
+/// The files and lines at which functions of each name start.
+using Starts = std::map<FunctionId, std::set<std::pair<std::string, uint32_t>>>;
+
+static Error findStarts(const Profile &P, DwarfFile &Dwarf, unsigned Threads,
+                        Starts &Found) {
+  std::mutex Lock;
+  auto Read = [&](llvm::DWARFUnit &, llvm::DWARFUnit &Entries) {
+    std::map<llvm::DWARFUnit *, LineHeader> Headers;
+    FunctionWalker Walker(Dwarf, Entries);
+    while (const FunctionWalker::Shape *Entry = Walker.next()) {
+      if (!Entry->IsSubprogram || Entry->IsDeclaration)
+        continue;
+      DwarfFunction F = describeFunction(Walker.entry());
+      FunctionId Id = P.findFunction(guidOf(F.Name));
+      if (Id == None<FunctionId> || !F.Line || !F.FileUnit)
+        continue;
+      auto [It, IsNew] = Headers.try_emplace(F.FileUnit);
+      if (IsNew)
+        It->second = readLineHeader(Dwarf, *F.FileUnit);
+      std::string Path = filePath(Dwarf, *F.FileUnit, It->second, F.File);
+      std::scoped_lock Guard(Lock);
+      if (!Path.empty())
+        Found[Id].emplace(withoutDots(Path), F.Line);
+    }
+  };
+  return forEachUnit(Dwarf, Threads, Read);
+}
+
+Error placeInSources(Profile &P, Binaries &Bins) {
+  if (!std::ranges::count(P.Locations, Origin::Record, &Location::From))
+    return Error::success();
+  Starts Found;
+  for (const std::shared_ptr<ElfFile> &File : Bins.finder().named())
+    if (Error Failure = findStarts(P, Bins.dwarfOf(Bins.filesOf(File)),
+                                   Bins.threads(), Found))
+      return Failure;
+  for (const Location &Place : P.Locations) {
+    if (Place.From != Origin::Record)
+      continue;
+    for (Frame &F : llvm::MutableArrayRef(P.Frames).slice(Place.FirstFrame,
+                                                          Place.FrameCount)) {
+      auto It = Found.find(F.Function);
+      if (It == Found.end() || It->second.size() != 1)
+        continue;
+      const auto &[Path, Start] = *It->second.begin();
+      F.File = P.internFile(Path);
+      F.Line =
+          std::max<int64_t>(int64_t{Start} + signedLineOffset(F.LineOffset), 0);
+    }
+  }
+  return Error::success();
+}
+
+} // namespace memprof::detail
