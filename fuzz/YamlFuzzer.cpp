@@ -13,12 +13,12 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   StringRef Name =
       StringRef(reinterpret_cast<const char *>(Data), Size).take_back(12);
   std::string Read;
-  Error Failure = parseYaml("name", "Name: " + yamlScalar(Name) + "\n",
-                            [&](StringRef, const YamlNode &Document) {
-                              Read = Document["Name"].text();
-                              return true;
-                            });
-  require(!llvm::errorToBool(std::move(Failure)), "any name makes valid YAML");
+  Error Err = parseYaml("name", "Name: " + yamlScalar(Name) + "\n",
+                        [&](StringRef, const YamlNode &Document) {
+                          Read = Document["Name"].text();
+                          return true;
+                        });
+  require(!llvm::errorToBool(std::move(Err)), "any name makes valid YAML");
   require(Read == Name || !llvm::json::isUTF8(Name), "a name reads back");
 
   require(compareYamlReadings({reinterpret_cast<const char *>(Data), Size}) !=

@@ -44,9 +44,9 @@ struct HeapProfile::State {
       return {std::nullopt, "a full view has frames that clang cannot match, "
                             "so it cannot be written as a profile"};
     MessageList Diag;
-    if (Error Failure = writeFile(
+    if (Error Err = writeFile(
             Path, [&](OutputFile &Out) { return Write(*P, Out, Diag); }))
-      return failure<std::vector<std::string>>(std::move(Failure));
+      return failure<std::vector<std::string>>(std::move(Err));
     return std::move(Diag.Texts);
   }
 
@@ -65,9 +65,9 @@ Result<HeapProfile> HeapProfile::load(const HeapProfileOptions &Options) {
   for (const std::string &Path : Options.Paths)
     Load.Inputs.push_back({Path});
   for (const std::string &Name : Options.Functions)
-    if (Error Failure = FunctionName::parse(Name).moveInto(
+    if (Error Err = FunctionName::parse(Name).moveInto(
             Load.Edit.Functions.emplace_back()))
-      return failure<HeapProfile>(std::move(Failure));
+      return failure<HeapProfile>(std::move(Err));
 
   MessageList Diag;
   unsigned Threads = threadCount(Options.Threads);

@@ -103,15 +103,15 @@ Result<uint64_t> RawFile::write(const std::string &Path) const {
         fail("cannot write {0}: a raw profile needs a dump", Path));
   std::string Bytes;
   for (auto [Index, Dump] : llvm::enumerate(Dumps))
-    if (Error Failure = append(Dump, Bytes))
+    if (Error Err = append(Dump, Bytes))
       return detail::failure<uint64_t>(detail::inFile(
           detail::formatStr("cannot write {0}: dump {1}", Path, Index),
-          std::move(Failure)));
-  if (Error Failure = detail::writeFile(Path, [&](detail::OutputFile &Out) {
+          std::move(Err)));
+  if (Error Err = detail::writeFile(Path, [&](detail::OutputFile &Out) {
         Out << Bytes;
         return Error::success();
       }))
-    return detail::failure<uint64_t>(std::move(Failure));
+    return detail::failure<uint64_t>(std::move(Err));
   return Bytes.size();
 }
 

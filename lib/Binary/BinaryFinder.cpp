@@ -24,8 +24,8 @@ BinaryFinder::create(const SearchOptions &Options, unsigned Threads,
                      Diagnostics &Diag) {
   std::unique_ptr<Debuginfod> Servers;
   if (Options.UseDebuginfod)
-    if (Error Failure = Debuginfod::connect().moveInto(Servers))
-      return Failure;
+    if (Error Err = Debuginfod::connect().moveInto(Servers))
+      return Err;
   std::unique_ptr<BinaryFinder> Self(
       new BinaryFinder(Options, std::move(Servers), Threads, Diag));
   for (const std::string &Path : Options.Binaries) {
@@ -146,7 +146,7 @@ bool BinaryFinder::cameWithMachine(const ElfFile &Library) {
 }
 
 /// Names a module whose file is from a store, where only its id is in its path.
-void BinaryFinder::identify(const Module &Wanted, const Sighting &Seen,
+void BinaryFinder::identify(const Module &Wanted, const LoadedModule &Seen,
                             FoundModule &Found) {
   const ElfFile &File = *Found.Files.Binary;
   if (Seen.Loaded) {
@@ -162,13 +162,13 @@ void BinaryFinder::identify(const Module &Wanted, const Sighting &Seen,
 }
 
 FoundModule BinaryFinder::complete(const ModuleQuery &Query,
-                                   const Sighting &Seen) {
+                                   const LoadedModule &Seen) {
   const Module &Wanted = *Query.Wanted;
   const std::string &BuildId = Wanted.Key.BuildId;
   bool IsNeeded = Seen.IsWanted || Wanted.IsMain;
   FoundModule Found;
   auto &[Binary, Debug, Shift] = Found.Files;
-  Standing &Is = Found.Is;
+  ModuleOrigin &Is = Found.Is;
   Is.IsSystem = Seen.InSystem;
   Binary = Seen.Image;
   ElfPtr Loaded = !Seen.InSystem || reach() == Reach::SystemLibraries
@@ -209,7 +209,7 @@ FoundModule BinaryFinder::complete(const ModuleQuery &Query,
 }
 
 std::vector<FoundModule> BinaryFinder::find(ArrayRef<ModuleQuery> Process) {
-  std::vector<Sighting> Seen(Process.size());
+  std::vector<LoadedModule> Seen(Process.size());
   bool FollowLoader = false;
   for (auto [Query, Each] : llvm::zip(Process, Seen)) {
     const std::string &BuildId = Query.Wanted->Key.BuildId;

@@ -45,7 +45,7 @@ struct ModuleQuery {
 };
 
 /// What a search learnt of a module, besides its files.
-struct Standing {
+struct ModuleOrigin {
   bool IsSystem = false;
   /// Its file was found by following the loader, where nobody pointed.
   bool IsImplied = false;
@@ -60,7 +60,7 @@ struct Standing {
 
 struct FoundModule {
   ModuleFiles Files;
-  Standing Is;
+  ModuleOrigin Is;
 };
 
 /// The warning about a named file that served no input.
@@ -117,9 +117,10 @@ private:
   ElfPtr findImage(const std::string &BuildId);
   ElfPtr findByShape(const Module &Wanted, ArrayRef<uint64_t> Addresses);
   ElfPtr findDebugFileOf(const ElfPtr &Binary, bool IsSystem);
-  FoundModule complete(const ModuleQuery &Query, const Sighting &Seen);
+  FoundModule complete(const ModuleQuery &Query, const LoadedModule &Seen);
   bool cameWithMachine(const ElfFile &Library);
-  void identify(const Module &Wanted, const Sighting &Seen, FoundModule &Found);
+  void identify(const Module &Wanted, const LoadedModule &Seen,
+                FoundModule &Found);
 
   SearchOptions Options;
   std::vector<std::string> Nearby;

@@ -50,12 +50,12 @@ std::string Candidates::describePassedOver() const {
 std::vector<std::string> Candidates::list(const std::string &Directory) {
   // Unlike listDirectory, this needs the code of a failure.
   std::vector<std::string> Entries;
-  std::error_code Failure;
-  for (fs::directory_iterator It(Directory, Failure);
-       !Failure && It != fs::directory_iterator(); It.increment(Failure))
+  std::error_code Err;
+  for (fs::directory_iterator It(Directory, Err);
+       !Err && It != fs::directory_iterator(); It.increment(Err))
     Entries.push_back(It->path());
-  if (Failure)
-    passOver(Directory, Failure);
+  if (Err)
+    passOver(Directory, Err);
   std::ranges::sort(Entries);
   return Entries;
 }
@@ -69,23 +69,23 @@ Error Candidates::exhaustion() const {
 std::string Candidates::readStart(const std::string &Path) {
   // Opening a FIFO would wait for a writer.
   bool IsRegular = false;
-  std::error_code Failure = fs::is_regular_file(Path, IsRegular);
+  std::error_code Err = fs::is_regular_file(Path, IsRegular);
   int Descriptor = -1;
   if (IsRegular)
-    Failure = fs::openFileForRead(Path, Descriptor);
+    Err = fs::openFileForRead(Path, Descriptor);
   std::string Start;
-  if (IsRegular && !Failure) {
+  if (IsRegular && !Err) {
     // Linkers put the notes right after the program headers.
     Start.resize(2048);
     Expected<size_t> Size =
         fs::readNativeFile(Descriptor, {Start.data(), Start.size()});
     Start.resize(Size ? *Size : 0);
-    Failure = llvm::errorToErrorCode(Size.takeError());
+    Err = llvm::errorToErrorCode(Size.takeError());
     if (std::error_code Closing = fs::closeFile(Descriptor))
-      Failure = Closing;
+      Err = Closing;
   }
-  if (Failure)
-    passOver(Path, Failure);
+  if (Err)
+    passOver(Path, Err);
   return isElf(Start) ? Start : "";
 }
 
@@ -102,7 +102,7 @@ ElfPtr Candidates::map(const std::string &Path) {
   return nullptr;
 }
 
-std::optional<Glance> readGlance(StringRef Start) {
+std::optional<ElfSummary> readGlance(StringRef Start) {
   // Of the targets that the profiler has, nearly all are of this kind.
   if (object::getElfArchType(Start) !=
       std::pair<uint8_t, uint8_t>(elf::ELFCLASS64, elf::ELFDATA2LSB))
@@ -111,7 +111,7 @@ std::optional<Glance> readGlance(StringRef Start) {
   if (!File || File->getHeader().e_phoff % alignof(uint64_t) ||
       File->getHeader().e_phnum == elf::PN_XNUM)
     return std::nullopt;
-  Glance Out;
+  ElfSummary Out;
   // A core dump is nobody's binary, and may be too large to map.
   if (File->getHeader().e_type == elf::ET_CORE)
     return Out;
@@ -124,22 +124,22 @@ std::optional<Glance> readGlance(StringRef Start) {
     if (S.p_type != elf::PT_NOTE || S.p_offset % 4 ||
         S.p_offset > Start.size() || S.p_filesz > Start.size())
       continue;
-    Error Failure = Error::success();
-    for (const auto &Note : File->notes(S, Failure))
+    Error Err = Error::success();
+    for (const auto &Note : File->notes(S, Err))
       if (Note.getType() == elf::NT_GNU_BUILD_ID && Note.getName() == "GNU" &&
           Out.BuildId.empty())
         Out.BuildId = llvm::toHex(Note.getDesc(std::max<size_t>(S.p_align, 4)),
                                   /*LowerCase=*/true);
-    llvm::consumeError(std::move(Failure));
+    llvm::consumeError(std::move(Err));
   }
   return Out.BuildId.empty() ? std::nullopt : std::optional(Out);
 }
 
-std::optional<Glance> Candidates::glanceAt(const std::string &Path) {
+std::optional<ElfSummary> Candidates::glanceAt(const std::string &Path) {
   std::string Start = readStart(Path);
   if (Start.empty())
     return std::nullopt;
-  std::optional<Glance> Seen = readGlance(Start);
+  std::optional<ElfSummary> Seen = readGlance(Start);
   if (!Seen) {
     ElfPtr File = map(Path);
     forgetInput(Path);
@@ -164,8 +164,8 @@ ElfPtr Candidates::open(const std::string &Path) {
 
 Expected<ElfPtr> Candidates::openNamed(const std::string &Path) {
   ElfPtr &File = Opened[Path];
-  if (Error Failure = ElfFile::open(Path).moveInto(File))
-    return Failure;
+  if (Error Err = ElfFile::open(Path).moveInto(File))
+    return Err;
   return File;
 }
 

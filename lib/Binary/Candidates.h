@@ -21,14 +21,14 @@ inline ElfPtr better(const ElfPtr &First, const ElfPtr &Second) {
 inline bool hasDwarf(const ElfPtr &File) { return File && File->HasDwarf; }
 
 /// What a search needs to know to pass a file by.
-struct Glance {
+struct ElfSummary {
   std::string Path;
   std::string BuildId;
   std::vector<uint64_t> CodeSizes; ///< Of its executable segments.
 };
 
 /// What the first bytes of an ELF file say, if they hold its build id.
-std::optional<Glance> readGlance(StringRef Start);
+std::optional<ElfSummary> readGlance(StringRef Start);
 
 /// Whether the process or the machine is at fault, and not the file.
 bool isExhaustion(std::error_code Cause);
@@ -41,7 +41,7 @@ std::string whyUnreadable(const std::string &Path, std::error_code Cause);
 class Candidates {
 public:
   /// Reads the start of an ELF file, and rarely more. May run on any thread.
-  std::optional<Glance> glanceAt(const std::string &Path);
+  std::optional<ElfSummary> glanceAt(const std::string &Path);
 
   /// Null unless \p Path is a regular, readable and sound ELF file. Opens no
   /// path twice.

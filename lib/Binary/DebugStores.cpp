@@ -28,8 +28,8 @@ DebugStores::DebugStores(std::vector<std::string> Chosen,
 /// Whatever has a debug file's name was put there to be used.
 ElfPtr DebugStores::openOrWarn(const std::string &Path) {
   ElfPtr File = Files.open(Path);
-  if (std::string Failure = Files.takeFailure(Path); !Failure.empty())
-    Diag.warning(Failure);
+  if (std::string Err = Files.takeFailure(Path); !Err.empty())
+    Diag.warning(Err);
   else if (!File && fs::is_regular_file(Path) && !Files.isExhausted())
     Diag.warning(Path + ": ignored, as it is not an ELF file");
   return File;

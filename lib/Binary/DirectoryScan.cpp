@@ -18,8 +18,8 @@ static void collectFiles(const std::string &Root, bool Recursive,
     std::string Path = std::move(Pending.back());
     Pending.pop_back();
     fs::file_status Status;
-    if (std::error_code Failure = fs::status(Path, Status)) {
-      Files.passOver(Path, Failure);
+    if (std::error_code Err = fs::status(Path, Status)) {
+      Files.passOver(Path, Err);
       continue;
     }
     bool Enter = fs::is_directory(Status) && (Recursive || Path == Root);
@@ -45,11 +45,11 @@ DirectoryScan::DirectoryScan(ArrayRef<std::string> Trees,
   for (const std::string &Root : Flat)
     collectFiles(Root, false, Files, Seen, Paths);
 
-  std::vector<std::optional<Glance>> Glances(Paths.size());
+  std::vector<std::optional<ElfSummary>> Glances(Paths.size());
   constexpr size_t WorthAThread = 64;
   parallelFor(Paths.size() > WorthAThread ? Threads : 1, Paths.size(),
               [&](size_t I) { Glances[I] = Files.glanceAt(Paths[I]); });
-  for (std::optional<Glance> &File : Glances) {
+  for (std::optional<ElfSummary> &File : Glances) {
     if (!File)
       continue;
     ById.emplace(recordedId(File->BuildId), Found.size());
@@ -79,7 +79,7 @@ std::vector<std::string> DirectoryScan::shapedLike(const ModuleKey &Key) const {
     return Paths;
   }
   // A mapping is rounded to pages at both ends.
-  for (const Glance &File : Found)
+  for (const ElfSummary &File : Found)
     if (llvm::any_of(File.CodeSizes, [&](uint64_t Size) {
           return Size <= Mapped &&
                  Mapped - Size < 2 * uint64_t{Key.MaxPageSize};

@@ -14,14 +14,14 @@ public:
   DirectoryScan(ArrayRef<std::string> Trees, ArrayRef<std::string> Flat,
                 Candidates &Files, unsigned Threads);
 
-  ArrayRef<Glance> all() const { return Found; }
+  ArrayRef<ElfSummary> all() const { return Found; }
   /// The paths of the files with this build id, in the order of the search.
   std::vector<std::string> withId(StringRef BuildId) const;
   /// The paths of the files that may have this shape, and of few others.
   std::vector<std::string> shapedLike(const ModuleKey &Key) const;
 
 private:
-  std::vector<Glance> Found;
+  std::vector<ElfSummary> Found;
   std::multimap<std::string, size_t, std::less<>> ById;
   std::multimap<uint64_t, size_t> ByCodeSize;
 };

@@ -53,8 +53,8 @@ static Error checkTable(const object::ELFFile<ELFT> &File,
   if (Section.sh_type != elf::SHT_REL && Section.sh_type != elf::SHT_RELA &&
       Section.sh_type != elf::SHT_CREL)
     return Error::success();
-  if (Error Failure = File.getSection(Section.sh_link).takeError())
-    return Failure;
+  if (Error Err = File.getSection(Section.sh_link).takeError())
+    return Err;
   if (Section.sh_type == elf::SHT_REL)
     return File.rels(Section).takeError();
   if (Section.sh_type == elf::SHT_RELA)
@@ -91,11 +91,11 @@ static Error readHeaders(const object::ELFFile<ELFT> &File, ElfFile &Out) {
     auto Name = File.getSectionName(Section, *Names);
     if (!Name)
       return Name.takeError();
-    if (Error Failure = checkTable(File, Section))
-      return Failure;
+    if (Error Err = checkTable(File, Section))
+      return Err;
     if (Section.sh_type != elf::SHT_NOBITS)
-      if (Error Failure = readSection(File, Section, *Name, Out))
-        return Failure;
+      if (Error Err = readSection(File, Section, *Name, Out))
+        return Err;
   }
   return Error::success();
 }
@@ -117,8 +117,8 @@ parseAs(llvm::MemoryBufferRef Bytes, FileBytes &Unpacked, ElfFile &Out) {
   auto Object = object::ELFObjectFile<ELFT>::create(Bytes);
   if (!Object)
     return Object.takeError();
-  if (Error Failure = readHeaders(Object->getELFFile(), Out))
-    return Failure;
+  if (Error Err = readHeaders(Object->getELFFile(), Out))
+    return Err;
   return std::make_unique<object::ELFObjectFile<ELFT>>(std::move(*Object));
 }
 
@@ -135,10 +135,9 @@ Expected<std::shared_ptr<ElfFile>> ElfFile::create(StringRef Path,
     Parse = Big ? parseAs<object::ELF32BE> : parseAs<object::ELF32LE>;
 
   auto File = std::make_shared<ElfFile>();
-  if (Error Failure =
-          Parse(*Bytes, File->Unpacked, *File).moveInto(File->Object))
+  if (Error Err = Parse(*Bytes, File->Unpacked, *File).moveInto(File->Object))
     return fail("{0}: damaged or truncated ELF file: {1}", Path,
-                llvm::toString(std::move(Failure)));
+                llvm::toString(std::move(Err)));
   File->Path = Path;
   File->Bytes = std::move(Bytes);
   File->BuildId =
@@ -171,8 +170,8 @@ const ElfSection *ElfFile::debugSection(StringRef Name) const {
 Expected<const ElfFile *> ElfFile::miniDebugInfo() const {
   std::call_once(MiniRead, [&] {
     if (const ElfSection *Section = debugSection(".gnu_debugdata"))
-      if (Error Failure = readMiniDebugInfo(*Section).moveInto(Mini))
-        MiniFailure = llvm::toString(std::move(Failure));
+      if (Error Err = readMiniDebugInfo(*Section).moveInto(Mini))
+        MiniFailure = llvm::toString(std::move(Err));
   });
   if (!MiniFailure.empty())
     return fail("{0}: cannot read its MiniDebugInfo: {1}", Path, MiniFailure);

@@ -43,13 +43,13 @@ ElfPtr LibrarySearch::findInSystem(StringRef BuildId) {
   for (; !SystemById.contains(Id) && !Unread->empty(); Unread->pop_back())
     // The cache may be stale, and its dead links are nobody's concern.
     if (llvm::sys::fs::exists(Unread->back()))
-      if (std::optional<Glance> File = Files.glanceAt(Unread->back()))
+      if (std::optional<ElfSummary> File = Files.glanceAt(Unread->back()))
         SystemById.try_emplace(recordedId(File->BuildId).str(), File->Path);
   auto Found = SystemById.find(Id);
   return Found == SystemById.end() ? nullptr : Files.open(Found->second);
 }
 
-void LibrarySearch::locate(llvm::MutableArrayRef<Sighting> Process) {
+void LibrarySearch::locate(llvm::MutableArrayRef<LoadedModule> Process) {
   llvm::StringMap<size_t> ById;
   for (auto [Index, Each] : llvm::enumerate(Process))
     if (!Each.BuildId.empty())
@@ -90,7 +90,7 @@ void LibrarySearch::locate(llvm::MutableArrayRef<Sighting> Process) {
 
   // The rest were preloaded or dlopened, and need libraries of their own.
   std::optional<std::vector<std::string>> Directories;
-  for (Sighting &Each : Process.drop_front(!Process.empty())) {
+  for (LoadedModule &Each : Process.drop_front(!Process.empty())) {
     if (Each.Loaded || (Each.InSystem = isVdso(Each.BuildId)))
       continue;
     if (!Each.Image && Each.IsWanted && !Each.BuildId.empty()) {

@@ -9,7 +9,7 @@
 namespace memprof::detail {
 
 /// One module of a process, and what is known of its file so far.
-struct Sighting {
+struct LoadedModule {
   StringRef BuildId;
   /// Some stack enters it, so that it is worth a long search.
   bool IsWanted = false;
@@ -31,7 +31,7 @@ public:
       : Files(Files), System(Files), Threads(Threads) {}
 
   /// Fills in \p Process, which is in the order of loading: the program first.
-  void locate(llvm::MutableArrayRef<Sighting> Process);
+  void locate(llvm::MutableArrayRef<LoadedModule> Process);
 
   /// The system's libraries that are called \p Name, of whatever build.
   std::vector<ElfPtr> systemLibrariesCalled(StringRef Name);

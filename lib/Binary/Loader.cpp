@@ -172,8 +172,8 @@ Expected<std::vector<Library>> ownLibrariesOf(const std::string &Program) {
   std::vector<Library> Own;
   if (ElfPtr File = Files.open(Program))
     Own = Loader(Files, System).load(File);
-  if (Error Failure = Files.exhaustion())
-    return Failure;
+  if (Error Err = Files.exhaustion())
+    return Err;
   std::erase_if(
       Own, [](const Library &Each) { return !Each.File || Each.IsSystem; });
   return Own;

@@ -43,10 +43,10 @@ Error SectionReader::expandAll() {
   if (Section.Method == elf::ELFCOMPRESS_ZSTD) {
     if (!llvm::compression::zstd::isAvailable())
       return fail("it is compressed with zstd, which this LLVM lacks");
-    if (Error Failure = llvm::compression::zstd::decompress(
+    if (Error Err = llvm::compression::zstd::decompress(
             llvm::arrayRefFromStringRef(Section.Stored),
             reinterpret_cast<uint8_t *>(Buffer.get()), Size))
-      return fail("bad zstd data: {0}", llvm::toString(std::move(Failure)));
+      return fail("bad zstd data: {0}", llvm::toString(std::move(Err)));
   } else if (Section.Method == elf::ELFCOMPRESS_ZLIB) {
     std::unique_ptr<libdeflate_decompressor,
                     decltype(&libdeflate_free_decompressor)>
@@ -95,12 +95,12 @@ Error SectionReader::reach(uint64_t End) {
     return Error::success();
   bool Partly =
       Section.Method == elf::ELFCOMPRESS_ZLIB && (Reached || !prefersAll(End));
-  Error Failure = Partly ? inflateTo(End) : expandAll();
-  if (!Failure)
+  Error Err = Partly ? inflateTo(End) : expandAll();
+  if (!Err)
     return Error::success();
   Failed = true;
   return fail("cannot decompress section {0}: {1}", Section.Name,
-              llvm::toString(std::move(Failure)));
+              llvm::toString(std::move(Err)));
 }
 
 void SectionReader::prefault([[maybe_unused]] uint64_t End) const {
@@ -119,8 +119,8 @@ void SectionReader::prefault([[maybe_unused]] uint64_t End) const {
 
 Expected<std::string> contentsOf(const ElfSection &Section) {
   SectionReader Reader(Section);
-  if (Error Failure = Reader.reach())
-    return Failure;
+  if (Error Err = Reader.reach())
+    return Err;
   return Reader.bytes().str();
 }
 

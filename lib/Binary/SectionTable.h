@@ -82,10 +82,10 @@ Expected<FileBytes> unpackTables(const llvm::object::ELFFile<ELFT> &File) {
         Header.sh_type != elf::SHT_PROGBITS &&
         Header.sh_type != elf::SHT_MIPS_DWARF &&
         Header.sh_type != elf::SHT_NOBITS)
-      if (Error Failure =
+      if (Error Err =
               Unpack(Header, formatStr("{0}", &Header - Headers->data()),
                      Header.sh_name))
-        return Failure;
+        return Err;
 
   if (Copy.empty() && File.getHeader().e_type == elf::ET_REL) {
     auto Names = File.getSectionStringTable(*Headers);
@@ -96,8 +96,8 @@ Expected<FileBytes> unpackTables(const llvm::object::ELFFile<ELFT> &File) {
       if (!Name.starts_with(".zdebug") || Header.sh_type == elf::SHT_NOBITS)
         continue;
       // The name loses its first letter, and its second becomes the dot.
-      if (Error Failure = Unpack(Header, Name, Header.sh_name + 1))
-        return Failure;
+      if (Error Err = Unpack(Header, Name, Header.sh_name + 1))
+        return Err;
       Copy[Name.data() + 1 - Original.data()] = '.';
     }
   }

@@ -36,7 +36,7 @@ bool isRuntimeLibrary(StringRef Name) {
 }
 
 bool isVdso(StringRef BuildId) {
-  static const std::optional<Glance> Vdso = [] {
+  static const std::optional<ElfSummary> Vdso = [] {
     constexpr size_t SmallestPage = 4096;
     const auto *Start = std::bit_cast<const char *>(getauxval(AT_SYSINFO_EHDR));
     return Start ? readGlance({Start, SmallestPage}) : std::nullopt;

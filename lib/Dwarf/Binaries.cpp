@@ -11,9 +11,9 @@ Expected<std::unique_ptr<Binaries>>
 Binaries::create(const SearchOptions &Options, unsigned Threads,
                  Diagnostics &Diag) {
   std::unique_ptr<Binaries> Self(new Binaries(Threads));
-  if (Error Failure =
+  if (Error Err =
           BinaryFinder::create(Options, Threads, Diag).moveInto(Self->Finder))
-    return Failure;
+    return Err;
   return Self;
 }
 

@@ -53,8 +53,8 @@ std::shared_ptr<ElfFile> DebugSearch::open(const std::string &Path) {
     noteInput(Path);
   std::scoped_lock Guard(Lock);
 
-  if (Error Failure = Files.exhaustion())
-    Exhaustion = std::max(Exhaustion, llvm::toString(std::move(Failure)));
+  if (Error Err = Files.exhaustion())
+    Exhaustion = std::max(Exhaustion, llvm::toString(std::move(Err)));
   else if (std::string Why = Files.takeFailure(Path); !Why.empty())
     PassedOver.insert(std::move(Why));
   return File;
@@ -101,10 +101,10 @@ static Expected<SupplementLink> readLink(const ElfFile &File) {
   Link.Name = Data.getCStrRef(At);
   uint64_t Size = Gnu ? Data.size() - At.tell() : Data.getULEB128(At);
   Link.Id = llvm::toHex(Data.getBytes(At, Size), /*LowerCase=*/true);
-  if (Error Failure = At.takeError())
+  if (Error Err = At.takeError())
     return fail("{0}: cannot read {1}, which names its supplementary (dwz) "
                 "file: {2}",
-                File.Path, Section->Name, llvm::toString(std::move(Failure)));
+                File.Path, Section->Name, llvm::toString(std::move(Err)));
   return Link;
 }
 

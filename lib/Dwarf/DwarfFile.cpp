@@ -39,7 +39,7 @@ DwarfFile::DwarfFile(const ElfFile &File, ArrayRef<std::string> Neighbours,
                      ArrayRef<std::string> Directories, unsigned Threads,
                      const DebugSearch::IdSearch &ById)
     : File(File), Search(Neighbours, Directories) {
-  auto Report = [this](Error Failure) { reportDamage(std::move(Failure)); };
+  auto Report = [this](Error Err) { reportDamage(std::move(Err)); };
   if (File.object().isRelocatableObject())
     Object = contextOf(File);
   else
@@ -48,14 +48,14 @@ DwarfFile::DwarfFile(const ElfFile &File, ArrayRef<std::string> Neighbours,
       messageOf(Search.supplementOf(File, ById).moveInto(SupplementFile));
   if (SupplementFile)
     Supplement = std::make_unique<UnitTable>(
-        *SupplementFile, Threads, [this](Error Failure) {
-          if (Failure)
-            reportDamage(inFile(SupplementFile->Path, std::move(Failure)));
+        *SupplementFile, Threads, [this](Error Err) {
+          if (Err)
+            reportDamage(inFile(SupplementFile->Path, std::move(Err)));
         });
 }
 
 std::unique_ptr<llvm::DWARFContext> DwarfFile::contextOf(const ElfFile &Other) {
-  auto Report = [this](Error Failure) { reportDamage(std::move(Failure)); };
+  auto Report = [this](Error Err) { reportDamage(std::move(Err)); };
   return llvm::DWARFContext::create(
       Other.object(), llvm::DWARFContext::ProcessDebugRelocations::Process,
       nullptr, "", Report, Report);
@@ -164,10 +164,10 @@ void DwarfFile::release(StringRef Bytes) const {
     File.releasePages(Bytes);
 }
 
-void DwarfFile::reportDamage(Error Failure) {
-  if (!Failure)
+void DwarfFile::reportDamage(Error Err) {
+  if (!Err)
     return;
-  std::string Cause = llvm::toString(std::move(Failure));
+  std::string Cause = llvm::toString(std::move(Err));
   // What follows from a section that is missing says less than its cause.
   auto Rank = [](StringRef Text) {
     return std::pair(!Text.contains("cannot decompress"), Text);

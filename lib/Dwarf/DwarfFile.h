@@ -74,7 +74,7 @@ public:
   /// then depend on the machine's load, so ask this after any reading.
   Error failure() const { return Search.exhaustion(); }
 
-  void reportDamage(Error Failure);
+  void reportDamage(Error Err);
   /// One of the faults met so far, the same on any number of threads.
   std::string damage() const { return Damage; }
   /// What is missing or damaged, as whole sentences. Once damage has been told

@@ -68,8 +68,8 @@ static std::optional<uint64_t> findLineTable(DwarfFile &File,
   if (!Offset)
     return std::nullopt;
   *Offset += Unit.getLineTableOffset();
-  if (Error Failure = checkEntryForms(lineSectionOf(Unit), *Offset)) {
-    File.reportDamage(std::move(Failure));
+  if (Error Err = checkEntryForms(lineSectionOf(Unit), *Offset)) {
+    File.reportDamage(std::move(Err));
     return std::nullopt;
   }
   return Offset;
@@ -79,7 +79,7 @@ llvm::DWARFDebugLine::LineTable readLineTable(DwarfFile &File,
                                               llvm::DWARFUnit &Unit) {
   llvm::DWARFDebugLine::LineTable Table;
   llvm::DWARFUnit &Owner = ownerOfLines(Unit);
-  auto Report = [&](Error Failure) { File.reportDamage(std::move(Failure)); };
+  auto Report = [&](Error Err) { File.reportDamage(std::move(Err)); };
   llvm::DWARFDataExtractor Data = lineSectionOf(Owner);
   if (auto Offset = findLineTable(File, Owner))
     Report(Table.parse(Data, &*Offset, Owner.getContext(), &Owner, Report));
@@ -95,12 +95,11 @@ LineHeader readLineHeader(DwarfFile &File, llvm::DWARFUnit &Unit,
   if (!Start)
     return {};
   LineHeader Header;
-  auto Report = [&](Error Failure) { File.reportDamage(std::move(Failure)); };
+  auto Report = [&](Error Err) { File.reportDamage(std::move(Err)); };
   llvm::DWARFDataExtractor Data = lineSectionOf(Owner);
   uint64_t At = *Start;
-  if (Error Failure =
-          Header.parse(Data, &At, Report, Owner.getContext(), &Owner)) {
-    Report(std::move(Failure));
+  if (Error Err = Header.parse(Data, &At, Report, Owner.getContext(), &Owner)) {
+    Report(std::move(Err));
     return {};
   }
   StringRef Table = Data.getData().substr(*Start + Header.sizeofTotalLength());

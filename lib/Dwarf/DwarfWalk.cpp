@@ -87,10 +87,10 @@ inline uint64_t FunctionWalker::readLeb() {
   if (Offset < End && Bytes[Offset] < 0x80)
     return Bytes[Offset++];
   unsigned Size = 0;
-  const char *Failure = nullptr;
+  const char *Err = nullptr;
   uint64_t Value = llvm::decodeULEB128(Bytes + std::min(Offset, End), &Size,
-                                       Bytes + End, &Failure);
-  Damaged |= Failure != nullptr;
+                                       Bytes + End, &Err);
+  Damaged |= Err != nullptr;
   Offset += Size;
   return Value;
 }

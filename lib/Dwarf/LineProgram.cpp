@@ -31,11 +31,11 @@ struct LineProgram::Machine {
     if (At != End && *At < 0x80)
       return IsSigned ? llvm::SignExtend64<7>(*At++) : *At++;
     unsigned Size = 0;
-    const char *Failure = nullptr;
-    uint64_t Value = IsSigned ? llvm::decodeSLEB128(At, &Size, End, &Failure)
-                              : llvm::decodeULEB128(At, &Size, End, &Failure);
+    const char *Err = nullptr;
+    uint64_t Value = IsSigned ? llvm::decodeSLEB128(At, &Size, End, &Err)
+                              : llvm::decodeULEB128(At, &Size, End, &Err);
     At += Size;
-    Damaged |= Failure != nullptr;
+    Damaged |= Err != nullptr;
     return Value;
   }
 

@@ -17,8 +17,8 @@ ArrayRef<DwarfFile::UnitRange> DwarfFile::listedRanges() {
                                 Main->sections().isLittleEndian(), 0);
   llvm::DWARFDebugArangeSet Set;
   for (uint64_t At = 0; Data.isValidOffset(At);) {
-    if (Error Failure = Set.extract(Data, &At, llvm::consumeError)) {
-      reportDamage(std::move(Failure));
+    if (Error Err = Set.extract(Data, &At, llvm::consumeError)) {
+      reportDamage(std::move(Err));
       break;
     }
     Listed.insert(Set.getCompileUnitDIEOffset());

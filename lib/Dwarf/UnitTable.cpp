@@ -49,8 +49,8 @@ void UnitTable::extend(llvm::DWARFSectionKind Kind, uint64_t Offset) {
     llvm::DWARFUnitHeader Header;
     if (!IsReady(At + LongestHeader))
       return;
-    if (Error Failure = Header.extract(*Context, Data, &At, Kind))
-      return Report(std::move(Failure));
+    if (Error Err = Header.extract(*Context, Data, &At, Kind))
+      return Report(std::move(Err));
     if (!IsReady(Header.getNextUnitOffset()))
       return;
     Next = Header.getNextUnitOffset();

@@ -43,8 +43,8 @@ StringRef ProfileFile::counters() const {
              : StringRef();
 }
 
-Error ProfileFile::inThisFile(Error Failure) const {
-  return inFile(File ? Name : Name + " (after gunzip)", std::move(Failure));
+Error ProfileFile::inThisFile(Error Err) const {
+  return inFile(File ? Name : Name + " (after gunzip)", std::move(Err));
 }
 
 Error ProfileFile::readDumps(StringRef Bytes,
@@ -98,8 +98,8 @@ Expected<Profile> ProfileFile::readContent(const ReadOptions &Options,
   Accumulator Sum(Summing::EqualStacks);
   YamlContent Yaml;
   if (Is != FileKind::Raw)
-    if (Error Failure = readYaml(Name, bytes(), Diag).moveInto(Yaml))
-      return Failure;
+    if (Error Err = readYaml(Name, bytes(), Diag).moveInto(Yaml))
+      return Err;
   for (Profile &Document : Yaml.Profiles) {
     estimateLive(Document);
     Sum.add(std::move(Document));
@@ -113,9 +113,9 @@ Expected<Profile> ProfileFile::readContent(const ReadOptions &Options,
     else
       Dumps.add(std::move(Part));
   };
-  if (Error Failure =
+  if (Error Err =
           readDumps(Is == FileKind::Raw ? bytes() : Yaml.RawBytes, Add, Diag))
-    return Failure;
+    return Err;
   Dumps.finish();
   return Sum.take();
 }
@@ -125,8 +125,8 @@ Expected<std::string> ProfileFile::assemble(Diagnostics &Diag) const {
     return refusal();
   YamlContent Yaml;
   if (Is == FileKind::OurYaml || Is == FileKind::Yaml)
-    if (Error Failure = readYaml(Name, bytes(), Diag).moveInto(Yaml))
-      return Failure;
+    if (Error Err = readYaml(Name, bytes(), Diag).moveInto(Yaml))
+      return Err;
   if (Is == FileKind::Raw)
     return fail(Remedy::PrintRawText,
                 "{0}: expected MemprofRaw text, found a raw profile", Name);
@@ -147,10 +147,10 @@ Expected<std::vector<RawDump>> ProfileFile::dumps(Diagnostics &Diag) {
     Is = FileKind::Raw;
   }
   std::vector<RawDump> Dumps;
-  if (Error Failure = readDumps(
+  if (Error Err = readDumps(
           bytes(), [&](RawDump Dump) { Dumps.push_back(std::move(Dump)); },
           Diag))
-    return Failure;
+    return Err;
   return Dumps;
 }
 

@@ -49,7 +49,7 @@ private:
     return failWith(
         Name + ": byte offset 0: expected a MemProf profile, found " + Found);
   }
-  Error inThisFile(Error Failure) const;
+  Error inThisFile(Error Err) const;
   Error readDumps(StringRef Bytes, llvm::function_ref<void(RawDump)> Visit,
                   Diagnostics &Diag) const;
 

@@ -38,10 +38,10 @@ bool CallFinder::isProfiled(const BuildFunction &In,
           llvm::is_contained(Calls[Index].Callees, Call.Callee));
 }
 
-Whereabouts CallFinder::search(const Frame &F, ArrayRef<uint64_t> Callees,
-                               const BuildFunction &In) const {
+CallStatus CallFinder::search(const Frame &F, ArrayRef<uint64_t> Callees,
+                              const BuildFunction &In) const {
   if (!In.Placed)
-    return Whereabouts::NoLines;
+    return CallStatus::NoLines;
   bool HasColumns = F.Column && llvm::any_of(In.Calls, [](const BuildCall &C) {
                       return C.Column != 0;
                     });
@@ -64,7 +64,7 @@ Whereabouts CallFinder::search(const Frame &F, ArrayRef<uint64_t> Callees,
     bool SameLine = Call.LineOffset == maskLineOffset(F.LineOffset);
     if (SameLine && (!HasColumns || Call.Column == F.Column)) {
       if (Fits)
-        return Whereabouts::InPlace;
+        return CallStatus::InPlace;
       CodeHere = true;
       MadeHere |= Call.Is == BuildCall::Made || Call.Is == BuildCall::Jumped;
       InlinedHere |= Call.Is == BuildCall::Inlined;
@@ -85,25 +85,25 @@ Whereabouts CallFinder::search(const Frame &F, ArrayRef<uint64_t> Callees,
 
   if (CodeHere) {
     if (Described && Shifted)
-      return Whereabouts::Moved;
+      return CallStatus::Moved;
     bool Allocates = llvm::is_contained(Callees, OperatorNewCallee);
     if (!Allocates || !Described || InlinedHere)
-      return Whereabouts::InPlace;
+      return CallStatus::InPlace;
     if (MadeHere)
-      return Whereabouts::NoAllocation;
+      return CallStatus::NoAllocation;
   }
   if (Merged)
-    return Whereabouts::Optimized;
+    return CallStatus::Optimized;
   if (Shifted)
-    return Whereabouts::Moved;
+    return CallStatus::Moved;
   if (MayBeMerged || CodeHere)
-    return Whereabouts::Optimized;
+    return CallStatus::Optimized;
   if (Elsewhere)
-    return Whereabouts::Moved;
-  return In.Whole ? Whereabouts::Gone : Whereabouts::Optimized;
+    return CallStatus::Moved;
+  return In.Whole ? CallStatus::Gone : CallStatus::Optimized;
 }
 
-Whereabouts CallFinder::find(FrameRef At, const BuildFunction &In) {
+CallStatus CallFinder::find(FrameRef At, const BuildFunction &In) {
   ProfiledCall &Call = Calls[Keys.find(View.keyOf(At))];
   if (!Call.Found)
     Call.Found = search(View.profile().frameAt(At), Call.Callees, In);

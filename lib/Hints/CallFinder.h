@@ -6,7 +6,7 @@
 
 namespace memprof::detail {
 
-enum class Whereabouts : uint8_t {
+enum class CallStatus : uint8_t {
   InPlace,
   NoAllocation, ///< In place, but what it calls is not operator new.
   Moved,
@@ -20,17 +20,17 @@ public:
   CallFinder(const Build &Target, const MatchedFrames &View);
 
   /// \p In is the target's function of the frame.
-  Whereabouts find(FrameRef At, const BuildFunction &In);
+  CallStatus find(FrameRef At, const BuildFunction &In);
 
 private:
   struct ProfiledCall {
     /// Empty if the profile does not say, as before a gap.
     llvm::SmallVector<uint64_t, 1> Callees;
-    std::optional<Whereabouts> Found;
+    std::optional<CallStatus> Found;
   };
 
-  Whereabouts search(const Frame &F, ArrayRef<uint64_t> Callees,
-                     const BuildFunction &In) const;
+  CallStatus search(const Frame &F, ArrayRef<uint64_t> Callees,
+                    const BuildFunction &In) const;
   bool isProfiled(const BuildFunction &In, const BuildCall &Call) const;
 
   const Build &Target;

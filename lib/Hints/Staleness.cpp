@@ -2,7 +2,7 @@
 
 #include "Hints/CallFinder.h"
 #include "Model/Guid.h"
-#include "Model/Names/Names.h"
+#include "Model/Names/DisplayName.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
@@ -33,7 +33,7 @@ public:
     findReach();
   }
 
-  void check(ContextId Id, Ruling &Result) {
+  void check(ContextId Id, HintDecision &Result) {
     FrameCursor At = View.framesOf(Id);
     for (uint32_t Left = Result.Frames; Left; --Left, ++At) {
       Outcome Found = outcomeOf(At);
@@ -117,17 +117,17 @@ private:
     if (View.lostItsLine(*At))
       return {.Doubt = Unchecked::Optimized};
     switch (Finder.find(*At, *Counterparts[Id])) {
-    case Whereabouts::InPlace:
+    case CallStatus::InPlace:
       break;
-    case Whereabouts::NoAllocation:
+    case CallStatus::NoAllocation:
       return {.IsNoAllocation = true};
-    case Whereabouts::Moved:
+    case CallStatus::Moved:
       return {Reason::Moved};
-    case Whereabouts::Gone:
+    case CallStatus::Gone:
       return {Reason::CallGone};
-    case Whereabouts::NoLines:
+    case CallStatus::NoLines:
       return {.Doubt = Unchecked::NoLines};
-    case Whereabouts::Optimized:
+    case CallStatus::Optimized:
       return {.Doubt = Unchecked::Optimized};
     }
     return {};
@@ -175,10 +175,10 @@ private:
 
 void checkAgainst(const Build &Target, ArrayRef<uint64_t> Replaced,
                   const MatchedFrames &View,
-                  Table<ContextId, Ruling> &Rulings) {
+                  Table<ContextId, HintDecision> &Decisions) {
   Checker Check(Target, Replaced, View);
-  for (ContextId Id : Rulings.ids())
-    Check.check(Id, Rulings[Id]);
+  for (ContextId Id : Decisions.ids())
+    Check.check(Id, Decisions[Id]);
 }
 
 } // namespace memprof::detail

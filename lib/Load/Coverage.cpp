@@ -36,8 +36,7 @@ static StringRef phraseFor(Gap Why) {
 Coverage::Coverage(const Profile &P, const Findings &Found)
     : P(P), Found(Found), Modules(P.Modules.size()) {
   for (ModuleId Id : P.Modules.ids())
-    HasOwnBinary |=
-        !P.Modules[Id].Path.empty() && !Found.Standings[Id].IsImplied;
+    HasOwnBinary |= !P.Modules[Id].Path.empty() && !Found.Origins[Id].IsImplied;
 
   for (LocationId Id : P.Locations.ids()) {
     const Location &Place = P.Locations[Id];
@@ -54,7 +53,7 @@ Coverage::Coverage(const Profile &P, const Findings &Found)
 
     Counts &C = Modules[Found.BatchOf[Place.Module]];
     HasOwnBinary |=
-        From == Origin::Dwarf && !Found.Standings[Place.Module].IsImplied;
+        From == Origin::Dwarf && !Found.Origins[Place.Module].IsImplied;
     ++C.Addresses;
     ++C.Gaps[static_cast<size_t>(Why)];
     C.Usable += Own && From == Origin::Dwarf;
@@ -125,7 +124,7 @@ Error Coverage::requireDebugInfo() const {
   std::vector<Message> Causes = problems();
   for (ModuleId Id : P.Modules.ids()) {
     // Finding a library that nobody asked for must not make an input bad.
-    Lacking |= lacksDebugInfo(Id) && !Found.Standings[Id].IsImplied;
+    Lacking |= lacksDebugInfo(Id) && !Found.Origins[Id].IsImplied;
     llvm::append_range(Causes, adviceFor(Id));
   }
   if (!Lacking)
@@ -152,8 +151,8 @@ void Coverage::reportProblems(bool LosesFrames, Diagnostics &Diag) const {
     if (Advice.empty() || ++Advised > MostAdvised)
       continue;
     for (const Message &Text : Advice)
-      LosesFrames && !Found.Standings[Id].IsForeign ? Diag.warning(Text)
-                                                    : Diag.note(Text);
+      LosesFrames && !Found.Origins[Id].IsForeign ? Diag.warning(Text)
+                                                  : Diag.note(Text);
   }
   if (Advised > MostAdvised) {
     std::string Text = "debug info is also lacking in " +

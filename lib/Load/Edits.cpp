@@ -1,6 +1,6 @@
 #include "Load/Edits.h"
 
-#include "Hints/Fit.h"
+#include "Hints/StalenessReport.h"
 #include "Model/Records.h"
 #include "Remap/Selection.h"
 #include "Support/Text.h"
@@ -11,8 +11,8 @@ namespace memprof::detail {
 Expected<Edits> Edits::read(const EditOptions &Options, Binaries &Bins,
                             Diagnostics &Diag) {
   Edits Self(Options, Bins, Diag);
-  if (Error Failure = Self.prepare())
-    return Failure;
+  if (Error Err = Self.prepare())
+    return Err;
   return Self;
 }
 
@@ -25,8 +25,8 @@ Error Edits::prepare() {
     Expected<FileBytes> Bytes = readFile(Options.RemappingFile);
     if (!Bytes)
       return Bytes.takeError();
-    if (Error Failure = RenameRules::parse(**Bytes).moveInto(Rules))
-      return Failure;
+    if (Error Err = RenameRules::parse(**Bytes).moveInto(Rules))
+      return Err;
   }
   Requests = Options.Functions;
   Expected<std::vector<FunctionName>> Names =
@@ -37,12 +37,12 @@ Error Edits::prepare() {
     Diag.note(
         formatStr("{0}: names no function", listOf(Options.FunctionsFrom)));
   std::ranges::move(*Names, std::back_inserter(Requests));
-  if (Error Failure = readBuild(Options.Targets, Bins, Diag).moveInto(Target))
-    return Failure;
+  if (Error Err = readBuild(Options.Targets, Bins, Diag).moveInto(Target))
+    return Err;
 
   if (selects() && Rules.hasEquivalences())
-    if (Error Failure = readOldNames())
-      return Failure;
+    if (Error Err = readOldNames())
+      return Err;
   if (selects())
     Wanted = candidateGuids(Requests, Rules,
                             Old ? Old->functions() : ArrayRef<Function>());
@@ -81,10 +81,10 @@ Error Edits::checkOldBinary(const Profile &P) const {
 Error Edits::name(Profile &P) {
   if (!lacksNames(P))
     return Error::success();
-  if (Error Failure = checkOldBinary(P))
-    return Failure;
-  if (Error Failure = readOldNames())
-    return Failure;
+  if (Error Err = checkOldBinary(P))
+    return Err;
+  if (Error Err = readOldNames())
+    return Err;
   for (const std::string &Path : Old->apply(P))
     if (!selects())
       Diag.unusedFile(formatStr(
@@ -110,7 +110,7 @@ void Edits::rename(Profile &P) {
   Retargeting Names = retarget(P, Rules, Target, Diag);
   Diag.note(
       formatStr("in the target {0}:", printable(listOf(Options.Targets))) +
-      describeFit(P, Names, Options.Limits, Target));
+      describeStaleness(P, Names, Options.Limits, Target));
 }
 
 void Edits::renameQuietly(Profile &P) {

@@ -10,12 +10,12 @@ void FailurePolicy::passOver(const std::string &Path, FileKind Kind) {
   (Kind == FileKind::Binary ? Binaries : Others).push_back(Path);
 }
 
-Error FailurePolicy::tolerate(Error Failure) {
+Error FailurePolicy::tolerate(Error Err) {
   if (Mode == FailureMode::Any)
-    return Failure;
-  if (Failure) {
+    return Err;
+  if (Err) {
     ++Skipped;
-    Diag.warning("skipped " + messageOf(std::move(Failure)));
+    Diag.warning("skipped " + messageOf(std::move(Err)));
   }
   return Error::success();
 }

@@ -22,7 +22,7 @@ public:
   /// A directory holds it, and it is no profile.
   void passOver(const std::string &Path, FileKind Kind);
   /// Skips a bad input with a warning, or passes its failure on.
-  Error tolerate(Error Failure);
+  Error tolerate(Error Err);
   /// Fails if too little was accepted.
   Error finish();
 

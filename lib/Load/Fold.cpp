@@ -2,7 +2,7 @@
 
 #include "Formats/Counters/CounterText.h"
 #include "Formats/ProfileFile.h"
-#include "Load/Admission.h"
+#include "Load/DebugInfoCheck.h"
 #include "Support/Parallel.h"
 
 #include "llvm/Support/Path.h"
@@ -15,7 +15,7 @@ struct Outcome : Diagnostics {
   void warning(const Message &Text) override { Warnings.push_back(Text); }
 
   std::vector<Message> Warnings;
-  Message Failure;
+  Message Err;
   FileKind Kind = FileKind::Other;
   std::optional<Profile> Part;
   CounterSum::FilePtr Counters;
@@ -42,7 +42,7 @@ private:
   unsigned Threads;
   Diagnostics &Diag;
   FailurePolicy Policy;
-  Admission Gate;
+  DebugInfoCheck Gate;
   std::optional<Accumulator> Exports;
   /// An export that lies beside profiles is most likely theirs, and would count
   /// them twice. So it waits until its directory is known to have none.
@@ -59,10 +59,10 @@ Error Folder::read(const Input &Source, unsigned Share, Outcome &Result) const {
   if (Source.Optional && isBareCounterText(File->counters()))
     return Error::success();
   if (Options.Counters && !File->counters().empty()) {
-    if (Error Failure =
+    if (Error Err =
             Options.Counters->read(File->name(), File->counters(), Result)
                 .moveInto(Result.Counters))
-      return Failure;
+      return Err;
     if (Result.Kind == FileKind::Counters)
       return Error::success();
   }
@@ -72,10 +72,10 @@ Error Folder::read(const Input &Source, unsigned Share, Outcome &Result) const {
     return fail("{0}: expected a raw, indexed or YAML profile, found a JSON "
                 "export, which serves only the reports",
                 File->name());
-  if (Error Failure =
+  if (Error Err =
           File->read({Share, Options.Wanted, Options.HintFieldsOnly}, Result)
               .moveInto(Result.Part))
-    return Failure;
+    return Err;
   applyWeight(*Result.Part, Source.Weight);
   return Error::success();
 }
@@ -91,22 +91,21 @@ Error Folder::add(const Input &Source, Outcome &Read) {
   for (const Message &Warning : Read.Warnings)
     OfFile.warning(Warning);
   // Counters that merely lie among the profiles may be another compiler's.
-  if (Source.Optional && Read.Kind == FileKind::Counters &&
-      !Read.Failure.empty()) {
-    Diag.warning("passed over " + std::exchange(Read.Failure, {}));
+  if (Source.Optional && Read.Kind == FileKind::Counters && !Read.Err.empty()) {
+    Diag.warning("passed over " + std::exchange(Read.Err, {}));
     return Error::success();
   }
-  if (Source.Optional && (Read.Part || !Read.Failure.empty()))
+  if (Source.Optional && (Read.Part || !Read.Err.empty()))
     DirectoriesWithProfiles.insert(llvm::sys::path::parent_path(Source.Path));
-  if (!Read.Failure.empty())
-    return Policy.tolerate(failWith(Read.Failure));
+  if (!Read.Err.empty())
+    return Policy.tolerate(failWith(Read.Err));
 
   // Counters share a file only with an indexed profile, which nothing below
   // can reject.
   if (Read.Counters)
-    if (Error Failure =
+    if (Error Err =
             Options.Counters->add(*Read.Counters, Source.Weight, OfFile))
-      return Policy.tolerate(inFile(Name, std::move(Failure)));
+      return Policy.tolerate(inFile(Name, std::move(Err)));
   if (!Read.Part) {
     if (Read.Counters)
       Policy.accept();
@@ -123,8 +122,8 @@ Error Folder::add(const Input &Source, Outcome &Read) {
     return Error::success();
   }
   if (hasAddresses(*Read.Part))
-    if (Error Failure = Symbols.bind(*Read.Part, Name))
-      return Policy.tolerate(inFile(Name, std::move(Failure)));
+    if (Error Err = Symbols.bind(*Read.Part, Name))
+      return Policy.tolerate(inFile(Name, std::move(Err)));
   return Gate.offer(Name, std::move(*Read.Part));
 }
 
@@ -136,7 +135,7 @@ Error Folder::addAll(ArrayRef<Input> Files) {
       Threads, Files.size(),
       [&](size_t I) {
         Outcome &Made = *(Outcomes[I] = std::make_unique<Outcome>());
-        Made.Failure = messageOf(read(
+        Made.Err = messageOf(read(
             Files[I], std::max<unsigned>(1, Threads / Files.size()), Made));
       },
       [&](size_t I) {
@@ -155,12 +154,12 @@ Error Folder::finish(Folded &Result) {
       Policy.passOver(Export.Path, FileKind::Json);
     else
       Alone.push_back(std::move(Export));
-  if (Error Failure = addAll(Alone))
-    return Failure;
+  if (Error Err = addAll(Alone))
+    return Err;
   if (Exports)
     Result.Exported = Exports->take();
-  if (Error Failure = Gate.finish().moveInto(Result.Sum))
-    return Failure;
+  if (Error Err = Gate.finish().moveInto(Result.Sum))
+    return Err;
   return Policy.finish();
 }
 
@@ -169,19 +168,19 @@ Expected<Folded> fold(ArrayRef<Input> Inputs, Binaries &Bins,
   if (Inputs.empty())
     return fail("no input profile was given");
   std::vector<Input> Files;
-  if (Error Failure = expandDirectories(Inputs, Diag).moveInto(Files))
-    return Failure;
+  if (Error Err = expandDirectories(Inputs, Diag).moveInto(Files))
+    return Err;
   if (Options.SearchNearby)
     Bins.finder().setNearbyDirectories(nearbyDirectories(Files));
   Folded Result;
-  if (Error Failure = ModuleSymbols::create(Bins, Options.Symbols, Diag)
-                          .moveInto(Result.Symbols))
-    return Failure;
+  if (Error Err = ModuleSymbols::create(Bins, Options.Symbols, Diag)
+                      .moveInto(Result.Symbols))
+    return Err;
   Folder Sum(Options, *Result.Symbols, Bins.threads(), Diag);
-  if (Error Failure = Sum.addAll(Files))
-    return Failure;
-  if (Error Failure = Sum.finish(Result))
-    return Failure;
+  if (Error Err = Sum.addAll(Files))
+    return Err;
+  if (Error Err = Sum.finish(Result))
+    return Err;
   return Result;
 }
 

@@ -1,7 +1,7 @@
 #include "Load/HintsRecipe.h"
 
 #include "Model/Clones.h"
-#include "Target/Placing.h"
+#include "Target/RecoverSourceLines.h"
 
 namespace memprof::detail {
 
@@ -16,17 +16,17 @@ Expected<JudgedProfile> loadForHints(const LoadOptions &Options, Binaries &Bins,
   if (!Full)
     return Full.takeError();
   Profile &P = **Full;
-  if (Error Failure = Edit->checkOldBinary(P))
-    return Failure;
-  if (Error Failure = placeInSources(P, Bins))
-    return Failure;
+  if (Error Err = Edit->checkOldBinary(P))
+    return Err;
+  if (Error Err = recoverSourceLines(P, Bins))
+    return Err;
   undoLateClones(P);
   Edit->renameQuietly(P);
   Edit->select(P);
   // So that a context is known by its stack, whatever is filtered out later.
   sum(*Full, Bins.threads(), Diag);
-  Fit Judged =
-      judgeFit(P, Options.Edit.Limits, Edit->target(), findDetours(P, Bins));
+  StalenessReport Judged = checkStaleness(
+      P, Options.Edit.Limits, Edit->target(), findTailCalledNew(P, Bins));
   return JudgedProfile{std::move(*Full), std::move(Judged)};
 }
 

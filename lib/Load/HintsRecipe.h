@@ -1,7 +1,7 @@
 // The recipe for asking which hints clang will give.
 #pragma once
 
-#include "Hints/Fit.h"
+#include "Hints/StalenessReport.h"
 #include "Load/Recipes.h"
 
 namespace memprof::detail {
@@ -9,7 +9,7 @@ namespace memprof::detail {
 struct JudgedProfile {
   /// Every byte, under the names that `merge` would write.
   SourceProfile Content;
-  Fit Judged;
+  StalenessReport Judged;
 };
 
 Expected<JudgedProfile> loadForHints(const LoadOptions &Options, Binaries &Bins,

@@ -25,14 +25,14 @@ Expected<Input> parseWeightedInput(StringRef Text) {
 
 Expected<std::vector<Input>> parseInputList(llvm::MemoryBufferRef File) {
   std::vector<Input> Inputs;
-  if (Error Failure = forEachLine(File, [&](StringRef Line) -> Error {
+  if (Error Err = forEachLine(File, [&](StringRef Line) -> Error {
         // A comma may also belong to a file's name.
         if (Line.contains(',') && !fs::exists(Line))
           return parseWeightedInput(Line).moveInto(Inputs.emplace_back());
         Inputs.push_back({Line.str()});
         return Error::success();
       }))
-    return Failure;
+    return Err;
   return Inputs;
 }
 
@@ -59,14 +59,14 @@ static Error addEntries(const Input &Directory, std::vector<Input> &Files,
     if (llvm::sys::path::filename(Path).starts_with("."))
       continue;
     fs::file_status Status;
-    std::error_code Failure = fs::status(Path, Status);
-    if (isExhaustion(Failure))
-      return inFile(Path, Failure);
+    std::error_code Err = fs::status(Path, Status);
+    if (isExhaustion(Err))
+      return inFile(Path, Err);
     if (fs::is_regular_file(Status))
       Files.push_back({std::move(Path), Directory.Weight, /*Optional=*/true});
-    else if (!Failure)
+    else if (!Err)
       Others.push_back(std::move(Path));
-    else if (std::string Why = whyUnreadable(Path, Failure); !Why.empty())
+    else if (std::string Why = whyUnreadable(Path, Err); !Why.empty())
       Unreadable.push_back(formatStr("{0} ({1})", Path, Why));
   }
   if (!Unreadable.empty())
@@ -95,8 +95,8 @@ Expected<std::vector<Input>> expandDirectories(ArrayRef<Input> Inputs,
   for (const Input &Each : Inputs) {
     if (Each.Path == "-" || !fs::is_directory(Each.Path))
       Files.push_back(Each);
-    else if (Error Failure = addEntries(Each, Files, Diag))
-      return Failure;
+    else if (Error Err = addEntries(Each, Files, Diag))
+      return Err;
   }
   return Files;
 }

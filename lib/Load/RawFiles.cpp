@@ -32,11 +32,11 @@ Expected<RawFiles> loadRawFiles(ArrayRef<Input> Inputs, FailureMode OnFailure,
     if (Source.Weight != 1)
       return fail("{0}: a dump that is printed as it is cannot have a weight",
                   Source.Path);
-    if (Error Failure = Policy.tolerate(addFile(Source, Raw, Policy, Diag)))
-      return Failure;
+    if (Error Err = Policy.tolerate(addFile(Source, Raw, Policy, Diag)))
+      return Err;
   }
-  if (Error Failure = Policy.finish())
-    return Failure;
+  if (Error Err = Policy.finish())
+    return Err;
   return Raw;
 }
 

@@ -55,8 +55,8 @@ draftForCompiler(const LoadOptions &Options, Summing Sums, Binaries &Bins,
 
 /// For a reader: every name, and what was asked for under the name that it has.
 static Error editForReading(Profile &P, Edits &Edit) {
-  if (Error Failure = Edit.name(P))
-    return Failure;
+  if (Error Err = Edit.name(P))
+    return Err;
   if (Edit.selects())
     Edit.select(P);
   else
@@ -66,8 +66,8 @@ static Error editForReading(Profile &P, Edits &Edit) {
 
 /// For the compiler, which knows only the new names.
 static Error editForCompiling(Profile &P, Edits &Edit) {
-  if (Error Failure = Edit.nameIfNeeded(P))
-    return Failure;
+  if (Error Err = Edit.nameIfNeeded(P))
+    return Err;
   Edit.rename(P);
   Edit.select(P);
   return Error::success();
@@ -94,8 +94,8 @@ loadEdited(const LoadOptions &Options, Summing Sums,
   auto Made = draftForCompiler(Options, Sums, Bins, Diag);
   if (!Made)
     return Made.takeError();
-  if (Error Failure = Apply(*Made->P, Made->Edit))
-    return Failure;
+  if (Error Err = Apply(*Made->P, Made->Edit))
+    return Err;
   if (Options.Counters)
     renameCounters(*Options.Counters, Made->Edit.rules(), Diag);
   Bins.closeDwarf();
@@ -151,8 +151,8 @@ Expected<Listing> loadVerbatim(const LoadOptions &Options, Binaries &Bins,
 Expected<CompilerProfile> loadCompilerView(const LoadOptions &Options,
                                            Binaries &Bins, Diagnostics &Diag) {
   auto NameAndEdit = [](Profile &P, Edits &Edit) {
-    if (Error Failure = Edit.name(P))
-      return Failure;
+    if (Error Err = Edit.name(P))
+      return Err;
     undoLateClones(P);
     return editForCompiling(P, Edit);
   };
@@ -175,8 +175,8 @@ Expected<SourceProfile> loadFullView(const LoadOptions &Options, Binaries &Bins,
   if (!Named)
     return Named.takeError();
   SourceProfile P = fullView(std::move(*Named), Diag);
-  if (Error Failure = editForReading(*P, *Edit))
-    return Failure;
+  if (Error Err = editForReading(*P, *Edit))
+    return Err;
   if (!Options.KeepCallsApart)
     sum(P, Bins.threads(), Diag);
   return P;

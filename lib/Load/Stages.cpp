@@ -10,8 +10,8 @@ Expected<Symbolized> symbolize(Folded Sum, unsigned Threads,
   Symbolized Named{std::move(Sum)};
   Profile &P = Named.Parts.Sum;
   ModuleSymbols &Symbols = *Named.Parts.Symbols;
-  if (Error Failure = Symbols.examine(P).moveInto(Named.Found))
-    return Failure;
+  if (Error Err = Symbols.examine(P).moveInto(Named.Found))
+    return Err;
   enterFrames(P, Named.Found, Threads);
   judgeStackEnds(P, Named.Found);
   if (!P.Modules.empty())

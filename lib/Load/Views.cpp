@@ -123,7 +123,7 @@ static bool wasUnwoundExactly(const Findings &Found) {
   });
 }
 
-static std::string describeMissing(const Module &M, const Standing &Is) {
+static std::string describeMissing(const Module &M, const ModuleOrigin &Is) {
   std::string Text =
       M.Key.BuildId.empty() ? "one without a build id" : M.Key.BuildId;
   return Is.LikelyName.empty() ? Text
@@ -160,7 +160,7 @@ Losses applyCompilerView(Profile &P, const Findings &Found, unsigned Threads) {
   });
   for (ModuleId Id : P.Modules.ids())
     if (ForWantOf[Id].Contexts)
-      Lost.ForWantOf[describeMissing(P.Modules[Id], Found.Standings[Id])].add(
+      Lost.ForWantOf[describeMissing(P.Modules[Id], Found.Origins[Id])].add(
           ForWantOf[Id]);
   return Lost;
 }

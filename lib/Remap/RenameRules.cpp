@@ -39,10 +39,10 @@ Error RenameRules::addLine(StringRef Line) {
 
   FunctionName Old;
   FunctionName New;
-  if (Error Failure = FunctionName::parse(Words[0]).moveInto(Old))
-    return Failure;
-  if (Error Failure = FunctionName::parse(Words[1]).moveInto(New))
-    return Failure;
+  if (Error Err = FunctionName::parse(Words[0]).moveInto(Old))
+    return Err;
+  if (Error Err = FunctionName::parse(Words[1]).moveInto(New))
+    return Err;
   if (Exact.try_emplace(Old.Guid, New).first->second.Guid != New.Guid)
     return fail("an earlier line renames '{0}' differently",
                 printable(Words[0]));
@@ -51,9 +51,9 @@ Error RenameRules::addLine(StringRef Line) {
 
 Expected<RenameRules> RenameRules::parse(llvm::MemoryBufferRef File) {
   RenameRules Rules;
-  if (Error Failure = forEachLine(
+  if (Error Err = forEachLine(
           File, [&](StringRef Line) { return Rules.addLine(Line); }))
-    return Failure;
+    return Err;
   return Rules;
 }
 

@@ -10,7 +10,7 @@ void ByteReader::enter(uint64_t Begin, uint64_t Limit, const char *Name) {
   else if (Begin > Limit)
     reject(Begin, formatStr("expected {0}, found that it ends earlier, at {1}",
                             Name, Limit));
-  if (Failure)
+  if (Err)
     return;
   Position = Begin;
   End = Limit;
@@ -18,8 +18,8 @@ void ByteReader::enter(uint64_t Begin, uint64_t Limit, const char *Name) {
 }
 
 void ByteReader::reject(uint64_t At, const std::string &Cause) {
-  if (!Failure)
-    Failure = formatStr("byte offset {0}: {1}", At, Cause);
+  if (!Err)
+    Err = formatStr("byte offset {0}: {1}", At, Cause);
   End = Position;
 }
 
@@ -40,8 +40,8 @@ void ByteReader::rejectCount(uint64_t At, uint64_t Count, uint64_t EntrySize,
 }
 
 Error ByteReader::takeError() const {
-  if (Failure)
-    return fail("{0}", *Failure);
+  if (Err)
+    return fail("{0}", *Err);
   return Error::success();
 }
 

@@ -53,7 +53,7 @@ public:
 
   uint64_t offset() const { return Position; }
   uint64_t remaining() const { return End - Position; }
-  bool ok() const { return !Failure; }
+  bool ok() const { return !Err; }
   Error takeError() const;
 
 private:
@@ -65,7 +65,7 @@ private:
   uint64_t Position = 0;
   uint64_t End;
   const char *Region = nullptr;
-  std::optional<std::string> Failure;
+  std::optional<std::string> Err;
 };
 
 } // namespace memprof::detail

@@ -36,9 +36,9 @@ Error forEachLine(llvm::MemoryBufferRef File,
     Rest = Rest.drop_front(Line.size());
     Rest.consume_front("\r");
     Rest.consume_front("\n");
-    if (Error Failure = visitLine(Line, Visit))
+    if (Error Err = visitLine(Line, Visit))
       return inFile(formatStr("{0}:{1}", File.getBufferIdentifier(), Number),
-                    std::move(Failure));
+                    std::move(Err));
   }
   return Error::success();
 }
@@ -51,12 +51,12 @@ std::string joinPath(StringRef Directory, const llvm::Twine &Name) {
 
 Expected<std::vector<std::string>> listDirectory(StringRef Path) {
   std::vector<std::string> Entries;
-  std::error_code Failure;
-  for (llvm::sys::fs::directory_iterator It(Path, Failure), End;
-       It != End && !Failure; It.increment(Failure))
+  std::error_code Err;
+  for (llvm::sys::fs::directory_iterator It(Path, Err), End; It != End && !Err;
+       It.increment(Err))
     Entries.push_back(It->path());
-  if (Failure)
-    return inFile(Path, Failure);
+  if (Err)
+    return inFile(Path, Err);
   std::ranges::sort(Entries);
   return Entries;
 }

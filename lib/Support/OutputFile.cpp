@@ -22,9 +22,8 @@ OutputFile::OutputFile(StringRef Path) : Path(Path) { SetBufferSize(1 << 18); }
 
 Expected<std::unique_ptr<OutputFile>> OutputFile::create(StringRef Path) {
   std::unique_ptr<OutputFile> File(new OutputFile(Path));
-  if (Error Failure = File->open())
-    return fail("cannot write {0}: {1}", Path,
-                llvm::toString(std::move(Failure)));
+  if (Error Err = File->open())
+    return fail("cannot write {0}: {1}", Path, llvm::toString(std::move(Err)));
   return File;
 }
 
@@ -83,7 +82,7 @@ Error OutputFile::open() {
 }
 
 OutputFile::~OutputFile() {
-  Failure = std::make_error_code(std::errc::operation_canceled);
+  Err = std::make_error_code(std::errc::operation_canceled);
   flush();
   if (OwnsDescriptor)
     ::close(Descriptor);
@@ -110,7 +109,7 @@ void OutputFile::send(ArrayRef<StringRef> Pieces) {
     return transfer(Pieces);
   }
   for (StringRef Piece : Pieces)
-    while (!Piece.empty() && !Failure) {
+    while (!Piece.empty() && !Err) {
       Piece = (Chunk ? *Chunk : Chunk.emplace()).append(Piece);
       if (!Piece.empty())
         sendChunk();
@@ -122,7 +121,7 @@ void OutputFile::sendChunk() {
     return;
   Patience -= Patience && Chunk->wasDear();
   StringRef Rest = Chunk->text();
-  while (!Rest.empty() && !Failure) {
+  while (!Rest.empty() && !Err) {
     iovec Pages{const_cast<char *>(Rest.begin()), Rest.size()};
     ssize_t Sent = vmsplice(Descriptor, &Pages, 1, 0);
     // A plain write waits, or finds the same fault, or is allowed where this is
@@ -138,19 +137,19 @@ void OutputFile::sendChunk() {
 
 void OutputFile::transfer(ArrayRef<StringRef> Pieces) {
   std::array<iovec, IOV_MAX> Batch;
-  while (!Pieces.empty() && !Failure) {
+  while (!Pieces.empty() && !Err) {
     size_t Count = std::min(Pieces.size(), Batch.size());
     for (size_t I = 0; I < Count; ++I)
       Batch[I] = {const_cast<char *>(Pieces[I].data()), Pieces[I].size()};
     Pieces = Pieces.drop_front(Count);
 
-    for (size_t First = 0; First < Count && !Failure;) {
+    for (size_t First = 0; First < Count && !Err;) {
       ssize_t Result =
           writev(Descriptor, &Batch[First], static_cast<int>(Count - First));
       if (Result < 0 && errno == EAGAIN)
         waitForRoom(Descriptor);
       else if (Result < 0 && errno != EINTR)
-        Failure = llvm::errnoAsErrorCode();
+        Err = llvm::errnoAsErrorCode();
       size_t Sent = std::max<ssize_t>(Result, 0);
       for (; First < Count && Sent >= Batch[First].iov_len; ++First)
         Sent -= Batch[First].iov_len;
@@ -168,7 +167,7 @@ void OutputFile::write_impl(const char *Data, size_t Size) {
 bool OutputFile::writePieces(ArrayRef<StringRef> Pieces) {
   flush();
   send(Pieces);
-  return !Failure;
+  return !Err;
 }
 
 bool OutputFile::is_displayed() const { return isatty(Descriptor); }
@@ -177,19 +176,19 @@ Error OutputFile::close() {
   SetUnbuffered();
   sendChunk();
   // Some file systems report a full disk only now.
-  if (std::exchange(OwnsDescriptor, false) && ::close(Descriptor) && !Failure)
-    Failure = llvm::errnoAsErrorCode();
-  if (!Failure)
+  if (std::exchange(OwnsDescriptor, false) && ::close(Descriptor) && !Err)
+    Err = llvm::errnoAsErrorCode();
+  if (!Err)
     return Error::success();
   return llvm::createStringError(
-      Failure, formatStr("cannot write {0}: {1}", Path, Failure.message()));
+      Err, formatStr("cannot write {0}: {1}", Path, Err.message()));
 }
 
 Error OutputFile::commit() {
   if (Error Failed = close())
     return Failed;
   if (!Temporary.empty())
-    Failure = fs::rename(Temporary, Destination);
+    Err = fs::rename(Temporary, Destination);
   return close();
 }
 
@@ -197,8 +196,8 @@ Error writeFile(StringRef Path, llvm::function_ref<Error(OutputFile &)> Write) {
   auto File = OutputFile::create(Path);
   if (!File)
     return File.takeError();
-  if (Error Failure = Write(**File))
-    return Failure;
+  if (Error Err = Write(**File))
+    return Err;
   return (*File)->commit();
 }
 

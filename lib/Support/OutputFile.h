@@ -49,7 +49,7 @@ private:
   /// What waits to be handed to the pipe.
   std::optional<PipeChunk> Chunk;
   uint64_t Written = 0;
-  std::error_code Failure;
+  std::error_code Err;
 };
 
 /// Creates \p Path, and commits what \p Write puts there if it succeeds.

@@ -77,14 +77,14 @@ Bindings::search(std::vector<ModuleQuery> &Process) {
     return Found;
 
   std::vector<FoundModule> Files = Finder->find(Process);
-  if (Error Failure = Finder->exhaustion())
-    return Failure;
+  if (Error Err = Finder->exhaustion())
+    return Err;
   for (auto [Query, New, Out] : llvm::zip(Process, Files, Found)) {
     if (Query.IsSettled)
       continue;
     static_cast<FoundModule &>(Out) = std::move(New);
-    if (Error Failure = findGsym(Query, Out))
-      return Failure;
+    if (Error Err = findGsym(Query, Out))
+      return Err;
   }
   return Found;
 }
@@ -136,8 +136,8 @@ Error Bindings::bind(Profile &Input, StringRef Name) {
   for (ModuleId Id : Input.Modules.ids())
     Process.push_back({&Input.Modules[Id], std::move(Addresses[Id])});
   std::vector<Sources> Found;
-  if (Error Failure = search(Process).moveInto(Found))
-    return Failure;
+  if (Error Err = search(Process).moveInto(Found))
+    return Err;
   dropTwins(Process, Found);
 
   bool Matched = false;

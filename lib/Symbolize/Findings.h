@@ -38,14 +38,14 @@ struct Findings {
   Table<ModuleId, ModuleId> BatchOf;
   /// Turns each module's addresses into ELF virtual addresses.
   Table<ModuleId, uint64_t> Shifts;
-  Table<ModuleId, Standing> Standings;
+  Table<ModuleId, ModuleOrigin> Origins;
   /// Whether the search went far enough to tell the system's libraries.
   bool KnowsSystem = false;
   /// What it could not read, in words; empty if there was nothing.
   std::string PassedOver;
 
   bool isLikelySystem(ModuleId Id) const {
-    return Standings[Id].IsSystem || Standings[Id].LikelySystem;
+    return Origins[Id].IsSystem || Origins[Id].LikelySystem;
   }
 };
 

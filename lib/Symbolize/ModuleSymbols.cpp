@@ -66,15 +66,15 @@ Error ModuleSymbols::resolve(const Sources &From, Batch &Work) {
   if (HasDwarf) {
     DwarfFile &Dwarf = Bins.dwarfOf(From.Files);
     resolveWithDwarf(Dwarf, Bins.threads(), Work);
-    if (Error Failure = Dwarf.failure())
-      return Failure;
+    if (Error Err = Dwarf.failure())
+      return Err;
   }
   for (auto [Symbol, A] : llvm::zip(Symbols.Answers, Work.Answers))
     if (isStartUp(Symbol))
       A = std::move(Symbol);
   if (From.Gsym)
-    if (Error Failure = From.Gsym->resolve(Work, Bins.threads()))
-      return Failure;
+    if (Error Err = From.Gsym->resolve(Work, Bins.threads()))
+      return Err;
   if (From.Files.Debug && !std::ranges::all_of(Work.Answers, &Answer::named))
     resolveWithSymbols(From.Files, Work);
   // glibc calls its own functions by aliases.
@@ -110,10 +110,10 @@ Error ModuleSymbols::learn(const Module &Wanted, const Sources &From,
   Addresses.erase(llvm::unique(Addresses), Addresses.end());
   Batch Work{std::move(Addresses), Store.Strings};
   Work.Answers.resize(Work.Addresses.size());
-  if (Error Failure = From.Custom ? resolveWithCustom(*From.Custom,
-                                                      Wanted.Key.BuildId, Work)
-                                  : resolve(From, Work))
-    return Failure;
+  if (Error Err = From.Custom ? resolveWithCustom(*From.Custom,
+                                                  Wanted.Key.BuildId, Work)
+                              : resolve(From, Work))
+    return Err;
   limitResidence(From.Files);
   for (auto [Address, A] : llvm::zip(Work.Addresses, Work.Answers)) {
     Learnt.Addresses.intern(Address);
@@ -132,7 +132,7 @@ Expected<Findings> ModuleSymbols::examine(const Profile &P) {
   for (ModuleId Id : P.Modules.ids()) {
     const auto &[Files, Is] =
         static_cast<const FoundModule &>(Bound.of(P.Modules[Id]));
-    Result.Standings.add(Is);
+    Result.Origins.add(Is);
     Result.Shifts.add(Files.Shift);
     Result.BatchOf.add(
         Files.Binary
@@ -162,15 +162,15 @@ Expected<Findings> ModuleSymbols::examine(const Profile &P) {
     Diag.progress("symbolizing", indexOf(Id), P.Modules.size());
     Memory &Learnt =
         From.Files.Debug ? Memories[From.Files.Debug.get()] : Memories[&From];
-    if (Error Failure = learn(P.Modules[Id], From, Addresses[Id], Learnt))
-      return Failure;
+    if (Error Err = learn(P.Modules[Id], From, Addresses[Id], Learnt))
+      return Err;
     for (auto [Place, Address] : llvm::zip(Places[Id], Addresses[Id]))
       Result.Locations[Place] = Learnt.Answers[Learnt.Addresses.find(Address)];
     Result.Problems[Id] = Learnt.Problems;
   }
   BinaryFinder &Finder = Bins.finder();
-  if (Error Failure = Finder.exhaustion())
-    return Failure;
+  if (Error Err = Finder.exhaustion())
+    return Err;
   Result.KnowsSystem = Finder.reach() != Reach::Named;
   Result.PassedOver = Finder.describePassedOver();
   markAllocators(P, Result);

@@ -22,8 +22,8 @@ void resolveWithSymbolTable(const ElfFile &File, Batch &Work) {
 
   Gap Nameless = File.HasSymbolTable ? Gap::NoFunction : Gap::NoDebugInfo;
   if (!File.HasSymbolTable)
-    if (Error Failure = File.miniDebugInfo().takeError()) {
-      Work.Problems.push_back(messageOf(std::move(Failure)) +
+    if (Error Err = File.miniDebugInfo().takeError()) {
+      Work.Problems.push_back(messageOf(std::move(Err)) +
                               Remedy::NameDebugFile);
       Nameless = Gap::UnreadDebugInfo;
     }

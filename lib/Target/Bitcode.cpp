@@ -40,11 +40,11 @@ static Error forEachModule(llvm::MemoryBufferRef File,
     }
     return Error::success();
   };
-  if (Error Failure = guardAgainstFaults(File.getBufferIdentifier(),
-                                         File.getBufferSize(), Read))
+  if (Error Err = guardAgainstFaults(File.getBufferIdentifier(),
+                                     File.getBufferSize(), Read))
     return fail("{0}: cannot read the LLVM bitcode: {1}",
                 File.getBufferIdentifier(),
-                printable(llvm::toString(std::move(Failure))));
+                printable(llvm::toString(std::move(Err))));
   return Error::success();
 }
 
@@ -56,7 +56,7 @@ Expected<std::vector<std::string>>
 bitcodeFunctionNames(llvm::MemoryBufferRef File) {
   std::vector<std::string> Names;
   auto Add = [&](StringRef Name) { Names.emplace_back(canonicalName(Name)); };
-  if (Error Failure = forEachModule(File, [&](llvm::Module &M) {
+  if (Error Err = forEachModule(File, [&](llvm::Module &M) {
         for (const llvm::Function &F : M)
           if (!F.isDeclaration())
             Add(F.getName());
@@ -66,7 +66,7 @@ bitcodeFunctionNames(llvm::MemoryBufferRef File) {
           if (F->isDefinition())
             Add(nameOf(*F));
       }))
-    return Failure;
+    return Err;
   return Names;
 }
 
@@ -133,7 +133,7 @@ static bool hasLinkageNames(const llvm::Module &M) {
 Expected<bool> readBitcodeCalls(llvm::MemoryBufferRef File, Build &Into) {
   bool HasCode = false;
   bool HasLines = false;
-  if (Error Failure = forEachModule(File, [&](llvm::Module &M) {
+  if (Error Err = forEachModule(File, [&](llvm::Module &M) {
         Into.FileNames.insert(llvm::sys::path::filename(M.getSourceFileName()));
         bool Usable = hasLinkageNames(M);
         HasLines |= Usable;
@@ -151,7 +151,7 @@ Expected<bool> readBitcodeCalls(llvm::MemoryBufferRef File, Build &Into) {
         for (const llvm::GlobalAlias &Alias : M.aliases())
           Into.named(Alias.getName()).Exists = true;
       }))
-    return Failure;
+    return Err;
   Into.DescribesCalls |= HasLines;
   return HasLines || !HasCode;
 }

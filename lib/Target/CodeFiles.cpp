@@ -49,14 +49,14 @@ static Error listMembers(llvm::MemoryBufferRef File,
     Member &New = Members.emplace_back();
     if (IsThin)
       return Child.getFullName().moveInto(New.Name);
-    if (Error Failure = Child.getName().moveInto(New.Name))
-      return Failure;
+    if (Error Err = Child.getName().moveInto(New.Name))
+      return Err;
     return Child.getBuffer().moveInto(New.Bytes);
   };
   Error Unread = Error::success();
   for (const auto &Child : (*Archive)->children(Unread))
-    if (Error Failure = Add(Child))
-      return Failure;
+    if (Error Err = Add(Child))
+      return Err;
   return Unread;
 }
 
@@ -72,11 +72,11 @@ static Expected<FileBytes> readMember(const Member &Each, StringRef Name) {
 static Error visitArchive(StringRef Path, StringRef Bytes,
                           const CodeVisitor &Visit, Diagnostics &Diag) {
   std::vector<Member> Members;
-  if (Error Failure = guardAgainstFaults(Path, Bytes.size(), [&] {
+  if (Error Err = guardAgainstFaults(Path, Bytes.size(), [&] {
         return listMembers({Bytes, Path}, Members);
       }))
     return fail("{0}: cannot read the archive: {1}", Path,
-                printable(llvm::toString(std::move(Failure))));
+                printable(llvm::toString(std::move(Err))));
 
   std::vector<std::string> Others;
   for (const Member &Each : Members) {
@@ -88,8 +88,8 @@ static Error visitArchive(StringRef Path, StringRef Bytes,
       return Content.takeError();
     if (!isObject((*Content)->getBuffer()))
       Others.push_back(printable(Each.Name));
-    else if (Error Failure = visitObject(Name, std::move(*Content), Visit))
-      return Failure;
+    else if (Error Err = visitObject(Name, std::move(*Content), Visit))
+      return Err;
   }
   if (!Others.empty())
     Diag.warning(formatStr("{0}: passed over what is neither ELF nor bitcode: "
@@ -139,8 +139,8 @@ static Error visitDirectory(StringRef Root, const CodeVisitor &Visit,
       continue;
     }
     HasCode = true;
-    if (Error Failure = visitFile(Path, std::move(*Bytes), Visit, Diag))
-      return Failure;
+    if (Error Err = visitFile(Path, std::move(*Bytes), Visit, Diag))
+      return Err;
   }
   return HasCode ? Error::success()
                  : fail("{0}: the directory holds no binary, object file, "

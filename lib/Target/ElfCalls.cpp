@@ -213,7 +213,7 @@ Expected<bool> readElfCalls(const std::shared_ptr<ElfFile> &File,
   bool Usable = false;
   std::mutex Lock;
   DwarfFile &Dwarf = Bins.dwarfOf(Files);
-  if (Error Failure =
+  if (Error Err =
           forEachUnit(Dwarf, Bins.threads(),
                       [&](llvm::DWARFUnit &Unit, llvm::DWARFUnit &Entries) {
                         UnitReader Reader(Dwarf);
@@ -222,7 +222,7 @@ Expected<bool> readElfCalls(const std::shared_ptr<ElfFile> &File,
                         Usable |= Reader.Usable;
                         Into.add(std::move(Reader.Found));
                       }))
-    return Failure;
+    return Err;
   Bins.release(Files);
   return Usable || !(HasCode || IsLinked);
 }

@@ -22,8 +22,8 @@ Error forEachUnit(
     if (!Open.MissingDwo.empty())
       MissingDwos.insert(Open.MissingDwo);
   });
-  if (Error Failure = Dwarf.failure())
-    return Failure;
+  if (Error Err = Dwarf.failure())
+    return Err;
   // With a part unread, its functions would seem to be gone.
   std::vector<Message> Problems = Dwarf.problems(MissingDwos);
   return Problems.empty() ? Error::success() : failWith(joinLines(Problems));
@@ -50,8 +50,8 @@ functionNames(const ElfFile &File, DwarfFile &Dwarf, unsigned Threads) {
     for (StringRef Name : Found)
       Names.insert(canonicalName(Name));
   };
-  if (Error Failure = forEachUnit(Dwarf, Threads, Read))
-    return Failure;
+  if (Error Err = forEachUnit(Dwarf, Threads, Read))
+    return Err;
 
   Names.erase("");
   std::vector<std::string> Sorted;

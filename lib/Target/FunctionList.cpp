@@ -54,8 +54,8 @@ Expected<std::vector<FunctionName>>
 functionsOf(const std::shared_ptr<ElfFile> &File, Binaries &Bins,
             Diagnostics &Diag) {
   NameCollector Names;
-  if (Error Failure = Names.addElf(Bins.filesOf(File), Bins))
-    return Failure;
+  if (Error Err = Names.addElf(Bins.filesOf(File), Bins))
+    return Err;
   return Names.take(Diag);
 }
 
@@ -64,9 +64,9 @@ readFunctions(ArrayRef<std::string> Paths, Binaries &Bins, Diagnostics &Diag) {
   NameCollector Names;
   auto Elf = [&](const std::shared_ptr<ElfFile> &File) {
     ModuleFiles Files = Bins.filesOf(File);
-    Error Failure = Names.addElf(Files, Bins);
+    Error Err = Names.addElf(Files, Bins);
     Bins.release(Files);
-    return Failure;
+    return Err;
   };
   auto Bitcode = [&](llvm::MemoryBufferRef File) {
     return Names.add(bitcodeFunctionNames(File));
@@ -75,8 +75,8 @@ readFunctions(ArrayRef<std::string> Paths, Binaries &Bins, Diagnostics &Diag) {
     Names.addList(std::move(Listed));
   };
   for (const std::string &Path : Paths)
-    if (Error Failure = visitCode(Path, {Elf, Bitcode, List}, Diag))
-      return Failure;
+    if (Error Err = visitCode(Path, {Elf, Bitcode, List}, Diag))
+      return Err;
   return Names.take(Diag);
 }
 
@@ -102,8 +102,8 @@ Expected<Build> readBuild(ArrayRef<std::string> Paths, Binaries &Bins,
     }
   };
   for (const std::string &Path : Paths)
-    if (Error Failure = visitCode(Path, {Elf, Bitcode, List}, Diag))
-      return Failure;
+    if (Error Err = visitCode(Path, {Elf, Bitcode, List}, Diag))
+      return Err;
   if (!Bare.empty())
     Diag.warning(
         formatStr("{0}: no debug info that shows its calls and inlined "

@@ -28,10 +28,10 @@ Expected<FunctionName> FunctionName::parse(StringRef Text) {
 
 Expected<std::vector<FunctionName>> parseNameList(llvm::MemoryBufferRef File) {
   std::vector<FunctionName> Names;
-  if (Error Failure = forEachLine(File, [&](StringRef Line) {
+  if (Error Err = forEachLine(File, [&](StringRef Line) {
         return FunctionName::parse(Line).moveInto(Names.emplace_back());
       }))
-    return Failure;
+    return Err;
   return Names;
 }
 

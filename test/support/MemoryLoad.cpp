@@ -49,8 +49,8 @@ Expected<std::string> indexedBytes(const Listing &From,
   std::string Bytes;
   llvm::raw_string_ostream OS(Bytes);
   Options.Order = From.Order;
-  if (Error Failure = writeIndexed(From.Content, Options, OS, Quiet))
-    return Failure;
+  if (Error Err = writeIndexed(From.Content, Options, OS, Quiet))
+    return Err;
   return Bytes;
 }
 

@@ -176,11 +176,10 @@ PROPERTY(ACutAtAnyByteOfADumpIsAnError) {
   std::string Before = below(2) ? rawBytes(anyDump(1)) : "";
   std::string Bytes = Before + rawBytes(anyDump(1));
   for (size_t Size = Before.size() + 1; Size < Bytes.size(); ++Size) {
-    Error Failure =
+    Error Err =
         readRawDumps(StringRef(Bytes).take_front(Size), [](const RawDump &) {
         }).takeError();
-    RC_ASSERT(
-        StringRef(llvm::toString(std::move(Failure))).contains("truncated"));
+    RC_ASSERT(StringRef(llvm::toString(std::move(Err))).contains("truncated"));
   }
 }
 

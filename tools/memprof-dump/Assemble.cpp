@@ -10,11 +10,11 @@ static Expected<int> runAssemble(Arguments Args, Console &Diag) {
   OutputFlag Output(/*Required=*/true);
   Output.Makes = Product::Raw;
   RunFlags Run;
-  if (Error Failure = parseFlags(
+  if (Error Err = parseFlags(
           Args, "Turn the text of 'show --raw' back into a raw profile",
           "memprof-dump assemble fixture.yaml -o fixture.memprofraw", Run,
           Diag))
-    return Failure;
+    return Err;
 
   Expected<ProfileFile> File = ProfileFile::open(Path);
   if (!File)

@@ -57,9 +57,9 @@ inline Error badUsage(std::string Text) {
   return llvm::make_error<UsageError>(std::move(Text));
 }
 
-inline Expected<int> statusOf(Error Failure) {
-  if (Failure)
-    return Failure;
+inline Expected<int> statusOf(Error Err) {
+  if (Err)
+    return Err;
   return 0;
 }
 

@@ -34,8 +34,8 @@ CounterFlags::start(std::vector<std::string> Functions,
   if (!DebugInfo.empty() && !BinaryFile.empty())
     return fail("--debug-info cannot go with --binary-file");
   if (!NoFunction.empty())
-    if (Error Failure = checkPatternOf("--no-function", NoFunction, Diag))
-      return Failure;
+    if (Error Err = checkPatternOf("--no-function", NoFunction, Diag))
+      return Err;
   return CounterSum::create({Sparse, KeepVTableSymbols, PreviousVersion,
                              MostTraces, LongestTrace, std::move(Functions),
                              NoFunction, DebugInfo, BinaryFile});

@@ -98,11 +98,11 @@ static Expected<int> runDiff(Arguments Args, Console &Diag) {
       cl::desc("Exit with 2 if the metric's total grew by more than LIMIT: 5%, "
                "4096, 2MiB"),
       commandFlag());
-  if (Error Failure = parseFlags(
+  if (Error Err = parseFlags(
           Args, "Compare two profiles, which may be of two builds",
           "memprof-dump diff old.memprofraw new.memprofraw --fail-above=5%",
           Load.Run, Diag))
-    return Failure;
+    return Err;
   if (Paths.size() != 2)
     return fail("expected two profiles, OLD and NEW, found {0}; a directory "
                 "stands for the sum of the profiles in it",
@@ -110,19 +110,18 @@ static Expected<int> runDiff(Arguments Args, Console &Diag) {
   if (Paths[0] == "-" && Paths[1] == "-")
     return fail("only one of OLD and NEW can be standard input");
 
-  if (Error Failure = Html.check(Format == DiffFormat::Html))
-    return Failure;
+  if (Error Err = Html.check(Format == DiffFormat::Html))
+    return Err;
   ReportOptions Options;
-  if (Error Failure = Scope.options(Diag).moveInto(Options))
-    return Failure;
+  if (Error Err = Scope.options(Diag).moveInto(Options))
+    return Err;
   Metric Measure = Options.Measure;
   std::optional<GrowthLimit> Limit;
   if (FailAbove.getNumOccurrences())
-    if (Error Failure =
-            GrowthLimit::parse(FailAbove,
-                               fieldsOf(Measure).contains(Field::TotalSize))
-                .moveInto(Limit))
-      return inFile("--fail-above", std::move(Failure));
+    if (Error Err = GrowthLimit::parse(
+                        FailAbove, fieldsOf(Measure).contains(Field::TotalSize))
+                        .moveInto(Limit))
+      return inFile("--fail-above", std::move(Err));
 
   auto Bins = Load.openBinaries(Diag);
   if (!Bins)
@@ -130,8 +129,8 @@ static Expected<int> runDiff(Arguments Args, Console &Diag) {
   Side Before(Paths[0], Diag);
   Side After(Paths[1], Diag);
   for (Side *Each : {&Before, &After})
-    if (Error Failure = Each->load(Load, Options, **Bins))
-      return Failure;
+    if (Error Err = Each->load(Load, Options, **Bins))
+      return Err;
   for (const Message &Text : Before.UnusedFiles)
     if (llvm::is_contained(After.UnusedFiles, Text))
       Diag.warning(Text);
@@ -153,11 +152,10 @@ static Expected<int> runDiff(Arguments Args, Console &Diag) {
   auto WriteHtml = [&](OutputFile &Out) {
     return Html.writeDiff(*Old, *New, Paths[0], Paths[1], **Bins, Diag, Out);
   };
-  if (Error Failure =
-          Format == DiffFormat::Html
-              ? Layout.Output.write(Diag, /*IsText=*/true, WriteHtml)
-              : writeTable(*Old, *New, Format, Layout, Diag))
-    return Failure;
+  if (Error Err = Format == DiffFormat::Html
+                      ? Layout.Output.write(Diag, /*IsText=*/true, WriteHtml)
+                      : writeTable(*Old, *New, Format, Layout, Diag))
+    return Err;
   uint64_t From = Old->kept()[Measure];
   uint64_t To = New->kept()[Measure];
   if (!Limit || !Limit->isExceeded(From, To))

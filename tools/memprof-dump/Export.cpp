@@ -24,14 +24,14 @@ static Expected<int> runExport(Arguments Args, Console &Diag) {
                      "A report in one file, for a browser")),
       commandFlag());
   HtmlFlags Html;
-  if (Error Failure = parseFlags(
+  if (Error Err = parseFlags(
           Args, "Write a profile for a browser or for other tools",
           "memprof-dump export --format=html memprof.profraw.1234 -o heap.html",
           Load.Run, Diag))
-    return Failure;
+    return Err;
 
-  if (Error Failure = Html.check(Format == ExportFormat::Html))
-    return Failure;
+  if (Error Err = Html.check(Format == ExportFormat::Html))
+    return Err;
   Expected<ReportOptions> Options = Scope.options(Diag);
   if (!Options)
     return Options.takeError();

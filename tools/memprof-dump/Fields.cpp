@@ -21,14 +21,14 @@ static Error checkPatterns(const cl::list<std::string> &Types,
                            const cl::list<std::string> &Assumed,
                            Diagnostics &Diag) {
   for (const std::string &Pattern : Types)
-    if (Error Failure = checkPatternOf("--type", Pattern, Diag))
-      return Failure;
+    if (Error Err = checkPatternOf("--type", Pattern, Diag))
+      return Err;
   for (const std::string &Text : Assumed) {
     auto [Site, Type] = splitAssumption(Text);
     if (Site.empty() || Type.empty())
       return fail("--assume-type: expected SITE_REGEX=TYPE, found '{0}'", Text);
-    if (Error Failure = checkPatternOf("--assume-type", Site, Diag))
-      return Failure;
+    if (Error Err = checkPatternOf("--assume-type", Site, Diag))
+      return Err;
   }
   return Error::success();
 }
@@ -59,31 +59,31 @@ static Expected<int> runFields(Arguments Args, Console &Diag) {
       "sites", cl::init(3), cl::value_desc("N"),
       cl::desc("Sites to show for each type (default: 3); 0 for all"),
       commandFlag());
-  if (Error Failure = parseFlags(
+  if (Error Err = parseFlags(
           Args, "Show the accesses to each field of each allocated type",
           "memprof-dump fields memprof.profraw.1234 --type=Order", Load.Run,
           Diag))
-    return Failure;
+    return Err;
 
   Expected<ReportOptions> Options = Scope.options(Diag);
   if (!Options)
     return Options.takeError();
-  if (Error Failure = checkPatterns(Wanted, Assumed, Diag))
-    return Failure;
+  if (Error Err = checkPatterns(Wanted, Assumed, Diag))
+    return Err;
   Load.KeepCallsApart = true;
   Expected<LoadedReport> Loaded = loadReport(Profiles, Load, *Options, Diag);
   if (!Loaded)
     return Loaded.takeError();
   const Report &R = Loaded->R;
-  if (Error Failure = requireHistograms(R))
-    return Failure;
+  if (Error Err = requireHistograms(R))
+    return Err;
 
   Diag.progress("reading types", 0, 0);
   BlockTypes Types(R, *Loaded->Bins, /*CallsAreApart=*/true);
   for (const std::string &Text : Assumed) {
     auto [Site, Type] = splitAssumption(Text);
-    if (Error Failure = Types.assume(Site, Type))
-      return inFile("--assume-type", std::move(Failure));
+    if (Error Err = Types.assume(Site, Type))
+      return inFile("--assume-type", std::move(Err));
   }
   Expected<FieldReport> Found = reportFields(R, Types, valuesOf(Wanted), Diag);
   if (!Found)

@@ -93,9 +93,9 @@ Expected<LoadOptions> LoadFlags::options(std::vector<Input> Inputs) const {
                       .Edit = {.FunctionsFrom = valuesOf(FunctionsFrom),
                                .RemappingFile = RemappingFile}};
   for (const std::string &Name : Functions)
-    if (Error Failure = FunctionName::parse(Name).moveInto(
+    if (Error Err = FunctionName::parse(Name).moveInto(
             Options.Edit.Functions.emplace_back()))
-      return inFile("--function", std::move(Failure));
+      return inFile("--function", std::move(Err));
   return Options;
 }
 
@@ -122,9 +122,8 @@ Expected<std::vector<Input>> InputFlags::inputs() const {
   for (const std::string &Path : Paths)
     Inputs.push_back({Path});
   for (const std::string &Text : Weighted)
-    if (Error Failure =
-            parseWeightedInput(Text).moveInto(Inputs.emplace_back()))
-      return inFile("--weighted-input", std::move(Failure));
+    if (Error Err = parseWeightedInput(Text).moveInto(Inputs.emplace_back()))
+      return inFile("--weighted-input", std::move(Err));
   for (const std::string &Path : Lists) {
     Expected<FileBytes> List = readFile(Path);
     if (!List)
@@ -171,8 +170,8 @@ IgnoredFlags::IgnoredFlags(std::initializer_list<StringRef> Names,
 
 Error parseFlags(Arguments Args, StringRef Overview, StringRef Example,
                  const RunFlags &Run, Console &Diag) {
-  if (Error Failure = parseWords(Args, Overview, Example))
-    return Failure;
+  if (Error Err = parseWords(Args, Overview, Example))
+    return Err;
   Diag.configure(Run.Quiet, Run.Verbose);
   return Error::success();
 }

@@ -18,12 +18,12 @@ static Expected<int> runGsym(Arguments Args, Console &Diag) {
       commandFlag());
   DebugFileFlags DebugFiles;
   RunFlags Run;
-  if (Error Failure = parseFlags(
+  if (Error Err = parseFlags(
           Args, "Write a binary's symbols as GSYM, for the reports",
           "memprof-dump gsym ./app --for-profile=memprof.profraw.1234 -o "
           "app.gsym",
           Run, Diag))
-    return Failure;
+    return Err;
 
   SearchOptions Search = DebugFiles.options();
   Search.Binaries = {Binary};
@@ -39,13 +39,13 @@ static Expected<int> runGsym(Arguments Args, Console &Diag) {
   for (const std::string &Path : Profiles)
     Inputs.push_back({Path});
   if (!Inputs.empty())
-    if (Error Failure = loadAddresses(Inputs, *Files.Binary, **Bins, Diag)
-                            .moveInto(Options.Addresses))
-      return Failure;
+    if (Error Err = loadAddresses(Inputs, *Files.Binary, **Bins, Diag)
+                        .moveInto(Options.Addresses))
+      return Err;
   // Segments are written under other names than the one given.
   if (!Options.SegmentSize)
-    if (Error Failure = Output.checkNotAnInput())
-      return Failure;
+    if (Error Err = Output.checkNotAnInput())
+      return Err;
   Diag.progress("converting", 0, 0);
   return statusOf(writeGsym(Files, **Bins, Output.Path, Options, Diag));
 }

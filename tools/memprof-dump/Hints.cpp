@@ -86,16 +86,16 @@ static Expected<int> runHints(Arguments Args, Console &Diag) {
       cl::desc("Exit with 2 if less than SHARE of the cold bytes can get a "
                "hint: 90%"),
       commandFlag());
-  if (Error Failure = parseFlags(
+  if (Error Err = parseFlags(
           Args, "Say which hints clang will give, and why not",
           "memprof-dump hints memprof.profraw.1234 --target=build/app",
           Load.Run, Diag))
-    return Failure;
+    return Err;
 
   std::optional<uint64_t> Least;
   if (FailBelow.getNumOccurrences())
-    if (Error Failure = parseShare(FailBelow).moveInto(Least))
-      return Failure;
+    if (Error Err = parseShare(FailBelow).moveInto(Least))
+      return Err;
   Expected<ReportOptions> Options = Scope.options(Diag);
   if (!Options)
     return Options.takeError();
@@ -104,14 +104,14 @@ static Expected<int> runHints(Arguments Args, Console &Diag) {
       load(Profiles, Load, valuesOf(Targets), Options->Limits, Diag);
   if (!Loaded)
     return Loaded.takeError();
-  Table<StackId, Ruling> Rulings =
-      byStack(*Loaded->Content, Loaded->Judged.Rulings);
+  Table<StackId, HintDecision> Decisions =
+      byStack(*Loaded->Content, Loaded->Judged.Decisions);
   Expected<Report> R =
       Report::create(std::move(Loaded->Content), *Options, Diag);
   if (!R)
     return R.takeError();
 
-  HintTable Hints = tabulateHints(*R, Rulings);
+  HintTable Hints = tabulateHints(*R, Decisions);
   HintAdvice Advice = adviseOnHints(*R, Hints, !Targets.empty(),
                                     std::move(Loaded->Judged.Mends.Rules));
   bool IsJson = Format == HintsFormat::Json;
@@ -123,9 +123,9 @@ static Expected<int> runHints(Arguments Args, Console &Diag) {
     printHints(*R, Hints, Advice, Rows, {Layout.Stacks, Layout.Depth}, Out);
     return Error::success();
   };
-  if (Error Failure = IsJson ? writeJson(Layout.Output, Diag, Json)
-                             : Layout.write(Diag, Text))
-    return Failure;
+  if (Error Err = IsJson ? writeJson(Layout.Output, Diag, Json)
+                         : Layout.write(Diag, Text))
+    return Err;
   return Least ? applyGate(Hints.Cold, *Least, FailBelow, Diag) : 0;
 }
 

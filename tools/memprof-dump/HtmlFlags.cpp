@@ -40,8 +40,8 @@ static Error writePage(const HtmlFlags &Flags, ArrayRef<PageSide> Sides,
   if (!Flags.Title.empty())
     Options.Title = Flags.Title;
   if (Flags.WithSource)
-    if (Error Failure = Flags.Sources.options().moveInto(Options.Source))
-      return Failure;
+    if (Error Err = Flags.Sources.options().moveInto(Options.Source))
+      return Err;
   return exportHtml(Sides, Bins, Options, Diag, OS);
 }
 

@@ -19,15 +19,15 @@ static Expected<int> runList(Arguments Args, Console &Diag) {
   Layout.By.removeArgument();
   Layout.Stacks.removeArgument();
   Layout.Depth.removeArgument();
-  if (Error Failure = parseFlags(
+  if (Error Err = parseFlags(
           Args, "Print the source of the matching functions, with figures",
           "memprof-dump list 'parse|main' run", Load.Run, Diag))
-    return Failure;
+    return Err;
   if (Profiles.Paths.empty() && Profiles.Lists.empty() &&
       Profiles.Weighted.empty())
     return badUsage("expected 'list REGEX PROFILE...'");
-  if (Error Failure = checkPatternOf("list", Pattern, Diag))
-    return badUsage(llvm::toString(std::move(Failure)));
+  if (Error Err = checkPatternOf("list", Pattern, Diag))
+    return badUsage(llvm::toString(std::move(Err)));
 
   Expected<ReportOptions> Options = Scope.options(Diag);
   if (!Options)

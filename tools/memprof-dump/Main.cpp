@@ -51,9 +51,9 @@ expandResponseFiles(Arguments Words, llvm::BumpPtrAllocator &Storage) {
     if (Word[0] == '@' && (Args.size() < 2 || StringRef(Args[1]) != "record" ||
                            !llvm::is_contained(Args, StringRef("--")))) {
       noteInput(Word + 1);
-      if (Error Failure = cl::ExpansionContext(Storage, cl::tokenizeConfigFile)
-                              .expandResponseFiles(Expanded))
-        return Failure;
+      if (Error Err = cl::ExpansionContext(Storage, cl::tokenizeConfigFile)
+                          .expandResponseFiles(Expanded))
+        return Err;
     }
     llvm::append_range(Args, Expanded);
   }
@@ -63,8 +63,8 @@ expandResponseFiles(Arguments Words, llvm::BumpPtrAllocator &Storage) {
 static Expected<int> dispatch(Arguments Words, Console &Diag) {
   llvm::BumpPtrAllocator Storage;
   llvm::SmallVector<const char *> Args;
-  if (Error Failure = expandResponseFiles(Words, Storage).moveInto(Args))
-    return Failure;
+  if (Error Err = expandResponseFiles(Words, Storage).moveInto(Args))
+    return Err;
   if (Args.size() < 2) {
     printUsage(llvm::errs());
     return 1;
@@ -99,11 +99,10 @@ int main(int Count, char **Words) {
   Diag.stopProgress();
   // A reader that has seen enough, such as head, needs no message.
   Message Cause = messageOf(llvm::handleErrors(
-      Status.takeError(),
-      [](std::unique_ptr<llvm::StringError> Failure) -> Error {
-        if (Failure->convertToErrorCode() == std::errc::broken_pipe)
+      Status.takeError(), [](std::unique_ptr<llvm::StringError> Err) -> Error {
+        if (Err->convertToErrorCode() == std::errc::broken_pipe)
           return Error::success();
-        return {std::move(Failure)};
+        return {std::move(Err)};
       }));
   if (!Cause.empty())
     Diag.error(Cause);

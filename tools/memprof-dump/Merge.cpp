@@ -87,14 +87,14 @@ static Expected<int> runMerge(Arguments Args, Console &Diag) {
        "sample-frame-depth-for-cold-context", "convert-sample-profile-layout",
        "max-debug-info-correlation-warnings", "instr-prof-cold-threshold",
        "suppl-min-size-threshold", "zero-counter-threshold"});
-  if (Error Failure = parseFlags(
+  if (Error Err = parseFlags(
           Args,
           "Sum profiles into an indexed one for clang -fmemory-profile-use",
           "memprof-dump merge memprof.profraw.* -b ./app -o app.memprofdata",
           Load.Run, Diag))
-    return Failure;
-  if (Error Failure = checkIndexedVersion(Version))
-    return Failure;
+    return Err;
+  if (Error Err = checkIndexedVersion(Version))
+    return Err;
   if (UnderCallers && Verbatim)
     return badUsage("--list-under-callers cannot be used with --verbatim");
   Expected<std::vector<Input>> Inputs = Profiles.inputs();

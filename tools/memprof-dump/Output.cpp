@@ -57,16 +57,16 @@ Error OutputFlag::checkNotAnInput() const {
 
 Error OutputFlag::write(Console &Diag, bool IsText,
                         llvm::function_ref<Error(OutputFile &)> Write) const {
-  if (Error Failure = checkNotAnInput())
-    return Failure;
+  if (Error Err = checkNotAnInput())
+    return Err;
   return writeFile(Path, [&](OutputFile &Out) -> Error {
     if (Out.is_displayed() && !IsText)
       return fail("the output is binary, and would go to a terminal; name a "
                   "file with -o");
     if (Out.is_displayed())
       Diag.stopProgress();
-    if (Error Failure = Write(Out))
-      return Failure;
+    if (Error Err = Write(Out))
+      return Err;
     // A writer may read more, as the page does sources.
     return checkNotAnInput();
   });

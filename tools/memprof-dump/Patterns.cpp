@@ -20,8 +20,8 @@ static StringRef posixSpellingOf(StringRef Escape) {
 }
 
 Error checkPatternOf(StringRef Flag, StringRef Pattern, Diagnostics &Diag) {
-  if (Error Failure = checkPattern(Pattern))
-    return inFile(Flag, std::move(Failure));
+  if (Error Err = checkPattern(Pattern))
+    return inFile(Flag, std::move(Err));
   for (size_t At = Pattern.find('\\'); At != StringRef::npos;
        At = Pattern.find('\\', At + 2)) {
     StringRef Escape = Pattern.substr(At, 2);

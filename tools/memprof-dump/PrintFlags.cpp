@@ -69,12 +69,12 @@ static Expected<int> runFlags(Arguments Args, Console &Diag) {
       commandFlag());
   ThresholdFlags Classes;
   OutputFlag Output(/*Required=*/false);
-  if (Error Failure = parseWords(
+  if (Error Err = parseWords(
           Args,
           "Print clang's flags, for compiling and linking: 'profile' for an "
           "instrumented build, 'use' for one that passes hints to operator new",
           "memprof-dump flags use app.memprofdata"))
-    return Failure;
+    return Err;
 
   std::vector<std::string> Limits = spellThresholds(Classes);
   std::vector<std::string> Line;
@@ -87,8 +87,8 @@ static Expected<int> runFlags(Arguments Args, Console &Diag) {
   } else if (Words.size() == 2 && Words[0] == "use") {
     if (Histograms)
       return badUsage("--histograms belongs to 'flags profile'");
-    if (Error Failure = checkIndexed(Words[1], Diag))
-      return Failure;
+    if (Error Err = checkIndexed(Words[1], Diag))
+      return Err;
     Line = {clang_flags::Use.str() + spellPath(Words[1], Diag),
             clang_flags::PassHints.str(), clang_flags::Cloning.str()};
     llvm::append_range(Line, Limits);

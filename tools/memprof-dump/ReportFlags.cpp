@@ -55,9 +55,8 @@ Expected<ReportOptions> ReportFlags::options(Diagnostics &Diag) const {
   for (const cl::list<std::string> &Flag :
        {std::cref(Focus), std::cref(Ignore), std::cref(Skip)})
     for (const std::string &Pattern : Flag)
-      if (Error Failure =
-              checkPatternOf("--" + Flag.ArgStr.str(), Pattern, Diag))
-        return Failure;
+      if (Error Err = checkPatternOf("--" + Flag.ArgStr.str(), Pattern, Diag))
+        return Err;
   return ReportOptions{.Measure = Measure,
                        .Limits = Classes.limits(),
                        .Focus = valuesOf(Focus),

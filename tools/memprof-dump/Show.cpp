@@ -44,10 +44,10 @@ static Expected<int> runShow(Arguments Args, Console &Diag) {
                          "max-debug-info-correlation-warnings"})
     IgnoredValues.emplace_back(Name, cl::ReallyHidden, commandFlag());
   cl::opt<std::string> Format("show-format", cl::ReallyHidden, commandFlag());
-  if (Error Failure = parseFlags(
-          Args, "Print MemProf profiles as YAML",
-          "memprof-dump show memprof.profraw.1234 -b ./app", Load.Run, Diag))
-    return Failure;
+  if (Error Err = parseFlags(Args, "Print MemProf profiles as YAML",
+                             "memprof-dump show memprof.profraw.1234 -b ./app",
+                             Load.Run, Diag))
+    return Err;
   if (Format == "json")
     return fail("for JSON, use 'memprof-dump export --format=json'");
   Expected<std::vector<Input>> Inputs = Profiles.inputs();

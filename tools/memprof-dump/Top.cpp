@@ -25,11 +25,11 @@ static Expected<int> runTop(Arguments Args, Console &Diag) {
       "histograms",
       cl::desc("Show access histograms whole, however many lines they take"),
       commandFlag());
-  if (Error Failure = parseFlags(
+  if (Error Err = parseFlags(
           Args, "Rank allocation sites",
           "memprof-dump top memprof.profraw.1234 --preset=cold --stacks=1",
           Load.Run, Diag))
-    return Failure;
+    return Err;
 
   Expected<ReportOptions> Options = Scope.options(Diag);
   if (!Options)

@@ -22,8 +22,8 @@ BlockTypes::~BlockTypes() = default;
 Error BlockTypes::failure() const { return Clues->failure(); }
 
 Error BlockTypes::assume(StringRef SitePattern, StringRef Type) {
-  if (Error Failure = checkPattern(SitePattern))
-    return Failure;
+  if (Error Err = checkPattern(SitePattern))
+    return Err;
   Expected<const DataType *> Found = Clues->types().named(Type);
   if (!Found)
     return Found.takeError();

@@ -33,8 +33,8 @@ DwarfFile *CallClues::nextFile() {
 Error CallClues::failure() const {
   for (const auto &[Id, Dwarf] : Modules)
     if (Dwarf.File)
-      if (Error Failure = Dwarf.File->failure())
-        return Failure;
+      if (Error Err = Dwarf.File->failure())
+        return Err;
   return Error::success();
 }
 

@@ -115,8 +115,8 @@ static Error select(std::vector<TypeUse> &Uses, ArrayRef<std::string> Patterns,
     return Error::success();
   std::set<const Layout *> Wanted;
   for (const std::string &Pattern : Patterns) {
-    if (Error Failure = checkPattern(Pattern))
-      return Failure;
+    if (Error Err = checkPattern(Pattern))
+      return Err;
     llvm::Regex Expression(Pattern);
     bool Matched = false;
     // Who asks for Item does not mean each node that has it in its name.
@@ -223,11 +223,11 @@ Expected<FieldReport> reportFields(const Report &R, BlockTypes &Types,
       Sum = SaturatingAdd(Sum, Rest);
     }
   }
-  if (Error Failure = Types.failure())
-    return Failure;
+  if (Error Err = Types.failure())
+    return Err;
   if (!Typed)
-    if (Error Failure = requireTypes(R, Untyped))
-      return Failure;
+    if (Error Err = requireTypes(R, Untyped))
+      return Err;
 
   if (Typed && !HasAccesses && !R.filteredOut().Contexts)
     Diag.warning("every histogram is zero; clang 19 needs -mllvm "
@@ -254,8 +254,8 @@ Expected<FieldReport> reportFields(const Report &R, BlockTypes &Types,
   }
   Result.OverheadBytes = Whole.perRun(Result.OverheadBytes);
   Result.OpaqueBytes = Whole.perRun(Result.OpaqueBytes);
-  if (Error Failure = select(Uses, Patterns, Diag))
-    return Failure;
+  if (Error Err = select(Uses, Patterns, Diag))
+    return Err;
   for (TypeUse &Use : Uses)
     Result.Types.push_back(reportOn(std::move(Use), Whole));
   return Result;

@@ -89,9 +89,9 @@ static SourceFile examine(const std::string &Path,
   if (fs::status(Path, Status) || !fs::is_regular_file(Status))
     return {SourceState::Missing};
   SourceFile File{SourceState::Verified, Path};
-  if (Error Failure = readSource(Path, Status.getSize()).moveInto(File.Bytes))
+  if (Error Err = readSource(Path, Status.getSize()).moveInto(File.Bytes))
     return {SourceState::Unreadable, Path,
-            "the file cannot be read: " + llvm::toString(std::move(Failure))};
+            "the file cannot be read: " + llvm::toString(std::move(Err))};
   File.Lines = splitLines(File.Bytes->getBuffer());
   if (!Wanted) {
     File.State = SourceState::Unchecked;

@@ -1,6 +1,6 @@
 #include "Analysis/Report/Figures.h"
 
-#include "Analysis/Report/Doubts.h"
+#include "Analysis/Report/Accuracy.h"
 #include "Analysis/Report/Units.h"
 
 #include "llvm/Support/MathExtras.h"

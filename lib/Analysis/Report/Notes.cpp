@@ -1,6 +1,6 @@
 #include "Analysis/Report/Notes.h"
 
-#include "Analysis/Report/Doubts.h"
+#include "Analysis/Report/Accuracy.h"
 #include "Analysis/Report/Units.h"
 #include "Model/Histogram.h"
 #include "Support/Text.h"

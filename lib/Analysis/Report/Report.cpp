@@ -1,6 +1,6 @@
 #include "Analysis/Report/Report.h"
 
-#include "Analysis/Report/Doubts.h"
+#include "Analysis/Report/Accuracy.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -39,8 +39,8 @@ Expected<std::vector<bool>>
 Report::match(ArrayRef<std::string> Patterns) const {
   std::vector<bool> Matches(P.Frames.size());
   for (const std::string &Pattern : Patterns) {
-    if (Error Failure = checkPattern(Pattern))
-      return Failure;
+    if (Error Err = checkPattern(Pattern))
+      return Err;
     llvm::Regex Expression(Pattern);
     Table<FunctionId, bool> ByName;
     for (const DisplayName &Name : Names)
@@ -150,16 +150,16 @@ Expected<Report> Report::create(SourceProfile P, const ReportOptions &Options,
   Report R(std::move(*P), Options);
   R.Fields = R.P.Contexts.empty() ? AllFields : R.P.commonFields();
   Metric Measure = Options.Measure;
-  if (Error Failure = R.require(fieldsOf(Measure),
-                                "the metric " + detail::nameOf(Measure).str()))
-    return Failure;
-  if (Error Failure = R.require(fieldsOf(Options.Only), "this preset"))
-    return Failure;
+  if (Error Err = R.require(fieldsOf(Measure),
+                            "the metric " + detail::nameOf(Measure).str()))
+    return Err;
+  if (Error Err = R.require(fieldsOf(Options.Only), "this preset"))
+    return Err;
   R.nameFunctions();
-  if (Error Failure = R.findOwners())
-    return Failure;
-  if (Error Failure = R.filter())
-    return Failure;
+  if (Error Err = R.findOwners())
+    return Err;
+  if (Error Err = R.filter())
+    return Err;
   R.applyPreset();
   R.roundToRuns();
   R.FilteredOut = R.Unmatched;

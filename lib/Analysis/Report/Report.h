@@ -3,7 +3,7 @@
 
 #include "Analysis/Report/Figures.h"
 #include "Analysis/Report/Presets.h"
-#include "Model/Names/Names.h"
+#include "Model/Names/DisplayName.h"
 #include "Model/Stage.h"
 #include "Support/Diagnostics.h"
 #include "Support/Error.h"

@@ -66,8 +66,8 @@ Expected<const DataType *> TypeReader::readOnce(const DwarfEntry &Spelled) {
                    isRecordTag(Entry.tag()) && !Entry.find(DW_AT_name);
     Type.Name = Names.of(Borrows ? Spelled : Entry);
     Type.IsStandard = isStandardName(Type.Name);
-    if (Error Failure = describe(Entry, Type))
-      Known.Fault = llvm::toString(std::move(Failure));
+    if (Error Err = describe(Entry, Type))
+      Known.Fault = llvm::toString(std::move(Err));
     else
       Known.Type = &Type;
   }
@@ -94,10 +94,10 @@ Error TypeReader::describe(const DwarfEntry &Entry, DataType &Type) {
   case DW_TAG_class_type:
   case DW_TAG_union_type:
   case DW_TAG_array_type:
-    if (Error Failure = Entry.tag() == DW_TAG_array_type
-                            ? describeArray(Entry, Type)
-                            : describeRecord(Entry, Type))
-      return Failure;
+    if (Error Err = Entry.tag() == DW_TAG_array_type
+                        ? describeArray(Entry, Type)
+                        : describeRecord(Entry, Type))
+      return Err;
     return Type.Depth > MaxTypeDepth ? TooDeep() : Error::success();
   case DW_TAG_pointer_type:
   case DW_TAG_reference_type:
@@ -129,8 +129,8 @@ Error TypeReader::describe(const DwarfEntry &Entry, DataType &Type) {
 Error TypeReader::describeArray(const DwarfEntry &Entry, DataType &Type) {
   if (!Entry.follow(DW_AT_type))
     return damaged(Entry, "is an array of nothing");
-  if (Error Failure = readOnce(Entry.follow(DW_AT_type)).moveInto(Type.Element))
-    return Failure;
+  if (Error Err = readOnce(Entry.follow(DW_AT_type)).moveInto(Type.Element))
+    return Err;
   const DataType &Element = *Type.Element;
   Type.Is = Element.Is == Kind::Declared ? Kind::Declared : Kind::Array;
   Type.Size = Element.Size;
@@ -161,8 +161,8 @@ Expected<DataMember> TypeReader::readMember(const DwarfEntry &Entry) {
   DwarfEntry Type = Entry.follow(DW_AT_type);
   if (!Type)
     return damaged(Entry, "is a member whose type is missing");
-  if (Error Failure = readOnce(Type).moveInto(Member.Type))
-    return Failure;
+  if (Error Err = readOnce(Type).moveInto(Member.Type))
+    return Err;
   Member.Name = Entry.string(DW_AT_name);
   Member.TypeName = Names.of(Type);
   Member.Offset = locationOf(Entry);
@@ -274,9 +274,8 @@ Error TypeReader::describeRecord(const DwarfEntry &Entry, DataType &Type) {
     } else if (Child.tag() == DW_TAG_inheritance ||
                (Child.tag() == DW_TAG_member &&
                 !Child.find(DW_AT_declaration))) {
-      if (Error Failure =
-              readMember(Child).moveInto(Type.Members.emplace_back()))
-        return Failure;
+      if (Error Err = readMember(Child).moveInto(Type.Members.emplace_back()))
+        return Err;
       DataMember &Member = Type.Members.back();
       const DataType &Held = Member.Type->innermost();
       // A size_t in a node of unsigned longs is no element.

@@ -46,7 +46,7 @@ CounterSum::create(const CounterOptions &Options) {
   Expected<FileBytes> Bytes = readFile(Path);
   if (!Bytes)
     return Bytes.takeError();
-  if (Error Failure =
+  if (Error Err =
           guardAgainstFaults(Path, (*Bytes)->getBufferSize(), [&]() -> Error {
             if (Error Unreadable =
                     InstrProfCorrelator::get(
@@ -56,7 +56,7 @@ CounterSum::create(const CounterOptions &Options) {
               return Unreadable;
             return Self->Correlator->correlateProfileData(/*MaxWarnings=*/5);
           }))
-    return inFile(Path, std::move(Failure));
+    return inFile(Path, std::move(Err));
   return Self;
 }
 
@@ -82,10 +82,9 @@ static bool hasRawCounts(StringRef Bytes) {
               .empty();
 }
 
-static Error explainVersion(Error Failure) {
+static Error explainVersion(Error Err) {
   return llvm::handleErrors(
-      std::move(Failure),
-      [](std::unique_ptr<llvm::InstrProfError> Cause) -> Error {
+      std::move(Err), [](std::unique_ptr<llvm::InstrProfError> Cause) -> Error {
         if (Cause->get() != llvm::instrprof_error::unsupported_version &&
             Cause->get() != llvm::instrprof_error::raw_profile_version_mismatch)
           return {std::move(Cause)};
@@ -101,7 +100,7 @@ Expected<CounterSum::FilePtr> CounterSum::read(StringRef Name, StringRef Bytes,
   auto Warn = [&](Error Cause) {
     Diag.warning("PGO counters: " + messageOf(std::move(Cause)));
   };
-  Error Failure = guardAgainstFaults(Name, Bytes.size(), [&]() -> Error {
+  Error Err = guardAgainstFaults(Name, Bytes.size(), [&]() -> Error {
     if (looksLikeCounterText(Bytes))
       if (Error Damage = checkCounterText(Bytes))
         return Damage;
@@ -135,10 +134,10 @@ Expected<CounterSum::FilePtr> CounterSum::read(StringRef Name, StringRef Bytes,
         Read->VTables.push_back(VTable.str());
     return Read->Reader->readBinaryIds(Read->BinaryIds);
   });
-  if (Failure)
+  if (Err)
     return inFile(formatStr("{0}: PGO counters, after {1}", Name,
                             countOf(Read->Records.size(), "function")),
-                  std::move(Failure));
+                  std::move(Err));
   return Read;
 }
 
@@ -251,8 +250,8 @@ Expected<std::string> CounterSum::write() {
   bool NeedsNewest = hasClang22Hashes();
   filter();
   llvm::raw_string_ostream OS(Bytes);
-  if (Error Failure = Writer->write(OS))
-    return inFile("the summed PGO counters", std::move(Failure));
+  if (Error Err = Writer->write(OS))
+    return inFile("the summed PGO counters", std::move(Err));
   // The oldest container that will do, so that clang 19 reads it too.
   char *Version = &Bytes[indexed::Magic.size()];
   if (!NeedsNewest &&

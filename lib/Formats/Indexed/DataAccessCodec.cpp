@@ -31,9 +31,9 @@ static Expected<std::string> unpackStrings(StringRef Blob) {
   if (Plain > GzipAllowance + MaxGzipRatio * Packed)
     return fail("it claims to expand from {0} to {1} bytes", Packed, Plain);
   llvm::SmallVector<uint8_t, 0> Text;
-  if (Error Failure =
+  if (Error Err =
           zlib::decompress(llvm::arrayRefFromStringRef(Bytes), Text, Plain))
-    return Failure;
+    return Err;
   return llvm::toStringRef(Text).str();
 }
 

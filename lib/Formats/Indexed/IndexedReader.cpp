@@ -41,8 +41,8 @@ public:
       In.seek(DataSection);
       P.Data = readDataAccess(In);
     }
-    if (Error Failure = Stacks.takeError())
-      return Failure;
+    if (Error Err = Stacks.takeError())
+      return Err;
     if (!In.ok())
       return In.takeError();
 

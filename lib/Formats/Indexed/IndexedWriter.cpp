@@ -26,8 +26,8 @@ public:
 
   Error write(Diagnostics &Diag) {
     if (Version >= 3)
-      if (Error Failure = encodeStacks(View, Frames).moveInto(Stacks))
-        return Failure;
+      if (Error Err = encodeStacks(View, Frames).moveInto(Stacks))
+        return Err;
     packMibs(Diag);
     for (const Record &R : View.Records)
       RecordTable.add(P.Functions[R.Owner].Guid, sizeOf(R));
@@ -222,8 +222,8 @@ Error checkIndexedVersion(unsigned Version) {
 
 Error writeIndexed(const CompilerProfile &P, const IndexedOptions &Options,
                    llvm::raw_ostream &OS, Diagnostics &Diag) {
-  if (Error Failure = checkIndexedVersion(Options.Version))
-    return Failure;
+  if (Error Err = checkIndexedVersion(Options.Version))
+    return Err;
   Diag.progress("writing", 0, 0);
   FieldSet Schema = chooseSchema(*P, Options, Diag);
   reportUnstoredData(*P, Options, Diag);

@@ -59,8 +59,8 @@ Expected<StringRef> JsonOutline::takeValue(StringRef &Rest) const {
 
 Error JsonOutline::takeMember(StringRef &Rest) {
   StringRef KeyText;
-  if (Error Failure = takeValue(Rest).moveInto(KeyText))
-    return Failure;
+  if (Error Err = takeValue(Rest).moveInto(KeyText))
+    return Err;
   Expected<json::Value> Key = parse(KeyText);
   if (!Key)
     return Key.takeError();
@@ -70,8 +70,8 @@ Error JsonOutline::takeMember(StringRef &Rest) {
   if (!IsNew)
     return reject(KeyText, formatStr("key '{0}': given twice",
                                      printable(Entry->first())));
-  if (Error Failure = expect(Rest, ':'))
-    return Failure;
+  if (Error Err = expect(Rest, ':'))
+    return Err;
 
   Member &Value = Entry->second;
   Value.Text = Rest.ltrim();
@@ -79,26 +79,26 @@ Error JsonOutline::takeMember(StringRef &Rest) {
     return takeValue(Rest).moveInto(Value.Text);
   if (!Rest.ltrim().starts_with("]"))
     do {
-      if (Error Failure = takeValue(Rest).moveInto(Value.Items.emplace_back()))
-        return Failure;
+      if (Error Err = takeValue(Rest).moveInto(Value.Items.emplace_back()))
+        return Err;
     } while (consume(Rest, ','));
-  Error Failure = expect(Rest, ']');
+  Error Err = expect(Rest, ']');
   Value.Text = Value.Text.drop_back(Rest.size());
-  return Failure;
+  return Err;
 }
 
 Expected<JsonOutline> JsonOutline::scan(StringRef Text) {
   JsonOutline Self;
   Text.consume_front("\xEF\xBB\xBF");
   StringRef Rest = Self.Text = Text;
-  if (Error Failure = Self.expect(Rest, '{'))
-    return Failure;
+  if (Error Err = Self.expect(Rest, '{'))
+    return Err;
   do {
-    if (Error Failure = Self.takeMember(Rest))
-      return Failure;
+    if (Error Err = Self.takeMember(Rest))
+      return Err;
   } while (consume(Rest, ','));
-  if (Error Failure = Self.expect(Rest, '}'))
-    return Failure;
+  if (Error Err = Self.expect(Rest, '}'))
+    return Err;
   if (!Rest.ltrim().empty())
     return Self.reject(Rest.ltrim(),
                        "expected one JSON document, found more text after it");

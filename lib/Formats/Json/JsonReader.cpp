@@ -68,8 +68,8 @@ Error ExportParser::visitAll(StringRef Key,
   if (!Items)
     return Items.takeError();
   for (StringRef Item : *Items)
-    if (Error Failure = visit(Item, [&](JsonFields &In) { (this->*Read)(In); }))
-      return Failure;
+    if (Error Err = visit(Item, [&](JsonFields &In) { (this->*Read)(In); }))
+      return Err;
   return Error::success();
 }
 
@@ -78,8 +78,8 @@ Error ExportParser::readHead(Diagnostics &Diag) {
   for (StringRef Key :
        {"format", "version", "runs", "shared_layout", "shortest_run_ms",
         "estimated_run_length", "estimated_densities", "filtered_out"})
-    if (Error Failure = Outline.value(Key).moveInto(Small[Key]))
-      return Failure;
+    if (Error Err = Outline.value(Key).moveInto(Small[Key]))
+      return Err;
   JsonFields Filtered(Small["filtered_out"]);
   if (uint64_t Count = Filtered.number("contexts").value_or(0))
     Diag.warning(formatStr("it was exported with a filter, and lacks {0}",
@@ -203,26 +203,26 @@ Error ExportParser::readContexts() {
     return Items.takeError();
   struct Slice {
     std::vector<ParsedContext> Contexts;
-    Message Failure;
+    Message Err;
   };
   constexpr size_t SliceSize = 1024;
   std::vector<Slice> Slices(llvm::divideCeil(Items->size(), SliceSize));
-  Message Failure;
+  Message Err;
   pipeline(
       Threads, Slices.size(),
       [&](size_t I) {
         Slice &Mine = Slices[I];
         for (StringRef Item :
              Items->drop_front(I * SliceSize).take_front(SliceSize))
-          if (Mine.Failure.empty())
-            Mine.Failure = messageOf(visit(Item, [&](JsonFields &In) {
+          if (Mine.Err.empty())
+            Mine.Err = messageOf(visit(Item, [&](JsonFields &In) {
               Mine.Contexts.push_back(readContext(In));
             }));
       },
       [&](size_t I) {
         Slice Done = std::move(Slices[I]);
-        Failure = Done.Failure;
-        if (!Failure.empty())
+        Err = Done.Err;
+        if (!Err.empty())
           return false;
         for (ParsedContext &Each : Done.Contexts) {
           Each.Content.Stack = internStack(Each.Frames);
@@ -232,18 +232,18 @@ Error ExportParser::readContexts() {
         }
         return true;
       });
-  return Failure.empty() ? Error::success() : failWith(Failure);
+  return Err.empty() ? Error::success() : failWith(Err);
 }
 
 Expected<Profile> ExportParser::parse(Diagnostics &Diag) {
-  if (Error Failure = readHead(Diag))
-    return Failure;
-  if (Error Failure = visitAll("modules", &ExportParser::readModule))
-    return Failure;
-  if (Error Failure = visitAll("frames", &ExportParser::readFrame))
-    return Failure;
-  if (Error Failure = readContexts())
-    return Failure;
+  if (Error Err = readHead(Diag))
+    return Err;
+  if (Error Err = visitAll("modules", &ExportParser::readModule))
+    return Err;
+  if (Error Err = visitAll("frames", &ExportParser::readFrame))
+    return Err;
+  if (Error Err = readContexts())
+    return Err;
   if (LacksLive)
     estimateLive(P);
   return std::move(P);

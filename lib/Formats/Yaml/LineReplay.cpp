@@ -128,9 +128,9 @@ bool LineReplay::run() {
 Expected<bool> parseYamlByLine(StringRef Name, StringRef Text,
                                YamlVisitor Visit) {
   bool Finished = false;
-  if (Error Failure = catchYamlErrors(
+  if (Error Err = catchYamlErrors(
           Name, Text, [&] { Finished = LineReplay(Text, Visit).run(); }))
-    return Failure;
+    return Err;
   return Finished;
 }
 

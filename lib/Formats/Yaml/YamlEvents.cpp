@@ -120,9 +120,9 @@ Error catchYamlErrors(StringRef Name, StringRef Text,
                       llvm::function_ref<void()> Parse) {
   try {
     Parse();
-  } catch (const YAML::Exception &Failure) {
-    return fail("{0}:{1}: {2}{3}", Name, std::max(Failure.mark.line, 0) + 1,
-                printable(Failure.msg), likelyCause(Text));
+  } catch (const YAML::Exception &Err) {
+    return fail("{0}:{1}: {2}{3}", Name, std::max(Err.mark.line, 0) + 1,
+                printable(Err.msg), likelyCause(Text));
   }
   return Error::success();
 }

@@ -34,10 +34,10 @@ void YamlNode::rejectKind(Kind Wanted) const {
 uint64_t YamlNode::parseNumber(StringRef Word, uint64_t Max) const {
   uint64_t Value = 0;
   bool IsHex = Word.starts_with("0x") || Word.starts_with("0X");
-  auto [End, Failure] =
+  auto [End, Err] =
       IsHex ? std::from_chars(Word.begin() + 2, Word.end(), Value, 16)
             : std::from_chars(Word.begin(), Word.end(), Value);
-  if (Failure != std::errc() || End != Word.end() || Value > Max)
+  if (Err != std::errc() || End != Word.end() || Value > Max)
     reject(formatStr("expected a whole number from 0 to {0}, found {1}", Max,
                      quoted(Word)));
   return Value;

@@ -100,8 +100,8 @@ Expected<YamlContent> readYaml(StringRef Name, StringRef Text,
     return Finished.takeError();
   if (!*Finished) {
     Reader = {};
-    if (Error Failure = parseYaml(Name, Text, Reader))
-      return Failure;
+    if (Error Err = parseYaml(Name, Text, Reader))
+      return Err;
   }
   YamlContent &Content = Reader.Content;
   if (Content.Profiles.empty() && Content.RawBytes.empty())

@@ -1,6 +1,6 @@
 #include "Render/Export/Export.h"
 
-#include "Analysis/Report/Doubts.h"
+#include "Analysis/Report/Accuracy.h"
 #include "Model/JsonFormat.h"
 #include "Render/Export/JsonParts.h"
 

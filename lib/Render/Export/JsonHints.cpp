@@ -30,14 +30,14 @@ static void writeBytes(json::OStream &J, StringRef Key,
 }
 
 static void writePart(json::OStream &J, const Report &R, const CallPart &Part) {
-  const Ruling &Ruled = Part.Ruled;
-  J.attribute("verdict", nameOf(Ruled.Is));
+  const HintDecision &Decision = Part.Decision;
+  J.attribute("verdict", nameOf(Decision.Is));
   J.attribute("cold_bytes", Part.ColdBytes);
   J.attribute("contexts", Part.Contexts.size());
-  J.attribute("reason", meaningOf(Ruled.Is, Ruled.Why));
-  J.attribute("unchecked", textOrNull(meaningOf(Ruled.Doubt)));
-  if (Ruled.At)
-    J.attributeObject("at", [&] { writeFrame(J, R, Ruled.At); });
+  J.attribute("reason", meaningOf(Decision.Is, Decision.Why));
+  J.attribute("unchecked", textOrNull(meaningOf(Decision.Doubt)));
+  if (Decision.At)
+    J.attributeObject("at", [&] { writeFrame(J, R, Decision.At); });
 }
 
 static void writeCall(json::OStream &J, const Report &R,
@@ -73,7 +73,7 @@ void writeJsonHints(const Report &R, const HintTable &Hints,
     J.attribute("bytes", R.kept()[Metric::Bytes]);
     J.attribute("unchecked_cold_bytes", Hints.uncheckedBytes());
     J.attributeObject("advice", [&] {
-      for (const Outlook &Each : Advice.Outlooks)
+      for (const VerdictAdvice &Each : Advice.Verdicts)
         J.attributeArray(nameOf(Each.Is), [&] { WriteTexts(Each.Advice); });
     });
     attributeList(J, "rules", Advice.Rules);

@@ -1,6 +1,6 @@
 #include "Render/Export/JsonTables.h"
 
-#include "Analysis/Report/Doubts.h"
+#include "Analysis/Report/Accuracy.h"
 #include "Analysis/Report/Notes.h"
 #include "Render/Export/JsonParts.h"
 

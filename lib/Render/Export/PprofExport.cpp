@@ -1,6 +1,6 @@
 #include "Render/Export/Export.h"
 
-#include "Analysis/Report/Doubts.h"
+#include "Analysis/Report/Accuracy.h"
 #include "Analysis/Report/Notes.h"
 #include "Support/Gzip.h"
 #include "Support/Text.h"

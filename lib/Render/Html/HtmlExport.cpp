@@ -124,12 +124,12 @@ Error exportHtml(ArrayRef<PageSide> Sides, Binaries &Bins,
   J.attribute("title", printable(Options.Title));
   writeChoices(J, Sides);
   writeNotes(J, Sides, Options.Advise);
-  Error Failure = writeSites(J, Sides, Sites, Shared, Bins, Options, Diag);
+  Error Err = writeSites(J, Sides, Sites, Shared, Bins, Options, Diag);
   writeContexts(J, Sides, Sites, Twins, Shared, Bins);
   writeNames(J, Shared);
   J.objectEnd();
-  if (Failure)
-    return Failure;
+  if (Err)
+    return Err;
 
   auto [Head, Tail] = StringRef(ReportPage).split("{{data}}");
   OS << Head;

@@ -2,8 +2,8 @@
 // far better than rows do.
 #include "Render/Html/PageParts.h"
 
-#include "Analysis/Hints/Verdicts.h"
-#include "Analysis/Report/Doubts.h"
+#include "Analysis/Hints/ReportDecisions.h"
+#include "Analysis/Report/Accuracy.h"
 #include "Model/Histogram.h"
 #include "Support/Gzip.h"
 
@@ -61,7 +61,7 @@ public:
   void write(json::OStream &J) const;
 
   /// Each a verdict, and the reason for it.
-  Numbering<std::pair<Verdict, Reason>> Rulings;
+  Numbering<std::pair<Verdict, Reason>> Decisions;
 
 private:
   void addFigures(const Report &R, ContextId Id);
@@ -155,8 +155,8 @@ void ContextTable::add(const Report &R, size_t Side, ArrayRef<PageRow> Sites,
   AddRows(Twin, Twins);
   for (int64_t Index : Shared.add(R))
     Stack.addSigned(Index - std::exchange(LastStack, Index));
-  for (const Ruling &Each : rulingsOf(R, Bins))
-    Verdicts.add(Rulings.intern({Each.Is, Each.Why}));
+  for (const HintDecision &Each : decisionsOf(R, Bins))
+    Verdicts.add(Decisions.intern({Each.Is, Each.Why}));
   for (ContextId Id : P.Contexts.ids()) {
     Sides.add(Side);
     addFigures(R, Id);
@@ -230,7 +230,7 @@ void writeContexts(json::OStream &J, ArrayRef<PageSide> Sides,
   J.attributeArray("verdicts", [&] {
     if (!allHave(Sides, HintFields))
       return;
-    for (auto [Is, Why] : Contexts.Rulings.values())
+    for (auto [Is, Why] : Contexts.Decisions.values())
       J.value(json::Object{{"name", nameOf(Is)}, {"text", meaningOf(Is, Why)}});
   });
 }

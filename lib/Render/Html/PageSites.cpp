@@ -109,8 +109,8 @@ Error writeSites(json::OStream &J, ArrayRef<PageSide> Sides,
          Remedy::BuildWithHistograms + ".")
             .text(Options.Advise));
   for (const BlockTypes &Each : Types)
-    if (Error Failure = Each.failure())
-      return Failure;
+    if (Error Err = Each.failure())
+      return Err;
   return Error::success();
 }
 

@@ -17,14 +17,14 @@ static Span spanOf(Verdict Is) {
 static void printOutlooks(const HintAdvice &Advice, uint64_t ColdBytes,
                           Terminal &Out) {
   std::vector<TableLine> Lines;
-  Lines.reserve(Advice.Outlooks.size());
-  for (const Outlook &Each : Advice.Outlooks)
+  Lines.reserve(Advice.Verdicts.size());
+  for (const VerdictAdvice &Each : Advice.Verdicts)
     Lines.push_back(
         {{{formatBytes(Each.Bytes)}, {percentOf(Each.Bytes, ColdBytes)}},
          {nameOf(Each.Is).str() + ": " + Each.Title.str(),
           spanOf(Each.Is).Colour}});
   printTable(Out, Lines, [&](size_t Index) {
-    for (const Message &Text : Advice.Outlooks[Index].Advice)
+    for (const Message &Text : Advice.Verdicts[Index].Advice)
       Out.paragraph(Out.spell(Text), DetailIndent);
   });
 }
@@ -40,23 +40,23 @@ static void printFrame(const Report &R, const std::string &Lead, FrameRef At,
 
 static void printPart(const Report &R, const HintedCall &Call,
                       const CallPart &Part, Terminal &Out) {
-  const Ruling &Ruled = Part.Ruled;
+  const HintDecision &Decision = Part.Decision;
   std::string Lead;
   if (Call.Parts.size() > 1)
     Lead = formatBytes(Part.ColdBytes ? Part.ColdBytes : Part.Bytes) + " ";
-  if (Ruled.Is != Call.Is)
-    Lead += formatStr("({0}) ", nameOf(Ruled.Is));
-  std::string Meaning = meaningOf(Ruled.Is, Ruled.Why).str();
-  if (Ruled.Is == Verdict::Cloning)
-    printFrame(R, Lead + "cold when reached from", Ruled.At, Out);
-  else if (Ruled.Is == Verdict::Stale)
-    printFrame(R, Lead + Meaning + ":", Ruled.At, Out);
-  else if (Ruled.Why != Reason::None || Ruled.Is != Call.Is)
+  if (Decision.Is != Call.Is)
+    Lead += formatStr("({0}) ", nameOf(Decision.Is));
+  std::string Meaning = meaningOf(Decision.Is, Decision.Why).str();
+  if (Decision.Is == Verdict::Cloning)
+    printFrame(R, Lead + "cold when reached from", Decision.At, Out);
+  else if (Decision.Is == Verdict::Stale)
+    printFrame(R, Lead + Meaning + ":", Decision.At, Out);
+  else if (Decision.Why != Reason::None || Decision.Is != Call.Is)
     Out.paragraph(Lead + Meaning, DetailIndent, Ink::Faint);
-  if (Ruled.Is == Verdict::Cloning && Ruled.Why != Reason::None)
+  if (Decision.Is == Verdict::Cloning && Decision.Why != Reason::None)
     Out.paragraph(Meaning, 2 * DetailIndent, Ink::Yellow);
-  if (Ruled.Doubt != Unchecked::No)
-    Out.paragraph("unchecked: " + meaningOf(Ruled.Doubt).str(), DetailIndent,
+  if (Decision.Doubt != Unchecked::No)
+    Out.paragraph("unchecked: " + meaningOf(Decision.Doubt).str(), DetailIndent,
                   Ink::Yellow);
 }
 

@@ -17,8 +17,8 @@ public:
   Counsel(const Report &R, const HintTable &Hints, bool HasRules)
       : Hints(Hints), Limits(R.options().Limits), HasRules(HasRules) {}
 
-  Outlook outlookOf(Verdict Is) const {
-    Outlook Result{Is, Hints.Cold[Is]};
+  VerdictAdvice outlookOf(Verdict Is) const {
+    VerdictAdvice Result{Is, Hints.Cold[Is]};
     std::vector<Message> &Lines = Result.Advice;
     // A line for each reason that has cold bytes.
     auto Add = [&](Reason Why, const Message &Cure) {
@@ -78,7 +78,7 @@ public:
           formatStr(". Only code that you build can get hints: compile it with "
                     "{0}, and profile again",
                     clang_flags::Debug));
-      Add(Reason::Detour,
+      Add(Reason::TailCall,
           ". If it is yours, profile a build with -fno-optimize-sibling-calls; "
           "the system's C++ library can get no hints");
       Add(Reason::NoStartLines, formatStr(". Compile with {0}, and profile "
@@ -150,7 +150,7 @@ HintAdvice adviseOnHints(const Report &R, const HintTable &Hints,
   Counsel Words(R, Hints, !Advice.Rules.empty());
   for (size_t Index = 0; Index < VerdictCount; ++Index)
     if (auto Is = static_cast<Verdict>(Index); Hints.Cold[Is])
-      Advice.Outlooks.push_back(Words.outlookOf(Is));
+      Advice.Verdicts.push_back(Words.outlookOf(Is));
   if (!Hints.Cold.total())
     Advice.WhyNoneIsCold = explainNothingCold(R);
 

@@ -1,12 +1,12 @@
 // What to do about the cold bytes, or about there being none.
 #pragma once
 
-#include "Analysis/Hints/Hints.h"
+#include "Analysis/Hints/HintTable.h"
 
 namespace memprof::detail {
 
 /// The cold bytes of one verdict.
-struct Outlook {
+struct VerdictAdvice {
   Verdict Is;
   uint64_t Bytes;
   /// "hinted directly".
@@ -19,7 +19,7 @@ struct HintAdvice {
   /// "1.30 MiB of 3.31 MiB (39.3%) is cold, and ...".
   std::string Headline;
   /// One for each verdict that has cold bytes.
-  std::vector<Outlook> Outlooks;
+  std::vector<VerdictAdvice> Verdicts;
   /// If nothing is cold: why, and what other thresholds would give.
   std::vector<Message> WhyNoneIsCold;
   /// What was assumed or could not be checked. Sentences without full stops.

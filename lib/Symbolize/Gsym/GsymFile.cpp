@@ -31,8 +31,8 @@ Expected<GsymFile> GsymFile::create(StringRef Path, FileBytes Bytes) {
     return fail(Remedy::WriteGsym,
                 "{0}: expected GSYM version {1}, found version {2}", Path,
                 gsym::GSYM_VERSION, Version);
-  if (Error Failure = File.readTables())
-    return File.damaged(std::move(Failure));
+  if (Error Err = File.readTables())
+    return File.damaged(std::move(Err));
   return File;
 }
 
@@ -76,10 +76,10 @@ static uint8_t readByte(const llvm::DataExtractor &Data, Cursor &At) {
 static uint64_t readUleb(const llvm::DataExtractor &Data, Cursor &At) {
   StringRef Rest = Data.getData().substr(At.tell());
   unsigned Size = 0;
-  const char *Failure = nullptr;
-  uint64_t Value = llvm::decodeULEB128(Rest.bytes_begin(), &Size,
-                                       Rest.bytes_end(), &Failure);
-  if (Failure)
+  const char *Err = nullptr;
+  uint64_t Value =
+      llvm::decodeULEB128(Rest.bytes_begin(), &Size, Rest.bytes_end(), &Err);
+  if (Err)
     return Data.getULEB128(At);
   At.seek(At.tell() + Size);
   return Value;
@@ -117,11 +117,11 @@ public:
         readLines(Part, Inside);
       else if (Kind == InlineInfo)
         readCalls(Part, Inside);
-      if (Error Failure = Inside.takeError())
-        reject(llvm::toString(std::move(Failure)));
+      if (Error Err = Inside.takeError())
+        reject(llvm::toString(std::move(Err)));
     }
-    if (Error Failure = At.takeError())
-      return Failure;
+    if (Error Err = At.takeError())
+      return Err;
     for (auto [Found, A] : llvm::zip(Places, Answers))
       if (Fault.empty() && !A.named())
         answer(Found, A);
@@ -308,11 +308,11 @@ Error GsymFile::resolvePart(ArrayRef<uint64_t> Addresses,
         ++Count;
       if (!Count)
         continue;
-      if (Error Failure =
+      if (Error Err =
               FunctionReader(*this, Known, Start, Addresses.slice(First, Count))
                   .read(Offset + 4, Answers.slice(First, Count)))
         return damaged(fail("byte offset {0}: the function at {1:x}: {2}",
-                            Offset, Start, llvm::toString(std::move(Failure))));
+                            Offset, Start, llvm::toString(std::move(Err))));
       First += Count;
     }
   }

@@ -71,8 +71,8 @@ Expected<GsymFile *> GsymSet::open(Segment Which) {
 
 Expected<std::string> GsymSet::uuid(uint64_t Address) {
   if (!Uuid)
-    if (Error Failure = open(segmentOf(Address)).takeError())
-      return Failure;
+    if (Error Err = open(segmentOf(Address)).takeError())
+      return Err;
   return Uuid.value_or("");
 }
 
@@ -90,10 +90,10 @@ Error GsymSet::resolve(Batch &Work, unsigned Threads) {
     if (std::ranges::all_of(Answers, &Answer::named))
       continue;
     Expected<GsymFile *> File = open(Which);
-    if (Error Failure =
+    if (Error Err =
             File ? (*File)->resolve(Addresses, Answers, *Work.Strings, Threads)
                  : File.takeError())
-      return Failure;
+      return Err;
     for (auto [Address, A] : llvm::zip(Addresses, Answers))
       if (Segmented && !A.named() && (*File)->isBeyond(Address))
         Uncovered.push_back(formatStr("{0:x}", Address));

@@ -56,10 +56,10 @@ encodeSegments(const gsym::GsymCreator &Creator, size_t Next, StringRef Out,
     });
     llvm::raw_svector_ostream OS(Segment.Bytes);
     gsym::FileWriter Writer(OS, llvm::endianness::little);
-    if (Error Failure = (*Part)->finalize(Log))
-      return Failure;
-    if (Error Failure = (*Part)->encode(Writer))
-      return Failure;
+    if (Error Err = (*Part)->finalize(Log))
+      return Err;
+    if (Error Err = (*Part)->encode(Writer))
+      return Err;
   }
   return Segments;
 }
@@ -69,17 +69,17 @@ static Error writeSegments(ArrayRef<EncodedSegment> Segments, StringRef Out) {
   std::vector<std::unique_ptr<OutputFile>> Files;
   std::set<std::string> Written;
   for (const EncodedSegment &Segment : Segments) {
-    if (Error Failure =
+    if (Error Err =
             OutputFile::create(Segment.Path).moveInto(Files.emplace_back()))
-      return Failure;
+      return Err;
     *Files.back() << Segment.Bytes;
-    if (Error Failure = Files.back()->close())
-      return Failure;
+    if (Error Err = Files.back()->close())
+      return Err;
     Written.insert(Segment.Path);
   }
   for (const auto &File : Files)
-    if (Error Failure = File->commit())
-      return Failure;
+    if (Error Err = File->commit())
+      return Err;
   if (Written.contains(Out.str()))
     return Error::success();
 
@@ -125,10 +125,10 @@ Error writeGsym(const ModuleFiles &Files, Binaries &Bins, StringRef Out,
   DwarfFile &Dwarf = Bins.dwarfOf(Files);
   std::vector<Message> Problems =
       Dwarf.problems(addDwarfFunctions(Dwarf, Creator));
-  if (Error Failure = Bins.finder().exhaustion())
-    return Failure;
-  if (Error Failure = Dwarf.failure())
-    return Failure;
+  if (Error Err = Bins.finder().exhaustion())
+    return Err;
+  if (Error Err = Dwarf.failure())
+    return Err;
   if (!Dwarf.damage().empty())
     return failWith(Problems.back());
   for (const Message &Problem : Problems)
@@ -136,11 +136,11 @@ Error writeGsym(const ModuleFiles &Files, Binaries &Bins, StringRef Out,
                  "\nthe functions described there get names but no lines");
   const ElfFile &Named = File.HasSymbolTable ? File : *Files.Binary;
   if (!Named.HasSymbolTable)
-    if (Error Failure = Named.miniDebugInfo().takeError())
-      return Failure;
+    if (Error Err = Named.miniDebugInfo().takeError())
+      return Err;
   addSymbols(Named, Creator);
-  if (Error Failure = Creator.finalize(Log))
-    return inFile(File.Path, std::move(Failure));
+  if (Error Err = Creator.finalize(Log))
+    return inFile(File.Path, std::move(Err));
   Creator.setUUID(
       llvm::arrayRefFromStringRef(llvm::fromHex(uuidOf(File.BuildId))));
 

@@ -52,9 +52,9 @@ bool Keeper::keepIfProfiled(const std::string &Program,
     return false;
   for (auto [Path, Known] : Files)
     if (!std::exchange(Known->Handled, true))
-      if (Error Failure = keep(*Path, Path == &Program))
+      if (Error Err = keep(*Path, Path == &Program))
         Failures.push_back("cannot keep " + *Path + ": " +
-                           messageOf(std::move(Failure)));
+                           messageOf(std::move(Err)));
   return true;
 }
 
@@ -91,11 +91,11 @@ Error Keeper::copy(const std::string &From, StringRef Name) {
     Written.insert(Top);
   if (std::error_code Cause = fs::create_directories(path::parent_path(To)))
     return inFile(To, Cause);
-  if (Error Failure = writeFile(To, [&](OutputFile &Out) {
+  if (Error Err = writeFile(To, [&](OutputFile &Out) {
         Out.writePieces((*Bytes)->getBuffer());
         return Error::success();
       }))
-    return Failure;
+    return Err;
   // Who may read it stays as it was. Its age tells whether a source is newer.
   std::error_code Ignored;
   std::filesystem::permissions(
@@ -118,8 +118,8 @@ Error Keeper::keepDebugInfo(const std::shared_ptr<ElfFile> &Binary,
       {path::parent_path(Binary->Path).str()});
   ModuleFiles Files = (*Bins)->filesOf(Binary);
   if (Files.Debug != Binary)
-    if (Error Failure = copy(Files.Debug->Path, freeName(Files.Debug->Path)))
-      return Failure;
+    if (Error Err = copy(Files.Debug->Path, freeName(Files.Debug->Path)))
+      return Err;
 
   DwarfFile &Dwarf = (*Bins)->dwarfOf(Files);
   for (llvm::DWARFUnit *Unit : Dwarf.units()) {
@@ -130,14 +130,14 @@ Error Keeper::keepDebugInfo(const std::shared_ptr<ElfFile> &Binary,
     llvm::SmallString<256> Built =
         Root.string({dwarf::DW_AT_dwo_name, dwarf::DW_AT_GNU_dwo_name});
     path::make_absolute(Root.string(dwarf::DW_AT_comp_dir), Built);
-    if (Error Failure = copy(Split.File->Path, nameOfDwo(Built)))
-      return Failure;
+    if (Error Err = copy(Split.File->Path, nameOfDwo(Built)))
+      return Err;
   }
   for (const std::string &Path : Dwarf.companions())
-    if (Error Failure =
+    if (Error Err =
             copy(Path,
                  freeName(Path.ends_with(".dwp") ? Name.str() + ".dwp" : Path)))
-      return Failure;
+      return Err;
   return Dwarf.failure();
 }
 
@@ -151,8 +151,8 @@ Error Keeper::keep(const std::string &Path, bool IsProgram) {
   if (!IsProgram && isSystemLibrary(**File))
     return Error::success();
   std::string Name = freeName(Path);
-  if (Error Failure = copy(Path, Name))
-    return Failure;
+  if (Error Err = copy(Path, Name))
+    return Err;
   Names.push_back(Name);
   return keepDebugInfo(*File, Name);
 }

@@ -177,16 +177,16 @@ static Expected<int> record(Arguments Program, const Recording &Out,
   Observer Watch(Out, Copies);
   if (!Watch.seesEveryStart())
     keepBeforehand(Program[0], Copies);
-  if (Error Failure = Child.start(Program)) {
+  if (Error Err = Child.start(Program)) {
     Copies.discard();
-    return Failure;
+    return Err;
   }
   int Status = follow(Child, Watch, Diag);
-  Error Failure = conclude(Out, Watch, Copies, Status, Diag);
-  if (!Failure)
+  Error Err = conclude(Out, Watch, Copies, Status, Diag);
+  if (!Err)
     return Status;
   // The program's own failure is the one to pass on.
-  Diag.error(messageOf(std::move(Failure)));
+  Diag.error(messageOf(std::move(Err)));
   return Status ? Status : W_EXITCODE(1, 0);
 }
 
@@ -206,10 +206,10 @@ static Expected<int> runRecord(Arguments Args, Console &Diag) {
   cl::list<std::string> Stray(cl::Positional, cl::desc("-- PROGRAM ARG..."),
                               commandFlag());
   Arguments Ours = Args.take_until([](StringRef Word) { return Word == "--"; });
-  if (Error Failure = parseWords(
+  if (Error Err = parseWords(
           Ours, "Run a program, and keep its profiles with their binaries",
           "memprof-dump record -o run -- ./app input.txt"))
-    return Failure;
+    return Err;
   if (!Stray.empty() || Ours.size() + 1 >= Args.size())
     return badUsage("expected 'record [-o DIR] -- PROGRAM ARG...'");
   // Otherwise no configuring: progress would be drawn over the program's text.

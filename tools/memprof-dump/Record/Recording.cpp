@@ -42,8 +42,8 @@ Expected<Recording> Recording::create(StringRef Path) {
   Self.IsNew = !Cause;
   if (Cause && Cause != std::errc::file_exists)
     return inFile(Self.Name, Cause);
-  if (Error Failure = checkEmpty(Self.Name))
-    return Failure;
+  if (Error Err = checkEmpty(Self.Name))
+    return Err;
 
   llvm::SmallString<256> Real;
   if (Cause = fs::access(Self.Name, fs::AccessMode::Write); Cause)
@@ -151,11 +151,11 @@ Recording::collect(const std::set<std::string> &Busy,
                            countOf(Dumps.size(), "whole dump"),
                            joinPath(Name, "." + File)));
     if (!Dumps.empty())
-      if (Error Failure = writeFile(Path, [&](OutputFile &Out) {
+      if (Error Err = writeFile(Path, [&](OutputFile &Out) {
             Out.writePieces(Dumps);
             return Error::success();
           }))
-        return Failure;
+        return Err;
   }
   return Count;
 }

@@ -1,4 +1,4 @@
-#include "Hints/Successors.h"
+#include "Hints/RenameSuggestions.h"
 
 #include "Model/Names/Demangle.h"
 #include "Remap/RenameRules.h"
@@ -78,7 +78,7 @@ public:
   Suggester(const MatchedFrames &View, const Build &Target)
       : View(View), P(View.profile()), Target(Target) {}
 
-  Suggestions run() {
+  RenameSuggestions run() {
     findLost();
     if (Lost.empty())
       return {};
@@ -253,11 +253,11 @@ private:
   std::optional<std::set<std::string>> Kept;
   std::map<uint64_t, const BuildFunction *> Successors;
   std::set<const BuildFunction *> Taken;
-  Suggestions Result;
+  RenameSuggestions Result;
 };
 } // namespace
 
-Suggestions suggestRules(const MatchedFrames &View, const Build &Target) {
+RenameSuggestions suggestRules(const MatchedFrames &View, const Build &Target) {
   return Suggester(View, Target).run();
 }
 

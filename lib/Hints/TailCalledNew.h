@@ -11,9 +11,9 @@ class Binaries;
 
 /// Leaves whose call is of another function, which then jumped to operator new,
 /// as libstdc++'s string::_M_create does. clang finds no allocation there.
-using Detours = std::set<LocationId>;
+using TailCalledNew = std::set<LocationId>;
 
 /// As far as the DWARF of the profiled binaries says what its calls call.
-Detours findDetours(const Profile &P, Binaries &Bins);
+TailCalledNew findTailCalledNew(const Profile &P, Binaries &Bins);
 
 } // namespace memprof::detail

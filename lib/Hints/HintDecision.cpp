@@ -1,6 +1,6 @@
-#include "Hints/Verdicts.h"
+#include "Hints/HintDecision.h"
 
-#include "Hints/Parting.h"
+#include "Hints/ContextDisambiguation.h"
 
 #include <array>
 
@@ -36,7 +36,7 @@ StringRef meaningOf(Verdict Is, Reason Why) {
            "inlining; deeper ones would not help";
   case Reason::Foreign:
     return "the call is in a library or file without debug info";
-  case Reason::Detour:
+  case Reason::TailCall:
     return "the call is of a function that jumps to operator new, and so left "
            "no frame";
   case Reason::NoStartLines:
@@ -110,8 +110,9 @@ static bool inOneBinary(const Profile &P, LocationId A, LocationId B) {
          P.Modules[First].name() == P.Modules[Second].name();
 }
 
-static Ruling judge(const MatchedFrames &View, ContextId Id,
-                    const Parting &Part, const Detours &Indirect) {
+static HintDecision judge(const MatchedFrames &View, ContextId Id,
+                          const ContextDisambiguation &Part,
+                          const TailCalledNew &Indirect) {
   const Profile &P = View.profile();
   if (P.Contexts[Id].Via == Allocator::Malloc)
     return {Verdict::Malloc};
@@ -119,9 +120,9 @@ static Ruling judge(const MatchedFrames &View, ContextId Id,
   if (Reason Why = findObstacle(View, At); Why != Reason::None)
     return {Verdict::NoDebugInfo, Why};
   if (Indirect.contains((*At).Place))
-    return {Verdict::NoDebugInfo, Reason::Detour};
+    return {Verdict::NoDebugInfo, Reason::TailCall};
 
-  Ruling Result{.Frames = P.Locations[(*At).Place].FrameCount};
+  HintDecision Result{.Frames = P.Locations[(*At).Place].FrameCount};
   if (Part.Tied != Tie::None) {
     Result.Is = Verdict::Indistinct;
     Result.Why = explainTie(P.Contexts[Id], Part.Tied);
@@ -148,15 +149,16 @@ static Ruling judge(const MatchedFrames &View, ContextId Id,
   return Result;
 }
 
-Table<ContextId, Ruling> judgeContexts(const MatchedFrames &View,
-                                       const Thresholds &Limits,
-                                       const Detours &Indirect) {
-  Table<ContextId, Parting> Partings = partContexts(View, Limits);
-  Table<ContextId, Ruling> Rulings;
-  Rulings.reserve(Partings.size());
+Table<ContextId, HintDecision> judgeContexts(const MatchedFrames &View,
+                                             const Thresholds &Limits,
+                                             const TailCalledNew &Indirect) {
+  Table<ContextId, ContextDisambiguation> Partings =
+      disambiguateContexts(View, Limits);
+  Table<ContextId, HintDecision> Decisions;
+  Decisions.reserve(Partings.size());
   for (ContextId Id : Partings.ids())
-    Rulings.add(judge(View, Id, Partings[Id], Indirect));
-  return Rulings;
+    Decisions.add(judge(View, Id, Partings[Id], Indirect));
+  return Decisions;
 }
 
 } // namespace memprof::detail

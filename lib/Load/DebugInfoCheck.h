@@ -10,10 +10,10 @@ namespace memprof::detail {
 /// To judge a program, its addresses must be looked up, and that should happen
 /// once and not for each run. So consecutive runs of one program are summed
 /// apart, and join the whole together or not at all.
-class Admission {
+class DebugInfoCheck {
 public:
   /// Without \p Judge, every input is admitted.
-  Admission(Summing Sums, ModuleSymbols *Judge, FailurePolicy &Policy)
+  DebugInfoCheck(Summing Sums, ModuleSymbols *Judge, FailurePolicy &Policy)
       : Sums(Sums), Judge(Judge), Policy(Policy), Whole(Sums), Waiting(Sums) {}
 
   /// \p Part has been bound to its binaries.

@@ -1,4 +1,4 @@
-#include "Target/Placing.h"
+#include "Target/RecoverSourceLines.h"
 
 #include "Dwarf/DwarfLines.h"
 #include "Dwarf/DwarfWalk.h"
@@ -39,14 +39,14 @@ static Error findStarts(const Profile &P, DwarfFile &Dwarf, unsigned Threads,
   return forEachUnit(Dwarf, Threads, Read);
 }
 
-Error placeInSources(Profile &P, Binaries &Bins) {
+Error recoverSourceLines(Profile &P, Binaries &Bins) {
   if (!std::ranges::count(P.Locations, Origin::Record, &Location::From))
     return Error::success();
   Starts Found;
   for (const std::shared_ptr<ElfFile> &File : Bins.finder().named())
-    if (Error Failure = findStarts(P, Bins.dwarfOf(Bins.filesOf(File)),
-                                   Bins.threads(), Found))
-      return Failure;
+    if (Error Err = findStarts(P, Bins.dwarfOf(Bins.filesOf(File)),
+                               Bins.threads(), Found))
+      return Err;
   for (const Location &Place : P.Locations) {
     if (Place.From != Origin::Record)
       continue;

@@ -7,6 +7,6 @@ namespace memprof::detail {
 
 /// From where the named binaries say that each function starts. A name that
 /// several functions share stays without.
-Error placeInSources(Profile &P, Binaries &Bins);
+Error recoverSourceLines(Profile &P, Binaries &Bins);
 
 } // namespace memprof::detail

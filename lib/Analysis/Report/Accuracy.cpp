@@ -1,4 +1,4 @@
-#include "Analysis/Report/Doubts.h"
+#include "Analysis/Report/Accuracy.h"
 
 #include "Model/Histogram.h"
 

@@ -6,7 +6,7 @@
 
 namespace memprof::detail {
 
-struct Suggestions {
+struct RenameSuggestions {
   /// Lines for a remapping file; those that rename whole scopes come first.
   std::vector<std::string> Rules;
   /// The GUIDs of the profile's functions that they rename.
@@ -14,6 +14,6 @@ struct Suggestions {
 };
 
 /// Only where the target has one evident successor.
-Suggestions suggestRules(const MatchedFrames &View, const Build &Target);
+RenameSuggestions suggestRules(const MatchedFrames &View, const Build &Target);
 
 } // namespace memprof::detail

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Analysis/Report/Report.h"
-#include "Hints/Verdicts.h"
+#include "Hints/HintDecision.h"
 
 #include <array>
 #include <map>
@@ -25,7 +25,7 @@ private:
 
 /// Contexts of one call that have the same ruling.
 struct CallPart {
-  Ruling Ruled;
+  HintDecision Decision;
   uint64_t ColdBytes = 0;
   uint64_t Bytes = 0;
   /// The heaviest first.
@@ -59,11 +59,12 @@ struct HintTable {
   std::vector<HintedCall> Calls;
 };
 
-/// Rulings outlast a report's filters, which renumber the contexts.
-Table<StackId, Ruling> byStack(const Profile &P,
-                               const Table<ContextId, Ruling> &Rulings);
+/// Decisions outlast a report's filters, which renumber the contexts.
+Table<StackId, HintDecision>
+byStack(const Profile &P, const Table<ContextId, HintDecision> &Decisions);
 
-HintTable tabulateHints(const Report &R, const Table<StackId, Ruling> &Rulings);
+HintTable tabulateHints(const Report &R,
+                        const Table<StackId, HintDecision> &Decisions);
 
 /// The frame of the call's chain that says most to the user.
 FrameRef headOf(const Report &R, const HintedCall &Call);

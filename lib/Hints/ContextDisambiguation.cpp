@@ -1,4 +1,4 @@
-#include "Hints/Parting.h"
+#include "Hints/ContextDisambiguation.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -20,7 +20,7 @@ struct Merged {
   bool Recursed = false;
   /// That of the last frame taken.
   uint64_t Key = 0;
-  Parting Result;
+  ContextDisambiguation Result;
 };
 
 /// Splits the contexts by their first frame, then each part by its second, and
@@ -30,7 +30,7 @@ public:
   Splitter(const MatchedFrames &View, const Thresholds &Limits)
       : View(View), P(View.profile()), Limits(Limits) {}
 
-  Table<ContextId, Parting> run() {
+  Table<ContextId, ContextDisambiguation> run() {
     sum();
     std::vector<Merged *> All = dropTwins();
     if (!All.empty())
@@ -38,11 +38,11 @@ public:
     while (!Pending.empty())
       split(Pending.pop_back_val());
 
-    Table<ContextId, Parting> Partings(P.Contexts.size());
+    Table<ContextId, ContextDisambiguation> Partings(P.Contexts.size());
     for (ContextId Id : P.Contexts.ids()) {
       if (SumOf[Id] == None<uint32_t>)
         continue;
-      Parting &Own = Partings[Id] = Sums[SumOf[Id]].Result;
+      ContextDisambiguation &Own = Partings[Id] = Sums[SumOf[Id]].Result;
       if (Own.Class != AllocClass::Cold &&
           classify(P.Contexts[Id].Stats, Limits) == AllocClass::Cold)
         Own.Tied = Tie::SameFrames;
@@ -172,8 +172,8 @@ private:
 };
 } // namespace
 
-Table<ContextId, Parting> partContexts(const MatchedFrames &View,
-                                       const Thresholds &Limits) {
+Table<ContextId, ContextDisambiguation>
+disambiguateContexts(const MatchedFrames &View, const Thresholds &Limits) {
   return Splitter(View, Limits).run();
 }
 

@@ -1,8 +1,8 @@
-#include "Hints/Fit.h"
+#include "Hints/StalenessReport.h"
 
 #include "Hints/Staleness.h"
 #include "Model/CompilerFlags.h"
-#include "Model/Names/Names.h"
+#include "Model/Names/DisplayName.h"
 #include "Support/Text.h"
 
 #include "llvm/Support/MathExtras.h"
@@ -12,13 +12,14 @@ namespace memprof::detail {
 static constexpr size_t MostLines = 10;
 static constexpr size_t LongestName = 100;
 
-Fit judgeFit(const Profile &P, const Thresholds &Limits, const Build *Target,
-             const Detours &Indirect) {
+StalenessReport checkStaleness(const Profile &P, const Thresholds &Limits,
+                               const Build *Target,
+                               const TailCalledNew &Indirect) {
   MatchedFrames View(P);
-  Fit Result{judgeContexts(View, Limits, Indirect)};
+  StalenessReport Result{judgeContexts(View, Limits, Indirect)};
   if (Target) {
     Result.Mends = suggestRules(View, *Target);
-    checkAgainst(*Target, Result.Mends.Replaced, View, Result.Rulings);
+    checkAgainst(*Target, Result.Mends.Replaced, View, Result.Decisions);
   }
   return Result;
 }
@@ -68,9 +69,9 @@ static std::string listLosses(const Profile &P, const Losses &ByFunction) {
   return Text;
 }
 
-Message describeFit(const Profile &P, const Retargeting &Names,
-                    const Thresholds &Limits, const Build &Target) {
-  Fit Judged = judgeFit(P, Limits, &Target);
+Message describeStaleness(const Profile &P, const Retargeting &Names,
+                          const Thresholds &Limits, const Build &Target) {
+  StalenessReport Judged = checkStaleness(P, Limits, &Target);
   Amount All;
   Amount Stale;
   std::map<Unchecked, Amount> Doubts;
@@ -78,16 +79,17 @@ Message describeFit(const Profile &P, const Retargeting &Names,
   bool Moved = false;
   for (ContextId Id : P.Contexts.ids()) {
     const Mib &Stats = P.Contexts[Id].Stats;
-    const Ruling &Ruled = Judged.Rulings[Id];
+    const HintDecision &Decision = Judged.Decisions[Id];
     bool IsCold = classify(Stats, Limits) == AllocClass::Cold;
     All.add(Stats, IsCold);
-    if (Ruled.Doubt != Unchecked::No)
-      Doubts[Ruled.Doubt].add(Stats, IsCold);
-    if (Ruled.Is != Verdict::Stale)
+    if (Decision.Doubt != Unchecked::No)
+      Doubts[Decision.Doubt].add(Stats, IsCold);
+    if (Decision.Is != Verdict::Stale)
       continue;
     Stale.add(Stats, IsCold);
-    ByFunction[{P.frameAt(Ruled.At).Function, Ruled.Why}].add(Stats, IsCold);
-    Moved |= Ruled.Why == Reason::Moved;
+    ByFunction[{P.frameAt(Decision.At).Function, Decision.Why}].add(Stats,
+                                                                    IsCold);
+    Moved |= Decision.Why == Reason::Moved;
   }
 
   Message Text;

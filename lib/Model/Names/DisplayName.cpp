@@ -1,4 +1,4 @@
-#include "Model/Names/Names.h"
+#include "Model/Names/DisplayName.h"
 
 #include "Model/Names/Demangle.h"
 #include "Model/Runtime.h"

@@ -1,4 +1,4 @@
-#include "Analysis/Hints/Hints.h"
+#include "Analysis/Hints/HintTable.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -30,11 +30,11 @@ uint64_t HintTable::uncheckedBytes() const {
   return Sum;
 }
 
-Table<StackId, Ruling> byStack(const Profile &P,
-                               const Table<ContextId, Ruling> &Rulings) {
-  Table<StackId, Ruling> Result(P.Stacks.size());
+Table<StackId, HintDecision>
+byStack(const Profile &P, const Table<ContextId, HintDecision> &Decisions) {
+  Table<StackId, HintDecision> Result(P.Stacks.size());
   for (ContextId Id : P.Contexts.ids())
-    Result[P.Contexts[Id].Stack] = Rulings[Id];
+    Result[P.Contexts[Id].Stack] = Decisions[Id];
   return Result;
 }
 
@@ -43,39 +43,39 @@ class Tabulator {
 public:
   explicit Tabulator(const Report &R) : R(R), P(R.profile()), View(P) {}
 
-  void add(ContextId Id, const Ruling &Ruled) {
+  void add(ContextId Id, const HintDecision &Decision) {
     uint64_t Cold = R.valueOf(Id, Metric::ColdBytes);
     ArrayRef<LocationId> Stack = R.stackOf(Id);
     LocationId Leaf = Stack.empty() ? None<LocationId> : Stack.front();
-    uint64_t CallKey = hashWord(Ruled.Is == Verdict::Malloc, keyOf(Leaf));
+    uint64_t CallKey = hashWord(Decision.Is == Verdict::Malloc, keyOf(Leaf));
     uint32_t Index = CallKeys.intern(CallKey);
     if (Index == Result.Calls.size())
       Result.Calls.push_back({.Place = Leaf});
     HintedCall &Call = Result.Calls[Index];
     Call.Sum.add(R.figuresOf(Id));
-    Call.Cold.add(Ruled.Is, Cold);
+    Call.Cold.add(Decision.Is, Cold);
 
-    auto [It, IsNew] =
-        PartIndexes.try_emplace({Index, Ruled.Is, Ruled.Why, Ruled.Doubt,
-                                 Ruled.At ? View.keyOf(Ruled.At) : 0},
-                                Call.Parts.size());
+    auto [It, IsNew] = PartIndexes.try_emplace(
+        {Index, Decision.Is, Decision.Why, Decision.Doubt,
+         Decision.At ? View.keyOf(Decision.At) : 0},
+        Call.Parts.size());
     if (IsNew)
-      Call.Parts.push_back({Ruled});
+      Call.Parts.push_back({Decision});
     CallPart &Part = Call.Parts[It->second];
     addTo(Part.ColdBytes, Cold);
     addTo(Part.Bytes, R.valueOf(Id, Metric::Bytes));
     Part.Contexts.push_back(Id);
 
     bool Assumed = P.Contexts[Id].Via == Allocator::Unknown &&
-                   Ruled.Is != Verdict::Malloc &&
-                   Ruled.Is != Verdict::NoDebugInfo;
+                   Decision.Is != Verdict::Malloc &&
+                   Decision.Is != Verdict::NoDebugInfo;
     Result.AssumesOperatorNew |= Assumed;
-    Result.HasStaleCalls |= Ruled.Is == Verdict::Stale;
-    Result.Cold.add(Ruled.Is, Cold);
-    if (Cold && Ruled.Why != Reason::None)
-      addTo(Result.ColdByReason[Ruled.Why], Cold);
-    if (Ruled.Doubt != Unchecked::No)
-      addTo(Result.ColdUnchecked[Ruled.Doubt], Cold);
+    Result.HasStaleCalls |= Decision.Is == Verdict::Stale;
+    Result.Cold.add(Decision.Is, Cold);
+    if (Cold && Decision.Why != Reason::None)
+      addTo(Result.ColdByReason[Decision.Why], Cold);
+    if (Decision.Doubt != Unchecked::No)
+      addTo(Result.ColdUnchecked[Decision.Doubt], Cold);
   }
 
   HintTable finish() {
@@ -107,7 +107,7 @@ private:
                     [](const CallPart &Part) { return !Part.ColdBytes; });
     BytesByVerdict Weights;
     for (CallPart &Part : Call.Parts) {
-      Weights.add(Part.Ruled.Is, HasCold ? Part.ColdBytes : Part.Bytes);
+      Weights.add(Part.Decision.Is, HasCold ? Part.ColdBytes : Part.Bytes);
       std::ranges::stable_sort(
           Part.Contexts, std::greater(),
           [&](ContextId Id) { return P.Contexts[Id].Stats[Field::TotalSize]; });
@@ -115,10 +115,10 @@ private:
     // The parts of the call's verdict come first; a tie goes to the worse news.
     std::ranges::stable_sort(
         Call.Parts, std::greater(), [&](const CallPart &Part) {
-          return std::tuple(Weights[Part.Ruled.Is], Part.Ruled.Is,
+          return std::tuple(Weights[Part.Decision.Is], Part.Decision.Is,
                             Part.ColdBytes, Part.Bytes);
         });
-    Call.Is = Call.Parts.front().Ruled.Is;
+    Call.Is = Call.Parts.front().Decision.Is;
   }
 
   const Report &R;
@@ -132,10 +132,10 @@ private:
 } // namespace
 
 HintTable tabulateHints(const Report &R,
-                        const Table<StackId, Ruling> &Rulings) {
+                        const Table<StackId, HintDecision> &Decisions) {
   Tabulator Tally(R);
   for (ContextId Id : R.profile().Contexts.ids())
-    Tally.add(Id, Rulings[R.profile().Contexts[Id].Stack]);
+    Tally.add(Id, Decisions[R.profile().Contexts[Id].Stack]);
   return Tally.finish();
 }
 

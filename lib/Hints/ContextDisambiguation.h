@@ -14,7 +14,7 @@ enum class Tie : uint8_t {
   Recursion,  ///< One differs only in how often a function calls itself.
 };
 
-struct Parting {
+struct ContextDisambiguation {
   /// As clang finds it, once the contexts with equal frames are summed.
   AllocClass Class = AllocClass::NotCold;
   /// Whether every context of its allocation call has that class.
@@ -28,7 +28,7 @@ struct Parting {
 
 /// LLVM's CallStackTrie does the like, but answers only by changing IR, and
 /// takes its thresholds from global options.
-Table<ContextId, Parting> partContexts(const MatchedFrames &View,
-                                       const Thresholds &Limits);
+Table<ContextId, ContextDisambiguation>
+disambiguateContexts(const MatchedFrames &View, const Thresholds &Limits);
 
 } // namespace memprof::detail

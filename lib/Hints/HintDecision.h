@@ -1,8 +1,8 @@
 // The hint that clang will give to each context, or why it will give none.
 #pragma once
 
-#include "Hints/Detours.h"
 #include "Hints/MatchedFrames.h"
+#include "Hints/TailCalledNew.h"
 #include "Model/Classify.h"
 
 namespace memprof::detail {
@@ -36,7 +36,7 @@ enum class Reason : uint8_t {
   SameFrames,
   // NoDebugInfo
   Foreign,      ///< The call is in code without DWARF.
-  Detour,       ///< Or in a function that left no frame.
+  TailCall,     ///< Or in a function that left no frame.
   NoStartLines, ///< -gmlt without -fdebug-info-for-profiling.
   MergedCall,
   // Stale
@@ -52,7 +52,7 @@ enum class Unchecked : uint8_t { No, Optimized, NoLines, Outside };
 StringRef meaningOf(Verdict Is, Reason Why = Reason::None);
 StringRef meaningOf(Unchecked Doubt);
 
-struct Ruling {
+struct HintDecision {
   Verdict Is = Verdict::NotCold;
   Reason Why = Reason::None;
   /// For Cloning, the caller at which it parts from the contexts that are not
@@ -64,8 +64,8 @@ struct Ruling {
 };
 
 /// Judges the contexts as `merge` would hand them to clang. Nothing is stale.
-Table<ContextId, Ruling> judgeContexts(const MatchedFrames &View,
-                                       const Thresholds &Limits,
-                                       const Detours &Indirect);
+Table<ContextId, HintDecision> judgeContexts(const MatchedFrames &View,
+                                             const Thresholds &Limits,
+                                             const TailCalledNew &Indirect);
 
 } // namespace memprof::detail

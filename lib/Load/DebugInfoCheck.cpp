@@ -1,14 +1,14 @@
-#include "Load/Admission.h"
+#include "Load/DebugInfoCheck.h"
 
 #include "Load/Coverage.h"
 
 namespace memprof::detail {
 
-bool Admission::isProven(const Program &Modules) const {
+bool DebugInfoCheck::isProven(const Program &Modules) const {
   return !Judge || Proven.contains(Modules);
 }
 
-Error Admission::offer(StringRef Name, Profile Part) {
+Error DebugInfoCheck::offer(StringRef Name, Profile Part) {
   Program Modules;
   bool HasMain =
       llvm::any_of(Part.Modules, [](const Module &M) { return M.IsMain; });
@@ -16,8 +16,8 @@ Error Admission::offer(StringRef Name, Profile Part) {
     if (M.IsMain || !HasMain)
       Modules.push_back(M.Key);
   if (Modules != Current)
-    if (Error Failure = settleWaiting())
-      return Failure;
+    if (Error Err = settleWaiting())
+      return Err;
   Current = std::move(Modules);
   if (Current.empty() || isProven(Current)) {
     Whole.add(std::move(Part));
@@ -29,8 +29,8 @@ Error Admission::offer(StringRef Name, Profile Part) {
   return Error::success();
 }
 
-Expected<Message> Admission::objectionTo(const Program &Modules,
-                                         const Profile &P) {
+Expected<Message> DebugInfoCheck::objectionTo(const Program &Modules,
+                                              const Profile &P) {
   Expected<Findings> Found = Judge->examine(P);
   if (!Found)
     return Found.takeError();
@@ -41,7 +41,7 @@ Expected<Message> Admission::objectionTo(const Program &Modules,
   return messageOf(Covered.requireDebugInfo());
 }
 
-Error Admission::settleWaiting() {
+Error DebugInfoCheck::settleWaiting() {
   if (Waiting.Names.empty())
     return Error::success();
   Runs Batch = std::exchange(Waiting, Runs(Sums));
@@ -60,9 +60,9 @@ Error Admission::settleWaiting() {
   return Error::success();
 }
 
-Expected<Profile> Admission::finish() {
-  if (Error Failure = settleWaiting())
-    return Failure;
+Expected<Profile> DebugInfoCheck::finish() {
+  if (Error Err = settleWaiting())
+    return Err;
   for (auto &[Modules, Held] : Doubted) {
     Profile P = Held.Sum.take();
     if (isProven(Modules)) {
@@ -74,8 +74,8 @@ Expected<Profile> Admission::finish() {
     if (!Objection)
       return Objection.takeError();
     for (const std::string &Name : Held.Names)
-      if (Error Failure = Policy.tolerate(inFile(Name, failWith(*Objection))))
-        return Failure;
+      if (Error Err = Policy.tolerate(inFile(Name, failWith(*Objection))))
+        return Err;
   }
   return Whole.take();
 }

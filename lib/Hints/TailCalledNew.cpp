@@ -1,4 +1,4 @@
-#include "Hints/Detours.h"
+#include "Hints/TailCalledNew.h"
 
 #include "Dwarf/Binaries.h"
 #include "Dwarf/DwarfWalk.h"
@@ -23,7 +23,7 @@ static bool callsOther(UnitOutline &Outline, uint64_t Address) {
 /// \p Calls are locations in \p File, by address.
 static void addDetours(DwarfFile &File,
                        const std::map<uint64_t, LocationId> &Calls,
-                       Detours &Found) {
+                       TailCalledNew &Found) {
   std::vector<uint64_t> Addresses;
   llvm::append_range(Addresses, llvm::make_first_range(Calls));
   std::map<llvm::DWARFUnit *, std::vector<uint64_t>> ByUnit;
@@ -39,7 +39,7 @@ static void addDetours(DwarfFile &File,
   }
 }
 
-Detours findDetours(const Profile &P, Binaries &Bins) {
+TailCalledNew findTailCalledNew(const Profile &P, Binaries &Bins) {
   std::set<LocationId> Leaves;
   for (const Context &C : P.Contexts)
     if (C.Via == Allocator::OperatorNew && !P.stackOf(C).empty())
@@ -60,7 +60,7 @@ Detours findDetours(const Profile &P, Binaries &Bins) {
         Calls[Place.Module].emplace(Place.Address, Id).second)
       It->second.push_back(Id);
   }
-  Detours Others;
+  TailCalledNew Others;
   for (const auto &[Home, Own] : Calls)
     if (ModuleFiles Files = Bins.filesOf(P.Modules[Home]); Files.Debug)
       addDetours(Bins.dwarfOf(Files), Own, Others);

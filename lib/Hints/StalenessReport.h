@@ -1,0 +1,25 @@
+// How a profile fits the build that it is meant for.
+#pragma once
+
+#include "Hints/HintDecision.h"
+#include "Hints/RenameSuggestions.h"
+#include "Remap/Retarget.h"
+#include "Support/Message.h"
+
+namespace memprof::detail {
+
+struct StalenessReport {
+  Table<ContextId, HintDecision> Decisions;
+  RenameSuggestions Mends;
+};
+
+/// \p Target may be null, and nothing is then stale.
+StalenessReport checkStaleness(const Profile &P, const Thresholds &Limits,
+                               const Build *Target,
+                               const TailCalledNew &Indirect = {});
+
+/// The lines of merge's report. \p P has the target's names.
+Message describeStaleness(const Profile &P, const Retargeting &Names,
+                          const Thresholds &Limits, const Build &Target);
+
+} // namespace memprof::detail
