@@ -196,11 +196,11 @@ HeapClass HeapContext::classify(const HeapThresholds &Thresholds) const {
 }
 
 HeapAllocator HeapContext::allocator() const {
-  Allocator Via = (*Owner)[Index].Via;
-  if (Via == Allocator::Unknown)
+  Allocator AllocatedBy = (*Owner)[Index].AllocatedBy;
+  if (AllocatedBy == Allocator::Unknown)
     return HeapAllocator::Unknown;
-  return Via == Allocator::Malloc ? HeapAllocator::Malloc
-                                  : HeapAllocator::OperatorNew;
+  return AllocatedBy == Allocator::Malloc ? HeapAllocator::Malloc
+                                          : HeapAllocator::OperatorNew;
 }
 
 bool HeapContext::isCut() const { return (*Owner)[Index].Truncated; }

@@ -10,7 +10,7 @@ CallFinder::CallFinder(const Build &Target, const MatchedFrames &View)
   // The callee that was last noted for each frame, which saves most look-ups.
   std::vector<std::optional<uint64_t>> Last(P.Frames.size());
   for (ContextId Id : P.Contexts.ids()) {
-    uint64_t Callee = P.Contexts[Id].Via == Allocator::Malloc
+    uint64_t Callee = P.Contexts[Id].AllocatedBy == Allocator::Malloc
                           ? UnknownCallee
                           : OperatorNewCallee;
     for (FrameCursor At = View.framesOf(Id); At; ++At) {

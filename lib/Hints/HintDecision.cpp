@@ -114,7 +114,7 @@ static HintDecision judge(const MatchedFrames &View, ContextId Id,
                           const ContextDisambiguation &Part,
                           const TailCalledNew &Indirect) {
   const Profile &P = View.profile();
-  if (P.Contexts[Id].Via == Allocator::Malloc)
+  if (P.Contexts[Id].AllocatedBy == Allocator::Malloc)
     return {Verdict::Malloc};
   FrameCursor At = View.framesOf(Id);
   if (Reason Why = findObstacle(View, At); Why != Reason::None)

@@ -42,7 +42,7 @@ static void addDetours(DwarfFile &File,
 TailCalledNew findTailCalledNew(const Profile &P, Binaries &Bins) {
   std::set<LocationId> Leaves;
   for (const Context &C : P.Contexts)
-    if (C.Via == Allocator::OperatorNew && !P.stackOf(C).empty())
+    if (C.AllocatedBy == Allocator::OperatorNew && !P.stackOf(C).empty())
       Leaves.insert(P.stackOf(C).front());
 
   // A macro's calls all have one position, and were summed under any of them.

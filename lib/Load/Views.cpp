@@ -19,9 +19,9 @@ void judgeStackEnds(Profile &P, const Findings &Found) {
     ArrayRef<LocationId> Stack = P.stackOf(C);
     Role Leaf = Found.Locations[Stack.front()].Is;
     if (Leaf == Role::OperatorNew)
-      C.Via = Allocator::OperatorNew;
+      C.AllocatedBy = Allocator::OperatorNew;
     else if (Leaf == Role::Profiler && !P.framesOf(Stack.front()).empty())
-      C.Via = Allocator::Malloc;
+      C.AllocatedBy = Allocator::Malloc;
 
     // A whole stack ends in main, at an entry point or, more often, in libc
     // just short of one. Without symbols for the last frame there is no

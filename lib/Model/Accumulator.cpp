@@ -167,6 +167,8 @@ void applyWeight(Profile &P, uint64_t Weight) {
   for (Context &C : P.Contexts) {
     C.Stats.scale(Weight);
     C.Live *= static_cast<double>(Weight);
+    C.Peak = llvm::SaturatingMultiply(C.Peak, Weight);
+    C.InUse = llvm::SaturatingMultiply(C.InUse, Weight);
     for (uint64_t &Cell : C.Histogram)
       Cell = llvm::SaturatingMultiply(Cell, Weight);
   }

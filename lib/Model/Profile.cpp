@@ -25,9 +25,12 @@ std::string Module::name() const {
 void Context::add(const Context &Other) {
   Stats.add(Other.Stats);
   Live += Other.Live;
+  Peak = llvm::SaturatingAdd(Peak, Other.Peak);
+  InUse = llvm::SaturatingAdd(InUse, Other.InUse);
+  Uncorrected |= Other.Uncorrected;
   if (!Other.Histogram.empty())
     addCells(Histogram, Other.Histogram);
-  Via = std::max(Via, Other.Via);
+  AllocatedBy = std::max(AllocatedBy, Other.AllocatedBy);
   Truncated |= Other.Truncated;
   ImpliesRecords |= Other.ImpliesRecords;
 }

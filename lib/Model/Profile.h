@@ -110,17 +110,26 @@ enum class Allocator : uint8_t { Unknown, OperatorNew, Malloc };
 
 struct Context {
   StackId Stack{};
-  Allocator Via = Allocator::Unknown; ///< Known once symbolized.
+  Allocator AllocatedBy = Allocator::Unknown; ///< Known once symbolized.
   /// The stack is as deep as any in its dump. Once symbolized: and it does not
   /// reach an entry point, so the runtime's depth limit cut it off.
   bool Truncated = false;
   /// Its alloc sites and call sites follow from its stack, as for raw input,
   /// and need no entry in Profile::AllocSites or Profile::CallSites.
   bool ImpliesRecords = false;
+  /// Some of its figures come from a raw profile alone, without a heap table.
+  /// Live is then an estimate, and the access counts may include those of
+  /// earlier blocks at the same addresses.
+  bool Uncorrected = true;
   Mib Stats;
   /// The mean number of bytes alive during a run, summed over runs: a whole
   /// number. 0 unless Stats has LiveFields.
   double Live = 0;
+  /// The bytes that it held when its process's heap was largest, and when that
+  /// process ended or its table was read. Both are summed over processes, and
+  /// are valid only if Provenance::hasHeapTables().
+  uint64_t Peak = 0;
+  uint64_t InUse = 0;
   std::vector<uint64_t> Histogram; ///< Accesses per 8 bytes.
 
   void add(const Context &Other);

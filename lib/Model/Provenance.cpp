@@ -24,6 +24,10 @@ void Provenance::add(Provenance Other) {
   Runs = llvm::SaturatingAdd(Runs, Other.Runs);
   ShortestRun = std::min(ShortestRun, Other.ShortestRun);
   HasEstimatedRunLength |= Other.HasEstimatedRunLength;
+  HeapTables += Other.HeapTables;
+  Unfinished += Other.Unfinished;
+  if (Heap < Other.Heap)
+    Heap = std::move(Other.Heap);
   for (auto [Hash, Count] : Other.Layouts)
     Layouts[Hash] += Count;
 }

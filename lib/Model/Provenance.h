@@ -26,7 +26,22 @@ enum class Format : uint8_t {
   Json,
 };
 
-/// That of a sum is the sum of its parts'.
+/// The size of one recorded process's heap over time.
+struct HeapTimeline {
+  uint64_t PeakBytes = 0;
+  /// Both are in milliseconds from the start of the process.
+  uint64_t PeakTime = 0;
+  uint64_t Length = 0;
+  /// Points[I] is the largest size of the heap during the I-th interval of Step
+  /// milliseconds.
+  uint64_t Step = 0;
+  std::vector<uint64_t> Points;
+
+  auto operator<=>(const HeapTimeline &) const = default;
+};
+
+/// Describes the inputs of a profile. When two profiles are summed, add() gives
+/// the provenance of the sum.
 class Provenance {
 public:
   std::set<Format> Formats;
@@ -46,6 +61,16 @@ public:
   /// How many processes had each address layout, by its hash.
   std::map<uint64_t, uint64_t> Layouts;
 
+  /// How many of the Inputs had a heap table, which `record` writes.
+  uint64_t HeapTables = 0;
+  /// How many of those processes left no access counts, because they are still
+  /// running or were killed.
+  uint64_t Unfinished = 0;
+  /// The timeline of the process that had the largest peak.
+  HeapTimeline Heap;
+
+  /// Whether Context::Peak and Context::InUse cover every input.
+  bool hasHeapTables() const { return HeapTables && HeapTables == Inputs; }
   bool has(Format Kind) const { return Formats.contains(Kind); }
   /// Whether some input knew its functions by GUID alone.
   bool hasGuidsOnly() const {

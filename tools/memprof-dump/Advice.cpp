@@ -50,6 +50,14 @@ llvm::StringRef adviseByFlags(Remedy Cure) {
     return "name each with -b";
   case Remedy::ListUnderCallers:
     return "merge with --list-under-callers, as these figures assume";
+  case Remedy::AddCallSites:
+    return "merge with --list-under-callers, which derives them";
+  case Remedy::BuildWithUseFlags:
+    return "'memprof-dump flags use' prints the flags";
+  case Remedy::BuildWithProfileFlags:
+    return "'memprof-dump flags profile' prints the flags";
+  case Remedy::RecordHeap:
+    return "run the program under 'memprof-dump record'";
   case Remedy::RecordDeepStacks:
     return "'memprof-dump record' asks for deep stacks";
   case Remedy::RecordExactStacks:

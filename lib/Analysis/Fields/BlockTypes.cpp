@@ -131,8 +131,8 @@ BlockType BlockTypes::fromDebugInfo(ContextId Id) {
   const DataType *Type =
       Best ? Best->Type : Clues->at(Stack.front()).TailCalled;
   if (!Type)
-    return untyped(C.Via == Allocator::Malloc ? NoType::Malloc
-                                              : NoType::UntypedNew);
+    return untyped(C.AllocatedBy == Allocator::Malloc ? NoType::Malloc
+                                                      : NoType::UntypedNew);
   if (Best && Best->IsFromNew)
     return fit(*Type, Evidence::New,
                Best->NewForm != AllocatingCall::Form::Single,

@@ -66,7 +66,7 @@ public:
     addTo(Part.Bytes, R.valueOf(Id, Metric::Bytes));
     Part.Contexts.push_back(Id);
 
-    bool Assumed = P.Contexts[Id].Via == Allocator::Unknown &&
+    bool Assumed = P.Contexts[Id].AllocatedBy == Allocator::Unknown &&
                    Decision.Is != Verdict::Malloc &&
                    Decision.Is != Verdict::NoDebugInfo;
     Result.AssumesOperatorNew |= Assumed;

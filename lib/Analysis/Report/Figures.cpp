@@ -68,7 +68,7 @@ Figures Figures::of(const Context &C, AllocClass Class) {
           .Contexts = 1,
           .Cold = Class == AllocClass::Cold,
           .Hot = Class == AllocClass::Hot,
-          .Malloc = C.Via == Allocator::Malloc,
+          .Malloc = C.AllocatedBy == Allocator::Malloc,
           .Truncated = C.Truncated,
           .Inherited = mayHaveInherited(C),
           .Capped = mayBeCapped(C),

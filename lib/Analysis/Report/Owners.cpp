@@ -126,7 +126,7 @@ bool Report::lostCallers(ContextId Id) const {
   // What was allocated before the runtime began has no callers to lose.
   bool IsEarly =
       (!C.Stats[Field::AllocTimestamp] && C.Stats[Field::DeallocTimestamp]) ||
-      (C.Via == Allocator::Malloc &&
+      (C.AllocatedBy == Allocator::Malloc &&
        isExceptionPoolSize(C.Stats[Field::MinSize]));
   if (C.Truncated || IsEarly || Stack.empty() ||
       P.Locations[Stack.front()].From == Origin::Record)

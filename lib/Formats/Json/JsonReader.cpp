@@ -167,8 +167,10 @@ ExportParser::ParsedContext ExportParser::readContext(JsonFields &In) const {
               formatStr("more than the limit of {0} frames", MaxStackDepth));
 
   Context &C = Parsed.Content;
-  if (StringRef Via = In.text("allocator"); Via == "new" || Via == "malloc")
-    C.Via = Via == "new" ? Allocator::OperatorNew : Allocator::Malloc;
+  if (StringRef AllocatedBy = In.text("allocator");
+      AllocatedBy == "new" || AllocatedBy == "malloc")
+    C.AllocatedBy =
+        AllocatedBy == "new" ? Allocator::OperatorNew : Allocator::Malloc;
   C.Truncated = In.flag("truncated");
   C.ImpliesRecords = true;
   for (const FieldInfo &Info : FieldTable)

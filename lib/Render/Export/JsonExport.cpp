@@ -76,8 +76,9 @@ static void writeFigures(json::OStream &J, const Report &R, ContextId Id) {
   J.attribute("class", hasAll(C.Stats.fields(), ClassFields)
                            ? nameOf(R.classOf(Id))
                            : "unknown");
-  if (C.Via != Allocator::Unknown)
-    J.attribute("allocator", C.Via == Allocator::Malloc ? "malloc" : "new");
+  if (C.AllocatedBy != Allocator::Unknown)
+    J.attribute("allocator",
+                C.AllocatedBy == Allocator::Malloc ? "malloc" : "new");
   J.attribute("truncated", C.Truncated);
   for (const FieldInfo &Info : FieldTable)
     if (C.Stats.has(Info.Id))

@@ -213,8 +213,9 @@ void PprofWriter::writeSample(ContextId Id) {
   };
   if (hasAll(C.Stats.fields(), ClassFields))
     AddLabel("class", nameOf(R.classOf(Id)));
-  if (C.Via != Allocator::Unknown)
-    AddLabel("allocator", C.Via == Allocator::Malloc ? "malloc" : "new");
+  if (C.AllocatedBy != Allocator::Unknown)
+    AddLabel("allocator",
+             C.AllocatedBy == Allocator::Malloc ? "malloc" : "new");
   for (StringRef Doubt : doubtsOf(C))
     AddLabel("doubt", Doubt);
 }

@@ -14,7 +14,7 @@ void printVerdict(Terminal &Out, const Report &R, ContextId Id) {
   if (Verdict.empty())
     return;
   Out.paragraph(Verdict, Indent, inkOfClass(nameOf(R.classOf(Id))));
-  if (R.profile().Contexts[Id].Via == Allocator::Malloc)
+  if (R.profile().Contexts[Id].AllocatedBy == Allocator::Malloc)
     Out.paragraph("no hint: it comes from malloc, not from operator new",
                   Indent, Ink::Yellow);
 }

@@ -68,7 +68,7 @@ std::vector<Message> explainNothingCold(const Report &R) {
         continue;
       uint64_t Bytes = R.valueOf(Id, Metric::Bytes);
       Cold = llvm::SaturatingAdd(Cold, Bytes);
-      if (P.Contexts[Id].Via != Allocator::Malloc)
+      if (P.Contexts[Id].AllocatedBy != Allocator::Malloc)
         ByNew = llvm::SaturatingAdd(ByNew, Bytes);
     }
     // The C++ library's emergency pool alone is no reason to change anything.
