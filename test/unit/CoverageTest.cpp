@@ -16,7 +16,7 @@ TEST(Coverage, SaysOnceForEachFileThatItIsDamaged) {
   Findings Found;
   for (int I = 0; I < 2; ++I) {
     P.Modules.add({});
-    Found.Standings.add({});
+    Found.Origins.add({});
   }
   Found.Problems.add({"a: damaged debug info: one", "a: a file is missing",
                       "a: damaged debug info: another"});
