@@ -15,7 +15,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   std::vector<uint64_t> Wanted = {0, guidOf("main"), UINT64_MAX};
   if (auto P =
           llvm::expectedToOptional(readIndexed(Bytes, {.Wanted = &Wanted})))
-    require(P->RecordOwners.size() <= Wanted.size(),
+    require(P->RecordFunctions.size() <= Wanted.size(),
             "only wanted records are read");
   exerciseProfile(fileOf(Data, Size));
   return 0;

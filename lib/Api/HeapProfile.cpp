@@ -101,7 +101,7 @@ HeapProfile HeapProfile::filtered(
   return std::visit(
       [&]<typename View>(const View &Whole) {
         View Part(*Whole);
-        Part->foldContexts([&](ContextId Id) {
+        Part->regroupContexts([&](ContextId Id) {
           return Keep(Shared->Contexts[indexOf(Id)]) ? Id : None<ContextId>;
         });
         return HeapProfile(std::make_shared<State>(

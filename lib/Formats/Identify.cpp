@@ -1,6 +1,7 @@
 #include "Formats/Identify.h"
 
 #include "Formats/Counters/CounterText.h"
+#include "Formats/HeapTable/HeapTableReader.h"
 #include "Formats/Indexed/Container.h"
 #include "Formats/Raw/RawReader.h"
 #include "Formats/Yaml/YamlReader.h"
@@ -66,6 +67,8 @@ Identity identify(StringRef Bytes) {
   if (Bytes.starts_with("\xffmprofr\x81"))
     return {FileKind::Unreadable, "one in big-endian byte order; only "
                                   "little-endian profiles can be read"};
+  if (isHeapTable(Bytes))
+    return {FileKind::HeapTable};
   if (isIndexed(Bytes))
     return hasHeapSection(Bytes) ? Identity{FileKind::Indexed} : counters();
   // The program's own output, before a dump, may look like anything.

@@ -7,6 +7,7 @@ namespace memprof::detail {
 
 enum class FileKind : uint8_t {
   Raw,
+  HeapTable,
   Indexed,
   OurYaml,
   Yaml, ///< It starts like YAML, but not with one of our keys.

@@ -1,19 +1,39 @@
 #include "Formats/ProfileFile.h"
 
+#include "Formats/HeapTable/HeapTableReader.h"
+#include "Formats/Indexed/Container.h"
 #include "Formats/Indexed/IndexedReader.h"
+#include "Formats/Json/JsonReader.h"
+#include "Formats/Raw/DumpSum.h"
+#include "Formats/Yaml/YamlReader.h"
 #include "Model/Accumulator.h"
 #include "Support/Gzip.h"
 #include "Support/Text.h"
 
-#include "Formats/Indexed/Container.h"
-#include "Formats/Json/JsonReader.h"
-#include "Formats/Raw/DumpSum.h"
-#include "Formats/Yaml/YamlReader.h"
+#include "llvm/Support/FileSystem.h"
 
 namespace memprof::detail {
 
+/// A running process changes its heap table, so the reader gets a copy. The
+/// file may also have grown since \p Mapped was opened, and is then read again.
+static Expected<FileBytes> copyHeapTable(StringRef Path, FileBytes Mapped) {
+  while (true) {
+    FileBytes Copy = llvm::MemoryBuffer::getMemBufferCopy(
+        Mapped->getBuffer(), Mapped->getBufferIdentifier());
+    auto Head = peekHeapTable(Copy->getBuffer());
+    uint64_t SizeNow = 0;
+    if (!Head || Head->Size <= Copy->getBufferSize() || Path == "-" ||
+        llvm::sys::fs::file_size(Path, SizeNow) || SizeNow < Head->Size)
+      return Copy;
+    if (Error Err = readFile(Path).moveInto(Mapped))
+      return Err;
+  }
+}
+
 Expected<ProfileFile> ProfileFile::open(StringRef Path) {
   Expected<FileBytes> Bytes = readFile(Path);
+  if (Bytes && isHeapTable((*Bytes)->getBuffer()))
+    Bytes = copyHeapTable(Path, std::move(*Bytes));
   if (!Bytes)
     return Bytes.takeError();
   return create(std::move(*Bytes));
@@ -70,8 +90,9 @@ Expected<Profile> ProfileFile::read(const ReadOptions &Options,
   Expected<Profile> P = readContent(OfThis, Diag);
   if (!P)
     return P;
-  P->Source.Inputs = 1;
-  if (Is != FileKind::Json)
+  // An export and a heap table say themselves how much they count for.
+  P->Source.Inputs = std::max<uint64_t>(P->Source.HeapTables, 1);
+  if (Is != FileKind::Json && Is != FileKind::HeapTable)
     P->Source.Runs = 1;
   return P;
 }
@@ -80,8 +101,10 @@ Expected<Profile> ProfileFile::readContent(const ReadOptions &Options,
                                            Diagnostics &Diag) const {
   if (!Found.empty())
     return refusal();
-  if (Is == FileKind::Json) {
-    Expected<Profile> P = readJson(bytes(), Options.Threads, Diag);
+  if (Is == FileKind::Json || Is == FileKind::HeapTable) {
+    Expected<Profile> P = Is == FileKind::Json
+                              ? readJson(bytes(), Options.Threads, Diag)
+                              : readHeapTable(bytes(), Diag);
     if (!P)
       return inThisFile(P.takeError());
     return P;
@@ -130,6 +153,10 @@ Expected<std::string> ProfileFile::assemble(Diagnostics &Diag) const {
   if (Is == FileKind::Raw)
     return fail(Remedy::PrintRawText,
                 "{0}: expected MemprofRaw text, found a raw profile", Name);
+  if (Is == FileKind::HeapTable)
+    return fail("{0}: expected a raw profile or MemprofRaw text, found a heap "
+                "table, which has no dumps",
+                Name);
   if (Yaml.RawBytes.empty() || !Yaml.Profiles.empty())
     return fail(Remedy::PrintRawText,
                 "{0}: expected a raw profile or MemprofRaw text, found a "

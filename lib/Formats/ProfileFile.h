@@ -21,8 +21,9 @@ public:
   /// False for what is plainly something else, such as a binary or a source
   /// file; true also for a profile that cannot be read.
   bool meantAsProfile() const {
-    return Is == FileKind::Raw || Is == FileKind::Indexed ||
-           Is == FileKind::OurYaml || Is == FileKind::Unreadable;
+    return Is == FileKind::Raw || Is == FileKind::HeapTable ||
+           Is == FileKind::Indexed || Is == FileKind::OurYaml ||
+           Is == FileKind::Unreadable;
   }
   /// The whole file if it has PGO counters, alone or not; else nothing.
   StringRef counters() const;

@@ -1,18 +1,8 @@
 #include "Hints/MatchedFrames.h"
 
-#include "Model/Runtime.h"
+#include "Model/CompilerFrames.h"
 
 namespace memprof::detail {
-
-/// The rule of the compiler view, as far as the model shows it.
-static bool clangSees(const Profile &P, LocationId Place) {
-  ArrayRef<Frame> Chain = P.framesOf(Place);
-  Origin From = P.Locations[Place].From;
-  if (Chain.empty() || (From != Origin::Record && From != Origin::Dwarf))
-    return false;
-  FileId File = Chain.front().File;
-  return File == None<FileId> || !isAllocatorFile(P.Files[File]);
-}
 
 MatchedFrames::MatchedFrames(const Profile &P) : P(P) {
   for (LocationId Place : P.Locations.ids())

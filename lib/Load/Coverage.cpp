@@ -3,7 +3,6 @@
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 
 #include <algorithm>
 
@@ -98,15 +97,10 @@ std::vector<Message> Coverage::adviceFor(ModuleId Id) const {
 
 std::vector<Message> Coverage::problems() const {
   std::vector<Message> All;
-  llvm::StringSet<> Said;
   for (const std::vector<Message> &OfModule : Found.Problems)
-    for (const Message &Problem : OfModule) {
-      // Each batch of addresses may come upon other damage in the same file.
-      std::string Text = Problem.text();
-      if (Said.insert(StringRef(Text).split(": damaged debug info").first)
-              .second)
+    for (const Message &Problem : OfModule)
+      if (!llvm::is_contained(All, Problem))
         All.push_back(Problem);
-    }
   return All;
 }
 

@@ -66,7 +66,8 @@ Error Folder::read(const Input &Source, unsigned Share, Outcome &Result) const {
     if (Result.Kind == FileKind::Counters)
       return Error::success();
   }
-  if (Source.Optional && !File->meantAsProfile())
+  if (Source.Optional && !File->meantAsProfile() &&
+      !hasHeapTableName(Source.Path))
     return Error::success();
   if (Result.Kind == FileKind::Json && !Options.AcceptExports)
     return fail("{0}: expected a raw, indexed or YAML profile, found a JSON "
@@ -170,6 +171,7 @@ Expected<Folded> fold(ArrayRef<Input> Inputs, Binaries &Bins,
   std::vector<Input> Files;
   if (Error Err = expandDirectories(Inputs, Diag).moveInto(Files))
     return Err;
+  Files = chooseProcessFiles(std::move(Files), Options.Preferred, Diag);
   if (Options.SearchNearby)
     Bins.finder().setNearbyDirectories(nearbyDirectories(Files));
   Folded Result;

@@ -3,7 +3,7 @@
 
 #include "Formats/Counters/CounterSum.h"
 #include "Load/FailurePolicy.h"
-#include "Load/Inputs.h"
+#include "Load/ProcessFiles.h"
 #include "Model/Accumulator.h"
 #include "Symbolize/ModuleSymbols.h"
 
@@ -15,6 +15,7 @@ struct FoldOptions {
   bool SearchNearby = false;
   SymbolOptions Symbols;
   Summing Sums = Summing::EqualStacks;
+  ProcessFile Preferred = ProcessFile::HeapTable;
   /// Whether an input is bad if its program has frames of its own, but debug
   /// info for none of them.
   bool RequireDebugInfo = false;

@@ -1,5 +1,7 @@
 #include "Load/RawFiles.h"
 
+#include "Load/ProcessFiles.h"
+
 namespace memprof::detail {
 
 static Error addFile(const Input &Source, RawFiles &Raw, FailurePolicy &Policy,
@@ -12,6 +14,12 @@ static Error addFile(const Input &Source, RawFiles &Raw, FailurePolicy &Policy,
     return Error::success();
   }
   FileDiagnostics OfFile(Source.Path, Diag);
+  if (Source.Optional && File->kind() == FileKind::HeapTable) {
+    OfFile.warning("this process is skipped, because it has written no raw "
+                   "profile");
+    Policy.passOver(Source.Path, FileKind::Binary);
+    return Error::success();
+  }
   Expected<std::vector<RawDump>> Dumps = File->dumps(OfFile);
   if (!Dumps)
     return Dumps.takeError();
@@ -28,7 +36,8 @@ Expected<RawFiles> loadRawFiles(ArrayRef<Input> Inputs, FailureMode OnFailure,
     return Files.takeError();
   RawFiles Raw;
   FailurePolicy Policy(OnFailure, Diag);
-  for (const Input &Source : *Files) {
+  for (const Input &Source :
+       chooseProcessFiles(std::move(*Files), ProcessFile::RawProfile, Diag)) {
     if (Source.Weight != 1)
       return fail("{0}: a dump that is printed as it is cannot have a weight",
                   Source.Path);

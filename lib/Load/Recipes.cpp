@@ -1,6 +1,7 @@
 #include "Load/Recipes.h"
 
 #include "Hints/CallerListing.h"
+#include "Model/CanonicalOrder.h"
 #include "Model/Clones.h"
 #include "Model/Guid.h"
 #include "Model/Sum.h"
@@ -33,7 +34,7 @@ static Expected<Symbolized> foldAndSymbolize(const LoadOptions &Options,
 }
 
 static Expected<Draft<CompilerProfile>>
-draftForCompiler(const LoadOptions &Options, Summing Sums, Binaries &Bins,
+draftForCompiler(const LoadOptions &Options, FoldOptions How, Binaries &Bins,
                  Diagnostics &Diag) {
   if (!Options.Symbols.GsymFiles.empty())
     return fail(Remedy::NameBinary, "GSYM has no columns and no function start "
@@ -43,10 +44,9 @@ draftForCompiler(const LoadOptions &Options, Summing Sums, Binaries &Bins,
   Expected<Edits> Edit = Edits::read(Options.Edit, Bins, Diag);
   if (!Edit)
     return Edit.takeError();
-  Expected<Symbolized> Named = foldAndSymbolize(
-      Options,
-      {.Sums = Sums, .RequireDebugInfo = true, .Wanted = Edit->wanted()}, Bins,
-      Diag);
+  How.RequireDebugInfo = true;
+  How.Wanted = Edit->wanted();
+  Expected<Symbolized> Named = foldAndSymbolize(Options, How, Bins, Diag);
   if (!Named)
     return Named.takeError();
   return Draft<CompilerProfile>{
@@ -88,10 +88,10 @@ static void renameCounters(CounterSum &Counters, const RenameRules &Rules,
 }
 
 static Expected<CompilerProfile>
-loadEdited(const LoadOptions &Options, Summing Sums,
+loadEdited(const LoadOptions &Options, const FoldOptions &How,
            llvm::function_ref<Error(Profile &, Edits &)> Apply, Binaries &Bins,
            Diagnostics &Diag) {
-  auto Made = draftForCompiler(Options, Sums, Bins, Diag);
+  auto Made = draftForCompiler(Options, How, Bins, Diag);
   if (!Made)
     return Made.takeError();
   if (Error Err = Apply(*Made->P, Made->Edit))
@@ -104,8 +104,10 @@ loadEdited(const LoadOptions &Options, Summing Sums,
 
 Expected<Listing> loadForShow(const LoadOptions &Options, Binaries &Bins,
                               Diagnostics &Diag) {
-  auto P = loadEdited(Options, Summing::EqualMappedStacks, editForReading, Bins,
-                      Diag);
+  auto P = loadEdited(
+      Options,
+      {.Sums = Summing::EqualMappedStacks, .Preferred = ProcessFile::AsNamed},
+      editForReading, Bins, Diag);
   if (!P)
     return P.takeError();
   if ((*P)->Source.Inputs <= 1)
@@ -116,8 +118,10 @@ Expected<Listing> loadForShow(const LoadOptions &Options, Binaries &Bins,
 
 Expected<Listing> loadStable(const LoadOptions &Options, Binaries &Bins,
                              Diagnostics &Diag) {
-  auto P = loadEdited(Options, Summing::EqualMappedStacks, editForReading, Bins,
-                      Diag);
+  auto P = loadEdited(
+      Options,
+      {.Sums = Summing::EqualMappedStacks, .Preferred = ProcessFile::AsNamed},
+      editForReading, Bins, Diag);
   if (!P)
     return P.takeError();
   sum(*P, Bins.threads(), Diag);
@@ -132,7 +136,8 @@ Expected<Listing> loadForMerge(const LoadOptions &Options, Binaries &Bins,
       listUnderCallers(P);
     return editForCompiling(P, Edit);
   };
-  auto P = loadEdited(Options, Summing::EqualMappedStacks, Restore, Bins, Diag);
+  auto P = loadEdited(Options, {.Sums = Summing::EqualMappedStacks}, Restore,
+                      Bins, Diag);
   if (!P)
     return P.takeError();
   maskLineOffsets(**P);
@@ -142,7 +147,9 @@ Expected<Listing> loadForMerge(const LoadOptions &Options, Binaries &Bins,
 
 Expected<Listing> loadVerbatim(const LoadOptions &Options, Binaries &Bins,
                                Diagnostics &Diag) {
-  auto P = loadEdited(Options, Summing::Never, editForCompiling, Bins, Diag);
+  auto P = loadEdited(
+      Options, {.Sums = Summing::Never, .Preferred = ProcessFile::RawProfile},
+      editForCompiling, Bins, Diag);
   if (!P)
     return P.takeError();
   return Listing{std::move(*P), RecordOrder::AsFound};
@@ -156,8 +163,8 @@ Expected<CompilerProfile> loadCompilerView(const LoadOptions &Options,
     undoLateClones(P);
     return editForCompiling(P, Edit);
   };
-  auto P =
-      loadEdited(Options, Summing::EqualMappedStacks, NameAndEdit, Bins, Diag);
+  auto P = loadEdited(Options, {.Sums = Summing::EqualMappedStacks},
+                      NameAndEdit, Bins, Diag);
   if (!P)
     return P;
   maskLineOffsets(**P);
@@ -177,6 +184,9 @@ Expected<SourceProfile> loadFullView(const LoadOptions &Options, Binaries &Bins,
   SourceProfile P = fullView(std::move(*Named), Diag);
   if (Error Err = editForReading(*P, *Edit))
     return Err;
+  // One input is in an order that depends only on its content already.
+  if (P->Source.Inputs > 1)
+    sortCanonically(*P, Bins.threads());
   if (!Options.KeepCallsApart)
     sum(P, Bins.threads(), Diag);
   return P;

@@ -2,6 +2,7 @@
 
 #include "Load/Coverage.h"
 #include "Model/Sum.h"
+#include "Support/Text.h"
 
 namespace memprof::detail {
 
@@ -24,11 +25,42 @@ Expected<Symbolized> symbolize(Folded Sum, unsigned Threads,
   return Named;
 }
 
+/// Says how many blocks of \p P have no access counts, and why.
+static std::string describeUnmeasured(const Profile &P) {
+  uint64_t Blocks = 0;
+  for (const Context &C : P.Contexts)
+    Blocks = llvm::SaturatingAdd(Blocks, C.Stats.unmeasured());
+  uint64_t Processes = std::max<uint64_t>(P.Source.Unfinished, 1);
+  return formatStr("{0} still running or {1} killed, so accesses are missing "
+                   "for {2}",
+                   Processes > 1 ? formatStr("{0} processes are", Processes)
+                                 : "a process is",
+                   Processes > 1 ? "were" : "was", countOf(Blocks, "block"));
+}
+
+/// The contexts of \p P that have blocks without access counts.
+static Tally tallyUnmeasured(const Profile &P) {
+  Tally Sum;
+  for (const Context &C : P.Contexts)
+    if (C.Stats.unmeasured())
+      Sum.add(C);
+  return Sum;
+}
+
 CompilerProfile compilerView(Symbolized Named, unsigned Threads,
                              Diagnostics &Diag) {
   Profile &P = Named.Parts.Sum;
   Coverage(P, Named.Found).reportProblems(/*LosesFrames=*/true, Diag);
   reportLosses(applyCompilerView(P, Named.Found, Threads), Diag);
+  if (Tally Part = tallyUnmeasured(P); Part.Contexts) {
+    Diag.warning(formatStr(
+        "{0}; they are counted as very busy, so that clang does not take "
+        "their {1} ({2} of the bytes) for cold",
+        describeUnmeasured(P), countOf(Part.Contexts, "context"),
+        percentOf(Part.Bytes, P.total(Field::TotalSize))));
+    for (Context &C : P.Contexts)
+      C.Stats.assumeUnmeasuredAreBusy();
+  }
   return CompilerProfile(std::move(P));
 }
 
@@ -36,13 +68,18 @@ SourceProfile fullView(Symbolized Named, Diagnostics &Diag) {
   Profile &P = Named.Parts.Sum;
   Coverage(P, Named.Found).reportProblems(/*LosesFrames=*/false, Diag);
   applyFullView(P, Named.Found);
-  if (!Named.Parts.Exported)
-    return SourceProfile(std::move(P));
   Accumulator Both(Summing::EqualStacks);
-  if (P.Source.Inputs)
+  if (P.Source.Inputs || !Named.Parts.Exported)
     Both.add(std::move(P));
-  Both.add(std::move(*Named.Parts.Exported));
-  return SourceProfile(Both.take());
+  if (Named.Parts.Exported)
+    Both.add(std::move(*Named.Parts.Exported));
+  SourceProfile Full(Both.take());
+  if (Tally Part = tallyUnmeasured(*Full); Part.Contexts) {
+    std::string Text = describeUnmeasured(*Full);
+    Part.Bytes > Full->total(Field::TotalSize) / 100 ? Diag.note(Text)
+                                                     : Diag.detail(Text);
+  }
+  return Full;
 }
 
 void sum(CompilerProfile &P, unsigned Threads, Diagnostics &Diag) {

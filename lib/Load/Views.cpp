@@ -1,5 +1,6 @@
 #include "Load/Views.h"
 
+#include "Model/CompilerFrames.h"
 #include "Model/Guid.h"
 #include "Support/Parallel.h"
 
@@ -68,10 +69,9 @@ struct Drops {
 /// No causes if the location is kept.
 static Drops dropsOf(const Profile &P, const Findings &Found, LocationId Id) {
   const Location &Place = P.Locations[Id];
-  Gap Why = Found.Locations[Id].Why;
-  if (Why == Gap::None || Place.From == Origin::Record ||
-      (Place.From == Origin::Dwarf && Why != Gap::Runtime))
+  if (clangSees(P, Id))
     return {};
+  Gap Why = Found.Locations[Id].Why;
   Drops Result{static_cast<uint16_t>(1U << static_cast<unsigned>(Why)),
                Why == Gap::NoSegment};
   if (Why <= Gap::NoSegment || P.Modules[Place.Module].IsMain)
@@ -135,7 +135,7 @@ Losses applyCompilerView(Profile &P, const Findings &Found, unsigned Threads) {
   bool Exact = wasUnwoundExactly(Found);
   Table<ModuleId, Tally> ForWantOf(P.Modules.size());
   Losses Lost;
-  P.foldContexts([&](ContextId Id) {
+  P.regroupContexts([&](ContextId Id) {
     const Context &C = P.Contexts[Id];
     Lost.Input.add(C);
     const Drops &D = Dropped[C.Stack];

@@ -26,7 +26,7 @@ void Accumulator::indexFirstPart() {
 
   Table<StackId, StackId> Stacks = Whole.Stacks.reindex();
   ContextOfStack.resize(Whole.Stacks.size(), None<ContextId>);
-  Whole.foldContexts([&](ContextId Id) {
+  Whole.regroupContexts([&](ContextId Id) {
     ContextId &Known = ContextOfStack[Stacks[Whole.Contexts[Id].Stack]];
     if (Known == None<ContextId> || Sums == Summing::Never)
       Known = Id;
@@ -43,10 +43,11 @@ ModuleId Accumulator::internModule(const Module &Next) {
   Module &Known = Whole.Modules[It->second];
   Known.IsMain |= Next.IsMain;
   Known.IsSystem |= Next.IsSystem;
-  if (Known.Path.empty())
-    Known.Path = Next.Path;
-  if (Known.Name.empty())
-    Known.Name = Next.Name;
+  // Two exports may know one binary by two paths. Their order must not decide.
+  for (auto Text : {&Module::Path, &Module::Name})
+    if ((Known.*Text).empty() ||
+        (!(Next.*Text).empty() && Next.*Text < Known.*Text))
+      Known.*Text = Next.*Text;
   return It->second;
 }
 
@@ -136,21 +137,22 @@ void Accumulator::add(Profile Part) {
   for (Context &Next : Part.Contexts)
     Contexts.add(addContext(Next));
 
-  for (FunctionId Owner : Part.RecordOwners)
-    Whole.RecordOwners.push_back(Functions[Owner]);
+  for (FunctionId Func : Part.RecordFunctions)
+    Whole.RecordFunctions.push_back(Functions[Func]);
   for (AllocSite Site : Part.AllocSites)
-    Whole.AllocSites.push_back({Functions[Site.Owner], Contexts[Site.Context]});
+    Whole.AllocSites.push_back(
+        {Functions[Site.Function], Contexts[Site.Context]});
   for (CallSite &Site : Part.CallSites) {
     for (FunctionId &Callee : Site.Callees)
       Callee = Functions[Callee];
-    Whole.CallSites.push_back(
-        {Functions[Site.Owner], Stacks[Site.Stack], std::move(Site.Callees)});
+    Whole.CallSites.push_back({Functions[Site.Function], Stacks[Site.Stack],
+                               std::move(Site.Callees)});
   }
   Whole.Data.append(std::move(Part.Data));
   // Waiting until the lists have doubled keeps the total cost near linear.
   auto SiteCount = [&] {
     return Whole.AllocSites.size() + Whole.CallSites.size() +
-           Whole.RecordOwners.size() + Whole.Data.Records.size();
+           Whole.RecordFunctions.size() + Whole.Data.Records.size();
   };
   if (Sums != Summing::Never && SiteCount() > 2 * DistinctSites) {
     dropRepeatedSites(Whole);

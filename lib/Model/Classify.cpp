@@ -3,7 +3,7 @@
 namespace memprof::detail {
 
 AllocClass classify(const Mib &Stats, const Thresholds &Limits) {
-  if (!Stats[Field::AllocCount] ||
+  if (!Stats[Field::AllocCount] || Stats.unmeasured() ||
       !Stats.has(Field::TotalLifetimeAccessDensity))
     return AllocClass::NotCold;
   if (Stats[Field::AllocCount] > UINT32_MAX ||

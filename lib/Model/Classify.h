@@ -15,8 +15,15 @@ struct Thresholds {
   bool UseHotHints = false;
 };
 
-/// A context that lacks a deciding field is not cold.
+/// Mirrors llvm::memprof::getAllocType. A context that lacks a deciding field,
+/// or has unmeasured blocks, is not cold.
 AllocClass classify(const Mib &Stats, const Thresholds &Limits);
+
+/// Whether every block was measured, and none had an access.
+inline bool wasNeverAccessed(const Mib &Stats) {
+  return Stats.has(Field::TotalAccessCount) &&
+         !Stats[Field::TotalAccessCount] && !Stats.unmeasured();
+}
 
 /// The value of clang's "memprof" attribute.
 llvm::StringRef nameOf(AllocClass Class);

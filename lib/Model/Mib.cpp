@@ -31,13 +31,14 @@ Mib &Mib::operator=(const Mib &Other) {
   Rest = Other.Rest ? std::make_unique<Others>(*Other.Rest) : nullptr;
   Present = Other.Present;
   Carries = Other.Carries;
+  Unmeasured = Other.Unmeasured;
   return *this;
 }
 
 bool Mib::operator==(const Mib &Other) const {
   static constexpr Others Zeros{};
   return Present == Other.Present && Hints == Other.Hints &&
-         Carries == Other.Carries &&
+         Carries == Other.Carries && Unmeasured == Other.Unmeasured &&
          (Rest == Other.Rest ||
           (Rest ? *Rest : Zeros) == (Other.Rest ? *Other.Rest : Zeros));
 }
@@ -61,7 +62,13 @@ double Mib::mean(Field F) const {
   return Count ? static_cast<double>(wide(F)) / static_cast<double>(Count) : 0;
 }
 
+void Mib::assumeUnmeasuredAreBusy() {
+  constexpr Field Total = Field::TotalLifetimeAccessDensity;
+  setWide(Total, wide(Total) + Wide{std::exchange(Unmeasured, 0)} * UINT32_MAX);
+}
+
 void Mib::add(const Mib &Other) {
+  Unmeasured = llvm::SaturatingAdd(Unmeasured, Other.Unmeasured);
   // Unrolled, the table folds away into straight-line code.
 #pragma GCC unroll 32
   for (const FieldInfo &Info : FieldTable)
@@ -90,6 +97,7 @@ void Mib::add(const Mib &Other) {
 }
 
 void Mib::scale(uint64_t Weight) {
+  Unmeasured = llvm::SaturatingMultiply(Unmeasured, Weight);
   for (const FieldInfo &Info : FieldTable) {
     if (Info.Rule != MergeRule::Sum)
       continue;

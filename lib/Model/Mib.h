@@ -147,6 +147,18 @@ inline constexpr FieldSet HintFields = {Field::AllocCount, Field::TotalSize,
                                         Field::TotalLifetime,
                                         Field::TotalLifetimeAccessDensity};
 
+/// The fields that are computed from the counts of accesses.
+inline constexpr FieldSet AccessCountFields = {
+    Field::TotalAccessCount,
+    Field::MinAccessCount,
+    Field::MaxAccessCount,
+    Field::TotalAccessDensity,
+    Field::MinAccessDensity,
+    Field::MaxAccessDensity,
+    Field::TotalLifetimeAccessDensity,
+    Field::MinLifetimeAccessDensity,
+    Field::MaxLifetimeAccessDensity};
+
 /// What Context::Live is worked out from.
 inline constexpr FieldSet LiveFields = {Field::AllocCount, Field::TotalSize,
                                         Field::TotalLifetime};
@@ -172,6 +184,15 @@ public:
     cell(F) = Value;
     Present.insert(F);
   }
+
+  /// How many of the blocks have no access counts, because they are in use in a
+  /// process that still runs or was killed. The access fields leave them out.
+  uint64_t unmeasured() const { return Unmeasured; }
+  void setUnmeasured(uint64_t Blocks) { Unmeasured = Blocks; }
+  /// Gives each unmeasured block the highest density that a block can have. A
+  /// profile for clang cannot say that a count is unknown, and clang would take
+  /// a density of 0 for cold.
+  void assumeUnmeasuredAreBusy();
 
   /// \p F per allocation; 0 if there were none.
   double mean(Field F) const;
@@ -240,6 +261,7 @@ private:
   FieldSet Present;
   /// For each carried field, how many times 2^64 it holds beyond its cell.
   std::array<uint32_t, 3> Carries{};
+  uint64_t Unmeasured = 0;
 };
 
 /// Fills in the densities that raw version 1 lacks, as if every allocation

@@ -89,11 +89,11 @@ void Profile::replaceFunctions(const Table<FunctionId, FunctionId> &By) {
   auto Replace = [&](FunctionId &Id) { Id = By[Id]; };
   for (Frame &F : Frames)
     Replace(F.Function);
-  std::ranges::for_each(RecordOwners, Replace);
+  std::ranges::for_each(RecordFunctions, Replace);
   for (AllocSite &Site : AllocSites)
-    Replace(Site.Owner);
+    Replace(Site.Function);
   for (CallSite &Site : CallSites) {
-    Replace(Site.Owner);
+    Replace(Site.Function);
     std::ranges::for_each(Site.Callees, Replace);
   }
 }
@@ -119,7 +119,7 @@ uint64_t Profile::total(Field F) const {
   return Total;
 }
 
-void Profile::foldContexts(llvm::function_ref<ContextId(ContextId)> Into) {
+void Profile::regroupContexts(llvm::function_ref<ContextId(ContextId)> Into) {
   Table<ContextId, ContextId> Moved(Contexts.size(), None<ContextId>);
   uint32_t Kept = 0;
   for (ContextId Id : Contexts.ids()) {

@@ -75,7 +75,7 @@ struct Frame {
   bool Inline = false; ///< Inlined into the frame that follows.
   FileId File = None<FileId>;
   uint32_t Line = 0; ///< 0 if unknown.
-  bool operator==(const Frame &) const = default;
+  auto operator<=>(const Frame &) const = default;
 };
 
 /// Where a location's frames came from.
@@ -137,13 +137,13 @@ struct Context {
 
 /// A context listed in the record of a function.
 struct AllocSite {
-  FunctionId Owner{};
+  FunctionId Function{};
   ContextId Context{};
   auto operator<=>(const AllocSite &) const = default;
 };
 
 struct CallSite {
-  FunctionId Owner{};
+  FunctionId Function{};
   StackId Stack{};
   std::vector<FunctionId> Callees;
 };
@@ -160,7 +160,7 @@ public:
 
   // The records of inputs that had them, which may say more or less than their
   // contexts imply.
-  std::vector<FunctionId> RecordOwners;
+  std::vector<FunctionId> RecordFunctions;
   std::vector<AllocSite> AllocSites;
   std::vector<CallSite> CallSites;
   DataAccess Data;
@@ -204,7 +204,7 @@ public:
 
   /// Keeps, in order, the contexts that \p Into maps to themselves. One mapped
   /// to an earlier kept context is added to it; one mapped to None is dropped.
-  void foldContexts(llvm::function_ref<ContextId(ContextId)> Into);
+  void regroupContexts(llvm::function_ref<ContextId(ContextId)> Into);
 
 private:
   KeyTable<FunctionId> Guids;

@@ -13,11 +13,11 @@ StackId RecordCollector::internStack(ArrayRef<Frame> Frames) {
 }
 
 void RecordCollector::beginRecord(FunctionId Function) {
-  Owner = Function;
+  RecordFunction = Function;
   ++RecordNumber;
   RecordsSeen.resize(P.Functions.size());
-  Generation = RecordsSeen[Owner]++;
-  P.RecordOwners.push_back(Owner);
+  Generation = RecordsSeen[RecordFunction]++;
+  P.RecordFunctions.push_back(RecordFunction);
 }
 
 uint32_t RecordCollector::listingsOf(LocationId Leaf) {
@@ -26,7 +26,8 @@ uint32_t RecordCollector::listingsOf(LocationId Leaf) {
   auto &[Record, Count] = Listings[Leaf];
   if (std::exchange(Record, RecordNumber) != RecordNumber)
     Count = std::max<ptrdiff_t>(
-        1, std::ranges::count(P.framesOf(Leaf), Owner, &Frame::Function));
+        1,
+        std::ranges::count(P.framesOf(Leaf), RecordFunction, &Frame::Function));
   return Count;
 }
 
@@ -69,12 +70,12 @@ void RecordCollector::addAllocSite(StackId Stack, const Mib &Stats,
     Group.ListingsLeft = listingsOf(Group.Leaf);
   }
   --Group.ListingsLeft;
-  P.AllocSites.push_back({Owner, Group.Current});
+  P.AllocSites.push_back({RecordFunction, Group.Current});
 }
 
 void RecordCollector::addCallSite(StackId Stack,
                                   std::vector<FunctionId> Callees) {
-  P.CallSites.push_back({Owner, Stack, std::move(Callees)});
+  P.CallSites.push_back({RecordFunction, Stack, std::move(Callees)});
 }
 
 } // namespace memprof::detail

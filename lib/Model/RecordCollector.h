@@ -35,7 +35,7 @@ private:
   uint32_t listingsOf(LocationId Leaf);
 
   Profile &P;
-  FunctionId Owner{};
+  FunctionId RecordFunction{};
   uint32_t RecordNumber = 0;
   /// A function's second record repeats nothing from anyone's first.
   uint32_t Generation = 0;

@@ -16,12 +16,12 @@ public:
         FirstListed(P.Locations.size(), NotListed) {}
 
   std::vector<Record> list() {
-    for (FunctionId Owner : P.RecordOwners)
-      recordOf(Owner);
+    for (FunctionId Func : P.RecordFunctions)
+      recordOf(Func);
     for (AllocSite Site : P.AllocSites)
-      recordOf(Site.Owner).AllocSites.push_back(Site.Context);
+      recordOf(Site.Function).AllocSites.push_back(Site.Context);
     for (const CallSite &Site : P.CallSites)
-      recordOf(Site.Owner)
+      recordOf(Site.Function)
           .CallSites.push_back({P.Stacks[Site.Stack], Site.Callees});
 
     // Which records list a context depends on its leaf alone.
@@ -33,12 +33,12 @@ public:
         continue;
       uint32_t &Listing = ListingOf[Stack.front()];
       if (Listing == None<uint32_t>) {
-        std::vector<uint32_t> Owners;
+        std::vector<uint32_t> Funcs;
         for (const Frame &F : P.framesOf(Stack.front())) {
           recordOf(F.Function);
-          Owners.push_back(Slots[F.Function]);
+          Funcs.push_back(Slots[F.Function]);
         }
-        Listing = Listings.add(Owners);
+        Listing = Listings.add(Funcs);
       }
       for (uint32_t Slot : Listings[Listing])
         Records[Slot].AllocSites.push_back(Id);
@@ -60,12 +60,12 @@ public:
 private:
   static constexpr uint8_t NotListed = 2;
 
-  Record &recordOf(FunctionId Owner) {
-    if (Slots[Owner] == None<uint32_t>) {
-      Slots[Owner] = Records.size();
-      Records.emplace_back().Owner = Owner;
+  Record &recordOf(FunctionId Func) {
+    if (Slots[Func] == None<uint32_t>) {
+      Slots[Func] = Records.size();
+      Records.emplace_back().Function = Func;
     }
-    return Records[Slots[Owner]];
+    return Records[Slots[Func]];
   }
 
   /// Lists the chain of \p Place once under each function from frame \p First.
@@ -125,7 +125,8 @@ RecordView::RecordView(const Profile &P, RecordOrder Order, unsigned Threads)
     for (const Record::Call &Call : R.CallSites)
       Stacks.push_back(Call.Stack);
 
-  std::vector<uint32_t> Ranks = sortStacks(Stacks, Chains, Threads);
+  std::vector<uint32_t> Ranks =
+      sortStacks(Stacks, Chains.chainRanks(), Threads);
   size_t Next = 0;
   Rank.resize(P.Contexts.size());
   for (uint32_t &OfContext : Rank)
@@ -139,7 +140,7 @@ RecordView::RecordView(const Profile &P, RecordOrder Order, unsigned Threads)
   parallelFor(Next > RangeSize ? Threads : 1, Records.size(),
               [&](size_t I) { sortSites(P, *this, Records[I]); });
   std::ranges::sort(Records, {},
-                    [&](const Record &R) { return Chains.rankOf(R.Owner); });
+                    [&](const Record &R) { return Chains.rankOf(R.Function); });
 }
 
 ContextSummary summarize(const Profile &P, const RecordView &View,
@@ -167,30 +168,30 @@ ContextSummary summarize(const Profile &P, const RecordView &View,
   return Summary;
 }
 
-Table<FunctionId, bool> findRecordOwners(const Profile &P) {
-  Table<FunctionId, bool> Owners(P.Functions.size());
+Table<FunctionId, bool> findFunctionsWithRecords(const Profile &P) {
+  Table<FunctionId, bool> Funcs(P.Functions.size());
   for (const Record &R : RecordLister(P).list())
-    Owners[R.Owner] = true;
-  return Owners;
+    Funcs[R.Function] = true;
+  return Funcs;
 }
 
 void keepRecords(Profile &P, const Table<FunctionId, bool> &Wanted) {
   std::vector<Record> Records = RecordLister(P).list();
-  std::erase_if(Records, [&](const Record &R) { return !Wanted[R.Owner]; });
+  std::erase_if(Records, [&](const Record &R) { return !Wanted[R.Function]; });
 
-  P.RecordOwners.clear();
+  P.RecordFunctions.clear();
   P.AllocSites.clear();
   P.CallSites.clear();
   Table<ContextId, bool> Listed(P.Contexts.size());
   std::vector<std::vector<LocationId>> CallStacks;
   for (Record &R : Records) {
-    P.RecordOwners.push_back(R.Owner);
+    P.RecordFunctions.push_back(R.Function);
     for (ContextId Id : R.AllocSites) {
-      P.AllocSites.push_back({R.Owner, Id});
+      P.AllocSites.push_back({R.Function, Id});
       Listed[Id] = true;
     }
     for (Record::Call &Call : R.CallSites) {
-      P.CallSites.push_back({R.Owner, {}, std::move(Call.Callees)});
+      P.CallSites.push_back({R.Function, {}, std::move(Call.Callees)});
       CallStacks.push_back(Call.Stack.vec());
     }
   }
@@ -198,7 +199,7 @@ void keepRecords(Profile &P, const Table<FunctionId, bool> &Wanted) {
   for (size_t I = 0; I < CallStacks.size(); ++I)
     P.CallSites[I].Stack = P.Stacks.add(CallStacks[I]);
 
-  P.foldContexts([&](ContextId Id) {
+  P.regroupContexts([&](ContextId Id) {
     P.Contexts[Id].ImpliesRecords = false;
     return Listed[Id] ? Id : None<ContextId>;
   });

@@ -12,7 +12,7 @@ struct Record {
     std::vector<FunctionId> Callees;
     uint32_t Rank = 0; ///< Of its stack, in RecordView::Stacks.
   };
-  FunctionId Owner{};
+  FunctionId Function{};
   std::vector<ContextId> AllocSites;
   std::vector<Call> CallSites;
 };
@@ -51,7 +51,7 @@ ContextSummary summarize(const Profile &P, const RecordView &View,
                          const Thresholds &Limits);
 
 /// Which functions have a record.
-Table<FunctionId, bool> findRecordOwners(const Profile &P);
+Table<FunctionId, bool> findFunctionsWithRecords(const Profile &P);
 
 /// Keeps only the records of \p Wanted functions, and the contexts in them.
 void keepRecords(Profile &P, const Table<FunctionId, bool> &Wanted);

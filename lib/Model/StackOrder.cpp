@@ -34,6 +34,7 @@ ChainOrder::ChainOrder(const Profile &P, bool ByName)
         [&](const Frame &F, const Frame &G) { return keyOf(F) < keyOf(G); });
   };
   std::ranges::sort(Locations, Less);
+  uint32_t Count = 0;
   for (size_t I = 0; I < Locations.size(); ++I) {
     Count += I == 0 || Less(Locations[I - 1], Locations[I]);
     ChainRank[Locations[I]] = Count;
@@ -56,9 +57,11 @@ public:
     size_t Depth; ///< They agree on this many locations from the root.
   };
 
-  StackSorter(ArrayRef<ArrayRef<LocationId>> Stacks, const ChainOrder &Chains)
-      : Stacks(Stacks), Chains(Chains),
-        Bits(std::bit_width(Chains.chainCount() | 1)), PerKey(64 / Bits) {}
+  StackSorter(ArrayRef<ArrayRef<LocationId>> Stacks,
+              const Table<LocationId, uint32_t> &Ranks)
+      : Stacks(Stacks), Ranks(Ranks),
+        Bits(std::bit_width(Ranks.empty() ? 1 : std::ranges::max(Ranks) | 1)),
+        PerKey(64 / Bits) {}
 
   /// Sorts by one key, and adds the ties that need another to \p Pending.
   void split(Group G, std::vector<Group> &Pending) const {
@@ -89,24 +92,25 @@ private:
     uint64_t Key = 0;
     for (size_t I = Depth; I < Depth + PerKey; ++I)
       Key = (Key << Bits) |
-            (I < Stack.size() ? Chains.rankOf(Stack[Stack.size() - 1 - I]) : 0);
+            (I < Stack.size() ? Ranks[Stack[Stack.size() - 1 - I]] : 0);
     return Key;
   }
 
   ArrayRef<ArrayRef<LocationId>> Stacks;
-  const ChainOrder &Chains;
+  const Table<LocationId, uint32_t> &Ranks;
   unsigned Bits;
   unsigned PerKey;
 };
 } // namespace
 
-std::vector<uint32_t> sortStacks(std::vector<ArrayRef<LocationId>> &Stacks,
-                                 const ChainOrder &Chains, unsigned Threads) {
+std::vector<uint32_t>
+sortStacks(std::vector<ArrayRef<LocationId>> &Stacks,
+           const Table<LocationId, uint32_t> &LocationRanks, unsigned Threads) {
   LargeVector<StackSorter::Item> Items(Stacks.size());
   for (size_t I = 0; I < Items.size(); ++I)
     Items[I].Stack = I;
 
-  StackSorter Sorter(Stacks, Chains);
+  StackSorter Sorter(Stacks, LocationRanks);
   // A few callers may hold most stacks, so large groups go round again, to be
   // shared out among the threads.
   std::mutex Lock;

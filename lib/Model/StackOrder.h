@@ -14,9 +14,9 @@ public:
   ChainOrder(const Profile &P, bool ByName);
 
   uint32_t rankOf(FunctionId Id) const { return FunctionRank[Id]; }
-  /// From 1, and equal for equal chains.
+  /// The ranks start at 1. Locations with equal chains have the same rank.
   uint32_t rankOf(LocationId Id) const { return ChainRank[Id]; }
-  uint32_t chainCount() const { return Count; }
+  const Table<LocationId, uint32_t> &chainRanks() const { return ChainRank; }
 
   /// Orders frames, and is equal for those that clang cannot tell apart. A new
   /// chain sorts before an inlined frame, as a shorter chain before a longer.
@@ -28,7 +28,6 @@ public:
 private:
   Table<FunctionId, uint32_t> FunctionRank;
   Table<LocationId, uint32_t> ChainRank;
-  uint32_t Count = 0;
 };
 
 /// Sorted stacks lie all over memory. Whoever walks them asks for the root end
@@ -41,8 +40,10 @@ inline void prefetchStack(ArrayRef<LocationId> Stack) {
   prefetchLine(Stack.take_back(17).data());
 }
 
-/// Sorts \p Stacks from the root and drops repeats. Returns where each went.
-std::vector<uint32_t> sortStacks(std::vector<ArrayRef<LocationId>> &Stacks,
-                                 const ChainOrder &Chains, unsigned Threads);
+/// Sorts \p Stacks from the root and drops repeats. Locations compare by their
+/// \p LocationRanks, which start at 1. Returns the new index of each stack.
+std::vector<uint32_t>
+sortStacks(std::vector<ArrayRef<LocationId>> &Stacks,
+           const Table<LocationId, uint32_t> &LocationRanks, unsigned Threads);
 
 } // namespace memprof::detail

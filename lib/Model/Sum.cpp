@@ -86,7 +86,7 @@ void sumEqualContexts(Profile &P, FrameEquality Equality, unsigned Threads) {
   Table<StackId, StackId> Stacks = P.Stacks.reindex(Threads);
   P.Stacks.dropIndex();
   Table<StackId, ContextId> Keeper(P.Stacks.size(), None<ContextId>);
-  P.foldContexts([&](ContextId Id) {
+  P.regroupContexts([&](ContextId Id) {
     StackId Stack = P.Contexts[Id].Stack = Stacks[P.Contexts[Id].Stack];
     if (Keeper[Stack] == None<ContextId>)
       Keeper[Stack] = Id;
@@ -119,15 +119,17 @@ static void dropRepeatedAllocSites(Profile &P) {
     return;
   Table<FunctionId, uint8_t> Seen(P.Functions.size());
   for (size_t I = 0; I < P.AllocSites.size(); ++I)
-    if (FunctionId Owner = P.AllocSites[I].Owner;
-        (!I || Owner != P.AllocSites[I - 1].Owner) && Seen[Owner]++) {
+    if (FunctionId Func = P.AllocSites[I].Function;
+        (!I || Func != P.AllocSites[I - 1].Function) && Seen[Func]++) {
       radixSort(P.AllocSites, P.Functions.size(),
-                [](AllocSite Site) { return indexOf(Site.Owner); });
+                [](AllocSite Site) { return indexOf(Site.Function); });
       break;
     }
-  Table<ContextId, FunctionId> LastOwner(P.Contexts.size(), None<FunctionId>);
+  Table<ContextId, FunctionId> LastFunction(P.Contexts.size(),
+                                            None<FunctionId>);
   std::erase_if(P.AllocSites, [&](AllocSite Site) {
-    return std::exchange(LastOwner[Site.Context], Site.Owner) == Site.Owner;
+    return std::exchange(LastFunction[Site.Context], Site.Function) ==
+           Site.Function;
   });
 }
 
@@ -136,10 +138,10 @@ void dropRepeatedSites(Profile &P) {
     return (uint64_t{indexOf(A)} << 32) | indexOf(B);
   };
   auto Ignore = [](auto &, auto &) {};
-  keepFirst(P.RecordOwners, indexOf<FunctionId>, Ignore);
+  keepFirst(P.RecordFunctions, indexOf<FunctionId>, Ignore);
   dropRepeatedAllocSites(P);
   keepFirst(
-      P.CallSites, [&](const CallSite &S) { return Pair(S.Owner, S.Stack); },
+      P.CallSites, [&](const CallSite &S) { return Pair(S.Function, S.Stack); },
       [](CallSite &First, const CallSite &Repeat) {
         llvm::append_range(First.Callees, Repeat.Callees);
       });

@@ -63,7 +63,7 @@ private:
         if (size_t Next = Places.size(); Places.intern(indexOf(Place)) == Next)
           for (const Frame &F : P.framesOf(Place))
             InUse[F.Function] = true;
-    for (FunctionId Owner : P.RecordOwners)
+    for (FunctionId Owner : P.RecordFunctions)
       InUse[Owner] = true;
   }
 

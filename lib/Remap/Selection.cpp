@@ -41,7 +41,7 @@ Table<FunctionId, bool> selectFunctions(const Profile &P,
                                         RenameRules &Rules, Diagnostics &Diag,
                                         std::vector<size_t> &Missing) {
   std::multimap<uint64_t, uint64_t> Renamed = oldGuidsByNew(Rules);
-  Table<FunctionId, bool> HasRecord = findRecordOwners(P);
+  Table<FunctionId, bool> HasRecord = findFunctionsWithRecords(P);
   std::map<RenameRules::Key, std::vector<FunctionId>> Equivalents;
   for (FunctionId Id : P.Functions.ids())
     if (RenameRules::Key Key = Rules.keyOf(P.Functions[Id].Name);

@@ -155,8 +155,8 @@ PROPERTY(LlvmReadsWhatWeWrite) {
 
   RecordView View(P, Loaded.Order, 1);
   for (const Record &Ours : View.Records) {
-    auto Theirs =
-        llvm::cantFail(Reader->getMemProfRecord(P.Functions[Ours.Owner].Guid));
+    auto Theirs = llvm::cantFail(
+        Reader->getMemProfRecord(P.Functions[Ours.Function].Guid));
     RC_ASSERT(Theirs.AllocSites.size() == Ours.AllocSites.size());
     RC_ASSERT(Theirs.CallSites.size() == Ours.CallSites.size());
     for (auto [Site, Id] : llvm::zip(Theirs.AllocSites, Ours.AllocSites)) {

@@ -78,7 +78,7 @@ Error Report::filter() {
         Chain = std::max(Chain, (*Ignored)[I] ? Verdict::Drop : Verdict::Keep);
     Verdicts.add(Chain);
   }
-  P.foldContexts([&](ContextId Id) {
+  P.regroupContexts([&](ContextId Id) {
     Verdict Stack = Options.Focus.empty() ? Verdict::Keep : Verdict::Neither;
     for (LocationId Place : stackOf(Id))
       Stack = std::max(Stack, Verdicts[Place]);
@@ -94,7 +94,7 @@ void Report::applyPreset() {
   if (Options.Only == Preset::All)
     return;
   KeyTable<> Sites;
-  P.foldContexts([&](ContextId Id) {
+  P.regroupContexts([&](ContextId Id) {
     if (accepts(Options.Only, P.Contexts[Id].Stats, classOf(Id)))
       return Id;
     Figures Own = figuresOf(Id);

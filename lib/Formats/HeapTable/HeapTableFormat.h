@@ -79,7 +79,9 @@ struct Header {
   uint64_t Step;
   uint64_t PointCount;
   /// 1 if the program was built with histograms, and otherwise 0.
-  uint64_t HasHistograms;
+  uint32_t HasHistograms;
+  /// 1 in the table of a forked child, and otherwise 0.
+  uint32_t IsForked;
   uint64_t Points[MaxPoints];
 };
 static_assert(sizeof(Header) == 4096);

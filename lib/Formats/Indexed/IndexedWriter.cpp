@@ -30,7 +30,7 @@ public:
         return Err;
     packMibs(Diag);
     for (const Record &R : View.Records)
-      RecordTable.add(P.Functions[R.Owner].Guid, sizeOf(R));
+      RecordTable.add(P.Functions[R.Function].Guid, sizeOf(R));
     for (const FieldInfo &Info : FieldTable)
       if (Schema.contains(Info.Id))
         Tags.push_back(static_cast<uint64_t>(Info.Id) + 1);

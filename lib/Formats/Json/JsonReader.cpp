@@ -31,6 +31,7 @@ private:
               llvm::function_ref<void(JsonFields &)> Read) const;
   Error visitAll(StringRef Key, void (ExportParser::*Read)(JsonFields &));
   Error readHead(Diagnostics &Diag);
+  Error readHeap();
   void readModule(JsonFields &In);
   ModuleId moduleOf(JsonFields &In);
   void readFrame(JsonFields &In);
@@ -77,7 +78,8 @@ Error ExportParser::readHead(Diagnostics &Diag) {
   json::Object Small;
   for (StringRef Key :
        {"format", "version", "runs", "shared_layout", "shortest_run_ms",
-        "estimated_run_length", "estimated_densities", "filtered_out"})
+        "estimated_run_length", "estimated_densities", "unfinished_processes",
+        "filtered_out"})
     if (Error Err = Outline.value(Key).moveInto(Small[Key]))
       return Err;
   JsonFields Filtered(Small["filtered_out"]);
@@ -103,10 +105,28 @@ Error ExportParser::readHead(Diagnostics &Diag) {
   P.Source.ShortestRun = In.number("shortest_run_ms").value_or(UINT64_MAX);
   P.Source.HasEstimatedRunLength = In.flag("estimated_run_length");
   P.Source.HasEstimatedDensities = In.flag("estimated_densities");
-  // Which layouts they were is forgotten.
+  P.Source.Unfinished =
+      In.number("unfinished_processes", UINT32_MAX).value_or(0);
+  // An export does not say which layouts were shared.
   if (uint64_t Sharing = In.number("shared_layout", UINT32_MAX).value_or(0))
     P.Source.Layouts[0] = Sharing;
   return In.problem().empty() ? Error::success() : fail("{0}", In.problem());
+}
+
+Error ExportParser::readHeap() {
+  Expected<json::Value> Value = Outline.value("heap");
+  if (!Value || Value->kind() == json::Value::Null)
+    return Value.takeError();
+  JsonFields In(*Value);
+  auto Number = [&](StringRef Key) { return In.number(Key).value_or(0); };
+  P.Source.HeapTables = In.number("processes", UINT32_MAX).value_or(1);
+  HeapTimeline &Heap = P.Source.Heap;
+  Heap = {Number("peak_bytes"), Number("peak_ms"), Number("length_ms"),
+          Number("step_ms"), In.numbers("points")};
+  if (!Heap.Step && !Heap.Points.empty())
+    In.reject("step_ms", "expected at least 1");
+  return In.problem().empty() ? Error::success()
+                              : Outline.rejectKey("heap", In.problem());
 }
 
 void ExportParser::readModule(JsonFields &In) {
@@ -176,6 +196,20 @@ ExportParser::ParsedContext ExportParser::readContext(JsonFields &In) const {
   for (const FieldInfo &Info : FieldTable)
     if (std::optional<uint64_t> Value = In.number(Info.Name))
       C.Stats.set(Info.Id, *Value);
+  C.Stats.setUnmeasured(In.number("unmeasured_blocks").value_or(0));
+  // The export leaves these out when it has no access to report.
+  if (C.Stats.unmeasured())
+    for (const FieldInfo &Info : FieldTable)
+      if (AccessCountFields.contains(Info.Id))
+        C.Stats.set(Info.Id, C.Stats[Info.Id]);
+  if (P.Source.HeapTables) {
+    for (StringRef Key : {"peak", "in-use"})
+      if (!In.has(Key))
+        In.reject(Key, "expected a number, since the export has a \"heap\"");
+    C.Peak = In.number("peak").value_or(0);
+    C.InUse = In.number("in-use").value_or(0);
+  }
+  C.Uncorrected = !In.flag("exact");
   C.Live = static_cast<double>(In.number("live").value_or(0));
   C.Histogram = In.numbers("histogram");
   return Parsed;
@@ -239,6 +273,8 @@ Error ExportParser::readContexts() {
 
 Expected<Profile> ExportParser::parse(Diagnostics &Diag) {
   if (Error Err = readHead(Diag))
+    return Err;
+  if (Error Err = readHeap())
     return Err;
   if (Error Err = visitAll("modules", &ExportParser::readModule))
     return Err;

@@ -38,8 +38,9 @@ AddressMap::AddressMap(unsigned Version, ArrayRef<Segment> Segments) {
                                 .IsMain = Modules.empty()});
     if (S.BuildId.empty())
       Modules[It->second].Key.Shape.push_back({S.Start - Bias, S.End - Bias});
+    OfSegment.push_back({S.Start, S.End, Bias, It->second});
     if (S.Start < S.End)
-      Ranges.push_back({S.Start, S.End, Bias, It->second});
+      Ranges.push_back(OfSegment.back());
   }
   numberTwins(Modules);
   std::ranges::sort(Ranges, {}, &Range::Start);

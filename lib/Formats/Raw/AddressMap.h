@@ -13,6 +13,11 @@ public:
 
   /// A PC in no segment keeps its value, and has no module.
   Location locate(uint64_t PC) const;
+  /// For a \p PC that is known to be in the segment with this index.
+  Location locateIn(size_t Index, uint64_t PC) const {
+    return {.Module = OfSegment[Index].Module,
+            .Address = PC - OfSegment[Index].Bias};
+  }
 
 private:
   struct Range {
@@ -22,6 +27,7 @@ private:
     ModuleId Module;
   };
   Table<ModuleId, Module> Modules;
+  std::vector<Range> OfSegment;
   std::vector<Range> Ranges; ///< Sorted by Start.
 };
 

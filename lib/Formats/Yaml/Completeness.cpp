@@ -10,8 +10,8 @@ namespace memprof::detail {
 
 namespace {
 /// The comments, markers and blank lines before a document or the file's end.
-struct Gap {
-  explicit Gap(StringRef Before);
+struct Separator {
+  explicit Separator(StringRef Before);
 
   /// The "# MemProfSummary:" comments, which only printers write.
   unsigned Summaries = 0;
@@ -20,7 +20,7 @@ struct Gap {
 };
 } // namespace
 
-Gap::Gap(StringRef Before) {
+Separator::Separator(StringRef Before) {
   while (!Before.empty()) {
     size_t Break = Before.rfind('\n');
     StringRef Line = Before.substr(Break + 1).trim();
@@ -116,10 +116,12 @@ void checkCompleteness(StringRef File, ArrayRef<DocumentTraits> Documents,
                            Line, Lack));
   };
   for (const DocumentTraits &Document : Documents) {
+    if (!Document.GuidWarning.empty())
+      Diag.warning(Document.GuidWarning);
     bool IsLast = &Document == &Documents.back();
     StringRef Before = File.drop_back(Document.Rest.size());
-    bool HasSummary = Gap(Before).Summaries;
-    Gap After(File.drop_back(IsLast ? 0 : (&Document + 1)->Rest.size()));
+    bool HasSummary = Separator(Before).Summaries;
+    Separator After(File.drop_back(IsLast ? 0 : (&Document + 1)->Rest.size()));
 
     std::string Lack;
     if (Document.Is == Kind::Dump) {

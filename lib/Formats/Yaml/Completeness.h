@@ -15,6 +15,8 @@ struct DocumentTraits {
   StringRef Rest;
   /// Its index among the profiles of the file, unless it is Raw.
   size_t Profile = 0;
+  /// Why its GUIDs seem to have been changed; empty if they do not.
+  std::string GuidWarning;
 
   // Of a dump.
   std::optional<uint64_t> NumMibInfo;

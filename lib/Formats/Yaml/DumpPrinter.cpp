@@ -12,10 +12,10 @@ public:
 
   void append(const Frame &F, std::string &Text) {
     std::string &Head = Heads[F.Function];
-    if (const Function &Owner = P.Functions[F.Function]; Head.empty())
-      Head = "      -\n        Function: " + std::to_string(Owner.Guid) +
+    if (const Function &Func = P.Functions[F.Function]; Head.empty())
+      Head = "      -\n        Function: " + std::to_string(Func.Guid) +
              "\n        SymbolName: " +
-             (Owner.Name.empty() ? "<None>" : yamlScalar(Owner.Name)) +
+             (Func.Name.empty() ? "<None>" : yamlScalar(Func.Name)) +
              "\n        LineOffset: ";
     Text.append(Head).append(std::to_string(F.LineOffset));
     Text.append("\n        Column: ").append(std::to_string(F.Column));
@@ -81,7 +81,7 @@ void printDump(const Profile &P, const RecordView &View,
 
   Out << "  Records:\n";
   for (const Record &R : View.Records) {
-    Out << "  -\n    FunctionGUID: " << P.Functions[R.Owner].Guid << "\n";
+    Out << "  -\n    FunctionGUID: " << P.Functions[R.Function].Guid << "\n";
     if (!R.AllocSites.empty())
       Out << "    AllocSites:\n";
     forEachSite(P, R.AllocSites, Out, PrintSite);

@@ -13,11 +13,11 @@ namespace {
 struct Listings {
   explicit Listings(const Profile &P);
 
-  bool has(FunctionId Owner, ContextId Id) const {
-    return Pairs.contains(pairOf(Owner, Id));
+  bool has(FunctionId Func, ContextId Id) const {
+    return Pairs.contains(pairOf(Func, Id));
   }
-  template <typename Id> static uint64_t pairOf(FunctionId Owner, Id Item) {
-    return (uint64_t{indexOf(Owner)} << 32) | indexOf(Item);
+  template <typename Id> static uint64_t pairOf(FunctionId Func, Id Item) {
+    return (uint64_t{indexOf(Func)} << 32) | indexOf(Item);
   }
 
   Table<FunctionId, bool> HasRecord;
@@ -26,10 +26,10 @@ struct Listings {
 } // namespace
 
 Listings::Listings(const Profile &P) : HasRecord(P.Functions.size()) {
-  for (FunctionId Owner : P.RecordOwners)
-    HasRecord[Owner] = true;
+  for (FunctionId Func : P.RecordFunctions)
+    HasRecord[Func] = true;
   for (const AllocSite &Site : P.AllocSites)
-    Pairs.intern(pairOf(Site.Owner, Site.Context));
+    Pairs.intern(pairOf(Site.Function, Site.Context));
 }
 
 static ArrayRef<Frame> firstChain(const Profile &P, ContextId Id) {
@@ -56,11 +56,12 @@ void warnOfDisagreement(const Profile &P, Diagnostics &Diag) {
   if (Lonely.empty())
     return;
   for (const AllocSite &Site : P.AllocSites)
-    ByStack[{Site.Owner, P.Contexts[Site.Context].Stack}] = Site.Context;
+    ByStack[{Site.Function, P.Contexts[Site.Context].Stack}] = Site.Context;
   for (const AllocSite &Site : Lonely)
-    ByStats[{Site.Owner, P.Contexts[Site.Context].Stats.hash()}] = Site.Context;
+    ByStats[{Site.Function, P.Contexts[Site.Context].Stats.hash()}] =
+        Site.Context;
 
-  std::set<std::pair<FunctionId, FunctionId>> Owners;
+  std::set<std::pair<FunctionId, FunctionId>> Funcs;
   for (const AllocSite &Site : Lonely) {
     const Context &C = P.Contexts[Site.Context];
     for (const Frame &F : firstChain(P, Site.Context)) {
@@ -68,15 +69,15 @@ void warnOfDisagreement(const Profile &P, Diagnostics &Diag) {
         continue;
       auto Twin = ByStats.find({F.Function, C.Stats.hash()});
       if (ByStack.contains({F.Function, C.Stack}) ||
-          (Twin != ByStats.end() && !Listed.has(Site.Owner, Twin->second) &&
-           std::ranges::count(firstChain(P, Twin->second), Site.Owner,
+          (Twin != ByStats.end() && !Listed.has(Site.Function, Twin->second) &&
+           std::ranges::count(firstChain(P, Twin->second), Site.Function,
                               &Frame::Function)))
-        Owners.insert(std::minmax(Site.Owner, F.Function));
+        Funcs.insert(std::minmax(Site.Function, F.Function));
     }
   }
   std::vector<std::string> Pairs;
-  Pairs.reserve(Owners.size());
-  for (auto [One, Other] : Owners)
+  Pairs.reserve(Funcs.size());
+  for (auto [One, Other] : Funcs)
     Pairs.push_back(nameOf(P.Functions[One]) + " with " +
                     nameOf(P.Functions[Other]));
   if (!Pairs.empty())
@@ -90,11 +91,11 @@ MissingCalls findMissingCalls(const Profile &P) {
   Listings Listed(P);
   KeyTable<> Calls;
   for (const CallSite &Site : P.CallSites)
-    Calls.intern(Listings::pairOf(Site.Owner, P.Stacks[Site.Stack].front()));
+    Calls.intern(Listings::pairOf(Site.Function, P.Stacks[Site.Stack].front()));
 
   MissingCalls Missing;
   std::set<FunctionId> Absent;
-  bool Chosen = P.RecordOwners.size() == 1;
+  bool Chosen = P.RecordFunctions.size() == 1;
   Table<LocationId, bool> Checked(P.Locations.size());
   auto Check = [&](LocationId Place, ArrayRef<Frame> Callers) {
     for (const Frame &F : Callers)

@@ -15,9 +15,17 @@ FunctionId ProfileParser::parseFunction(const YamlNode &Node, StringRef Name) {
   if (!llvm::isASCII(Node.Text) && hasHiddenSpace(Node.Text))
     Node.reject("expected a function's name or GUID, found a no-break or "
                 "zero-width space in it");
-  if (IsGuid)
-    return P.internFunction(Node.number(), Name);
-  return P.internFunction(Node.text());
+  if (!IsGuid)
+    Name = {};
+  FunctionId Id =
+      IsGuid ? P.internFunction(Node.number()) : P.internFunction(Node.text());
+  if (Function &F = P.Functions[Id]; !Name.empty() && F.Name != Name) {
+    Guids.checkName(Node, F.Guid, Name);
+    P.internFunction(F.Guid, Name);
+  }
+  if (IsGuid && !Node.Text.starts_with_insensitive("0x"))
+    Guids.noteDecimal(Node, P.Functions[Id].Guid);
+  return Id;
 }
 
 static StringRef nameIn(const YamlNode &SymbolName) {
@@ -199,6 +207,7 @@ Profile ProfileParser::finish(const YamlNode &Document,
                 Document.entries()[0].Key == "MemprofProfile";
   if (IsDump)
     Traits.Is = DocumentTraits::Kind::Dump;
+  Traits.GuidWarning = Guids.warning();
   P.Source.Formats = {IsDump ? Format::DumpText : Format::RecordsText};
   return std::move(P);
 }

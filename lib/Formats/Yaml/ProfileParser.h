@@ -1,10 +1,9 @@
 // One document in the MemprofProfile or HeapProfileRecords dialect.
 #pragma once
 
-#include "Formats/Yaml/YamlTree.h"
-#include "Model/RecordCollector.h"
-
 #include "Formats/Yaml/Completeness.h"
+#include "Formats/Yaml/GuidCheck.h"
+#include "Model/RecordCollector.h"
 
 namespace memprof::detail {
 
@@ -29,6 +28,7 @@ private:
 
   Profile P;
   RecordCollector Records;
+  GuidCheck Guids;
   // The sites of the record being read; its GUID may come after them.
   std::vector<Context> AllocSites;
   std::vector<CallSite> CallSites;

@@ -15,14 +15,14 @@ static std::string nameComment(const Function &F) {
 }
 
 static std::string frameText(const Profile &P, const Frame &F) {
-  const Function &Owner = P.Functions[F.Function];
+  const Function &Func = P.Functions[F.Function];
   std::string Text = formatStr(
       "          - {{ Function: {0:x}, LineOffset: {1}, Column: {2}, ",
-      Owner.Guid, F.LineOffset, F.Column);
+      Func.Guid, F.LineOffset, F.Column);
   if (Text.size() > WrapColumn)
     Text += "\n              ";
   Text += F.Inline ? "IsInlineFrame: true }" : "IsInlineFrame: false }";
-  return Text + nameComment(Owner) + "\n";
+  return Text + nameComment(Func) + "\n";
 }
 
 /// \p Key includes its indentation and padding.
@@ -109,9 +109,9 @@ void printRecords(const Profile &P, const RecordView &View,
   uint64_t Done = 0;
   for (const Record &R : View.Records) {
     Diag.progress("printing", Done++, View.Records.size());
-    const Function &Owner = P.Functions[R.Owner];
-    Out << formatStr("  - GUID:            {0:x}{1}\n", Owner.Guid,
-                     nameComment(Owner));
+    const Function &Func = P.Functions[R.Function];
+    Out << formatStr("  - GUID:            {0:x}{1}\n", Func.Guid,
+                     nameComment(Func));
     if (!R.AllocSites.empty())
       Out << "    AllocSites:\n";
     forEachSite(P, R.AllocSites, Out,

@@ -45,6 +45,15 @@ static void writeModule(json::OStream &J, const Module &M) {
   J.attribute("system", M.IsSystem);
 }
 
+static void writeHeap(json::OStream &J, const Provenance &Source) {
+  J.attribute("processes", Source.HeapTables);
+  J.attribute("peak_bytes", Source.Heap.PeakBytes);
+  J.attribute("peak_ms", Source.Heap.PeakTime);
+  J.attribute("length_ms", Source.Heap.Length);
+  J.attribute("step_ms", Source.Heap.Step);
+  attributeList(J, "points", Source.Heap.Points);
+}
+
 static void writeSummary(json::OStream &J, const Report &R) {
   const Provenance &Source = R.profile().Source;
   J.attribute("runs", R.runs());
@@ -53,6 +62,10 @@ static void writeSummary(json::OStream &J, const Report &R) {
     J.attribute("shortest_run_ms", Source.ShortestRun);
   J.attribute("estimated_run_length", Source.HasEstimatedRunLength);
   J.attribute("estimated_densities", Source.HasEstimatedDensities);
+  if (Source.Unfinished)
+    J.attribute("unfinished_processes", Source.Unfinished);
+  if (Source.hasHeapTables())
+    J.attributeObject("heap", [&] { writeHeap(J, Source); });
 
   // Like the contexts, these stay sums, so that reading them back is exact.
   auto WriteSum = [&](StringRef Key, Figures Sum) {
@@ -73,18 +86,32 @@ static void writeFigures(json::OStream &J, const Report &R, ContextId Id) {
     J.rawValue([&](llvm::raw_ostream &OS) { OS << Value; });
     J.attributeEnd();
   };
-  J.attribute("class", hasAll(C.Stats.fields(), ClassFields)
-                           ? nameOf(R.classOf(Id))
-                           : "unknown");
+  J.attribute("class",
+              hasAll(C.Stats.fields(), ClassFields) && !C.Stats.unmeasured()
+                  ? nameOf(R.classOf(Id))
+                  : "unknown");
   if (C.AllocatedBy != Allocator::Unknown)
     J.attribute("allocator",
                 C.AllocatedBy == Allocator::Malloc ? "malloc" : "new");
   J.attribute("truncated", C.Truncated);
+  FieldSet Fields = C.Stats.fields();
+  if (C.Stats.unmeasured()) {
+    Number("unmeasured_blocks", C.Stats.unmeasured());
+    // A script would take a count of 0 to mean that no block was accessed.
+    if (!C.Stats[Field::TotalAccessCount])
+      Fields = Fields - AccessCountFields;
+  }
   for (const FieldInfo &Info : FieldTable)
-    if (C.Stats.has(Info.Id))
+    if (Fields.contains(Info.Id))
       Number(Info.Name, C.Stats[Info.Id]);
   if (hasAll(C.Stats.fields(), LiveFields))
     Number("live", valueOf(Metric::Live, C, AllocClass::NotCold));
+  if (R.profile().Source.hasHeapTables()) {
+    Number("peak", C.Peak);
+    Number("in-use", C.InUse);
+  }
+  if (!C.Uncorrected)
+    J.attribute("exact", true);
   if (auto Doubts = doubtsOf(C); !Doubts.empty())
     attributeList(J, "doubts", Doubts);
   if (!C.Histogram.empty())

@@ -1,0 +1,7 @@
+write=$here/../test/Inputs/bin/write-heap-table
+"$write" finished Now=90 PeakBytes=24 PeakTime=20 points:8,8,24 HasHistograms=1 \
+  stack:0x10011,0x10112,0x10313 counters:Allocations=2,TotalSize=24,InUse=24,ByteTime=-320 \
+  counters:InUse=-16,PeakSeen=24,Measured=2,TotalAccessCount=3 histogram:1,2
+"$write" running State=0 Now=5 LastSeenAlive=99999 stack:0x10010,0x20004 \
+  segment:0x20000,0x21000,0x20000,0a counters:Allocations=1,TotalSize=8,InUse=8 \
+  segment:0x20000,0x20800,0x20000, stack:0x10010,0x20004 counters:TotalAccessCount=1
