@@ -3,7 +3,12 @@
 
 find_package(LLVM 22.1 CONFIG ${memprof_llvm_need} HINTS /usr/lib/llvm-22)
 if(NOT LLVM_FOUND)
-  message(STATUS "memprof: no development files of LLVM 22, so no memprof::memprof")
+  message(WARNING
+          "The target memprof::memprof is not defined, because the development files of "
+          "LLVM 22 were not found. Install them (Debian: llvm-22-dev), or set LLVM_DIR. "
+          "memprof_instrument() and memprof_use_profile() work without them. To ask only "
+          "for those, use find_package(memprof COMPONENTS functions), or set "
+          "MEMPROF_FUNCTIONS_ONLY for a subproject.")
   return()
 endif()
 find_package(yaml-cpp CONFIG REQUIRED)

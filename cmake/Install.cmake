@@ -21,8 +21,7 @@ install(FILES tools/memprof-dump/completion.bash
 set(doc_dir ${CMAKE_INSTALL_DATADIR}/doc/memprof-dump)
 install(FILES README.md DESTINATION ${doc_dir})
 install(DIRECTORY docs DESTINATION ${doc_dir} PATTERN *.1 EXCLUDE)
-install(FILES examples/cache.cpp examples/allocator.cpp examples/orders.cpp
-        DESTINATION ${doc_dir}/examples)
+install(DIRECTORY examples DESTINATION ${doc_dir})
 # The terms of the libraries that are compiled into the tool.
 foreach(package llvm-22-dev libyaml-cpp-dev libprotozero-dev libdeflate-dev liblzma-dev)
   file(REAL_PATH /usr/share/doc/${package}/copyright terms)
@@ -38,7 +37,10 @@ set(CPACK_PACKAGE_DESCRIPTION
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# For --debuginfod, and for linking against the library.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libdebuginfod1, llvm-22-dev, libyaml-cpp-dev, libzstd-dev, zlib1g-dev, libdeflate-dev, liblzma-dev")
+# For building a profiled or hinted program, for --debuginfod, and for linking
+# against the library.
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS
+       clang-22 libclang-rt-22-dev lld-22 libjemalloc-dev
+       libdebuginfod1
+       llvm-22-dev libyaml-cpp-dev libzstd-dev zlib1g-dev libdeflate-dev liblzma-dev)
 include(CPack)
