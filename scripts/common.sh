@@ -57,6 +57,8 @@ build() {
 
 # Brings build/bin/memprof-dump up to date.
 build_tool() {
-  [[ -f $root/build/build.ninja || -f $root/build/Makefile ]] || configure build
+  # In CI the options are those of scripts/test, which then reuses the objects.
+  [[ -f $root/build/build.ninja || -f $root/build/Makefile ]] ||
+    configure build ${CI:+-DMEMPROF_WERROR=ON}
   build build memprof-dump
 }
