@@ -5,16 +5,16 @@
 
 /**
  * @typedef {{bytes?: RegExp, anchor?: Anchor, next: number[]}} Step
- * @typedef {object} Progress Every step that the text so far can have reached.
+ * @typedef {object} MatchState The steps that the text read so far can have reached.
  * @property {number[]} steps
- * @property {string} last Stands for the last byte: "" at the start, else "a" or " ".
- * @property {(Progress | true | undefined)[]} after For each next byte; true is a match.
+ * @property {string} last The kind of the last byte: "" for none, "a" for a word byte, else " ".
+ * @property {(MatchState | true | undefined)[]} after The state after each byte; true is a match.
  */
 
 const ACCEPT = 0;
 const END_OF_TEXT = 256;
-const MOST_STEPS = 20000;
-const MOST_REMEMBERED = 5000;
+const MAX_STEPS = 20000;
+const MAX_REMEMBERED = 5000;
 
 /** @type {Record<Anchor, (last: string, next: string) => boolean>} */
 const ANCHORS = {
@@ -29,7 +29,7 @@ const ANCHORS = {
  * @param {Step[]} steps @param {Term} term @param {number} then @returns {number}
  */
 function addSteps(steps, term, then) {
-  if (steps.length > MOST_STEPS) throw new SyntaxError("it repeats too much");
+  if (steps.length > MAX_STEPS) throw new SyntaxError("it repeats too much");
   /** @param {Step} step */
   const add = (step) => steps.push(step) - 1;
   if ("all" in term) return term.all.reduceRight((next, each) => addSteps(steps, each, next), then);
@@ -48,17 +48,20 @@ function addSteps(steps, term, then) {
   return first;
 }
 
-/** @param {Term} term @returns {(text: string) => boolean} Takes a character for each byte. */
+/**
+ * Compiles `term` to a function that tests a text. The text has one character for each byte.
+ * @param {Term} term @returns {(text: string) => boolean}
+ */
 export function makeMatcher(term) {
   /** @type {Step[]} */
   const steps = [{next: []}];
   const first = addSteps(steps, term, ACCEPT);
-  /** @type {Map<string, Progress>} */
+  /** @type {Map<string, MatchState>} */
   const known = new Map();
-  /** @type {Progress} */
+  /** @type {MatchState} */
   const start = {steps: [], last: "", after: []};
 
-  /** @param {Progress} from @param {number} code @returns {Progress | true} */
+  /** @param {MatchState} from @param {number} code @returns {MatchState | true} */
   function advance(from, code) {
     const byte = code === END_OF_TEXT ? "" : String.fromCharCode(code);
     const reached = new Set([first, ...from.steps]); // A match may start anywhere.
@@ -76,16 +79,16 @@ export function makeMatcher(term) {
   }
 
   return (text) => {
-    if (known.size > MOST_REMEMBERED) {
+    if (known.size > MAX_REMEMBERED) {
       known.clear();
       start.after = [];
     }
-    let progress = start;
+    let state = start;
     for (let at = 0; at <= text.length; ++at) {
       const code = at < text.length ? text.charCodeAt(at) : END_OF_TEXT;
-      const next = (progress.after[code] ??= advance(progress, code));
+      const next = (state.after[code] ??= advance(state, code));
       if (next === true) return true;
-      progress = next;
+      state = next;
     }
     return false;
   };

@@ -1,4 +1,4 @@
-// The frame of the plot: logarithmic axes that fit the whole report, and clang's thresholds.
+// Draws the background of the plot: logarithmic axes that fit all contexts, and clang's thresholds.
 import {contexts} from "./data.js";
 import {shape} from "./dom.js";
 import {formatLifetime, formatNumber} from "./format.js";
@@ -11,7 +11,7 @@ const LEFT = 50,
 const ZERO_BAND = 34; // A logarithmic axis has no 0, so that gets a band of its own.
 
 /**
- * Whole powers of ten from `start` to `end`, enough for all the values.
+ * Makes an axis from pixel `start` to pixel `end`, with enough powers of ten for all the values.
  * @param {number[][]} lists @param {number} start @param {number} end
  */
 function makeAxis(lists, start, end) {

@@ -1,18 +1,18 @@
 // The contexts of the chosen site, each of which opens to its stack.
-import {contexts, isChange, valueOf} from "./data.js";
+import {contexts, isDiff, valueOf} from "./data.js";
 import {button, element, fill, remark} from "./dom.js";
-import {amountElement, classesOf, describeMeans, marksOf, scaleOf} from "./figures.js";
+import {amountElement, classesOf, describeMeans, marksOf, shareOrSides} from "./figures.js";
 import {findItem} from "./focus.js";
 import {countOf} from "./format.js";
-import {describeRoutes} from "./routes.js";
+import {describeCallPaths} from "./paths.js";
 import {makeStack} from "./stack.js";
-import {change} from "./state.js";
+import {setState} from "./state.js";
 import {Total} from "./sum.js";
 
 /** @import {Site} from "./data.js" */
 /** @import {View} from "./view.js" */
 
-/** @typedef {{ids: number[], value: number}} Entry A context or, in a change, it and its twins. */
+/** @typedef {{ids: number[], value: number}} Entry A context or, in a diff, it and its twins. */
 
 const CONTEXTS_AT_ONCE = 8;
 
@@ -21,11 +21,11 @@ function rankEntries(ids, metric) {
   /** @type {Map<number, Entry>} */
   const entries = new Map();
   for (const id of ids) {
-    const key = isChange ? contexts.twin[id] : id;
+    const key = isDiff ? contexts.twin[id] : id;
     let entry = entries.get(key);
     if (!entry) entries.set(key, (entry = {ids: [], value: 0}));
     entry.ids.push(id);
-    entry.value += isChange && !contexts.side[id] ? -valueOf(id, metric) : valueOf(id, metric);
+    entry.value += isDiff && !contexts.side[id] ? -valueOf(id, metric) : valueOf(id, metric);
   }
   return [...entries.values()].sort((a, b) => Math.abs(b.value) - Math.abs(a.value));
 }
@@ -56,13 +56,13 @@ function makeEntry(view, site, entry, route, isOpen) {
   const id = shownContext(view, entry);
   // Past the last context, the state opens none.
   const toggle = () =>
-    change({site: contexts.site[id], context: isOpen ? contexts.site.length : id});
+    setState({site: contexts.site[id], context: isOpen ? contexts.site.length : id});
   const heading = button(
     `context-${ids[0]}`,
     toggle,
     amountElement(total, metric),
     ...classesOf(total),
-    element("span", "faint", isChange ? scaleOf(total, metric) : describeMeans(id)),
+    element("span", "faint", isDiff ? shareOrSides(total, metric) : describeMeans(id)),
     ...marksOf(total.latest),
     element("span", "callers", route),
   );
@@ -72,7 +72,7 @@ function makeEntry(view, site, entry, route, isOpen) {
   const which =
     `The ${contexts.side[id] ? "new" : "old"} stack` +
     (alike > 1 ? `, one of ${alike.toLocaleString("en")} with these functions:` : ":");
-  return element("li", "", heading, isChange ? remark(which) : "", makeStack(view, id, site));
+  return element("li", "", heading, isDiff ? remark(which) : "", makeStack(view, id, site));
 }
 
 /** @param {View} view @param {Site} site @param {Int32Array} ids */
@@ -87,7 +87,7 @@ export function makeContextList(view, site, ids) {
   const shown = entries.slice(0, limit);
   if (open && !shown.includes(open)) shown.push(open);
 
-  const routes = describeRoutes(
+  const routes = describeCallPaths(
     shown.map((entry) => shownContext(view, entry)),
     site,
   );
@@ -97,7 +97,7 @@ export function makeContextList(view, site, ids) {
   );
   list.id = "contexts";
   const parts = [
-    element("h3", "", countOf(entries.length, isChange ? "call path" : "context")),
+    element("h3", "", countOf(entries.length, isDiff ? "call path" : "context")),
     list,
   ];
   if (shown.length < entries.length) {
@@ -107,7 +107,7 @@ export function makeContextList(view, site, ids) {
     const more = button(
       "more-contexts",
       () => {
-        change({stacks: state.stacks + 1}, true);
+        setState({stacks: state.stacks + 1}, true);
         findItem(`context-${entries[limit].ids[0]}`)?.focus();
       },
       "Show more",

@@ -1,7 +1,14 @@
 // The columns of the table of sites.
-import {data, isChange} from "./data.js";
+import {data, isDiff} from "./data.js";
 import {element} from "./dom.js";
-import {amountElement, classesOf, densityOf, knownMetrics, marksOf, scaleOf} from "./figures.js";
+import {
+  amountElement,
+  classesOf,
+  densityOf,
+  knownMetrics,
+  marksOf,
+  shareOrSides,
+} from "./figures.js";
 import {formatLifetime, splitScopes} from "./format.js";
 import {byLargest} from "./sum.js";
 
@@ -94,13 +101,13 @@ export function columnsFor({metric}) {
     {...amountColumn(metric), key: ""},
     {
       key: "share",
-      title: isChange ? "Old → new" : "Share",
+      title: isDiff ? "Old → new" : "Share",
       adds: true,
-      width: isChange ? "medium" : "",
-      cell: ({total}) => [scaleOf(total, metric)],
-      order: (a, b) => b.total.on(metric, Number(isChange)) - a.total.on(metric, Number(isChange)),
+      width: isDiff ? "medium" : "",
+      cell: ({total}) => [shareOrSides(total, metric)],
+      order: (a, b) => b.total.on(metric, Number(isDiff)) - a.total.on(metric, Number(isDiff)),
     },
     ...beside.map((other) => ({...amountColumn(other), width: "medium"})),
-    ...(data.thresholds ? CLASS_COLUMNS.slice(isChange ? -1 : 0) : []),
+    ...(data.thresholds ? CLASS_COLUMNS.slice(isDiff ? -1 : 0) : []),
   ];
 }

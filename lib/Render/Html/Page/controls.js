@@ -2,7 +2,7 @@
 import {contexts, data} from "./data.js";
 import {button, byId} from "./dom.js";
 import {amountElement} from "./figures.js";
-import {change} from "./state.js";
+import {setState} from "./state.js";
 import {Total} from "./sum.js";
 import {metricFor} from "./view.js";
 
@@ -23,7 +23,7 @@ function presetButton(view, total, preset) {
   const key = preset?.key ?? "";
   const made = button(
     `preset-${key}`,
-    () => change({preset: key, skip: 0}),
+    () => setState({preset: key, skip: 0}),
     preset?.title ?? "All",
   );
   made.ariaPressed = String(preset === view.preset);
@@ -63,11 +63,11 @@ export function drawControls(view) {
 
 for (const {key, title, known} of data.metrics)
   metricMenu.append(Object.assign(new Option(title, key), {disabled: !known}));
-metricMenu.addEventListener("change", () => change({metric: metricMenu.value, skip: 0}));
-hideStandard.addEventListener("change", () => change({standard: !hideStandard.checked}));
-resetZoom.addEventListener("click", () => change(NO_ZOOM));
+metricMenu.addEventListener("change", () => setState({metric: metricMenu.value, skip: 0}));
+hideStandard.addEventListener("change", () => setState({standard: !hideStandard.checked}));
+resetZoom.addEventListener("click", () => setState(NO_ZOOM));
 searchBox.addEventListener("input", () => {
-  change({search: searchBox.value, skip: 0}, isTyping);
+  setState({search: searchBox.value, skip: 0}, isTyping);
   isTyping = true;
 });
 searchBox.addEventListener("change", () => {
@@ -76,7 +76,7 @@ searchBox.addEventListener("change", () => {
 addEventListener("keydown", (event) => {
   const inSearch = event.target === searchBox;
   // There, Escape first clears the text.
-  if (event.key === "Escape" && !(inSearch && searchBox.value)) change(NO_ZOOM);
+  if (event.key === "Escape" && !(inSearch && searchBox.value)) setState(NO_ZOOM);
   if (event.key === "/" && !inSearch) {
     event.preventDefault();
     searchBox.select();

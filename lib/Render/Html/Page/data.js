@@ -12,7 +12,7 @@ import {byId} from "./dom.js";
  * @typedef {{key: string, title: string, text: string, metric: string, known: boolean}} Preset
  * @typedef {{name: string, text: string}} Verdict
  * @typedef {{coldDensity: number, coldLifetime: number, hotDensity: number}} Thresholds
- * @typedef {[label: number, ...names: string[]]} Callee The first name is the demangled one.
+ * @typedef {[label: number, ...names: string[]]} FunctionNames The first name is the demangled one.
  * @typedef {[callee: number, file: number, source: string, own: boolean]} Frame
  * @typedef {{first: number, at: number, text: string[]}} Lines
  *
@@ -57,7 +57,7 @@ import {byId} from "./dom.js";
  * @property {string[]} labels What functions are called. Several may share a label.
  *     The first is that of an empty stack.
  * @property {boolean[]} standard For each label.
- * @property {Callee[]} functions
+ * @property {FunctionNames[]} functions
  * @property {string[]} files
  * @property {Frame[]} frames
  * @property {number[][]} chains The frames of each inline chain, outermost first.
@@ -68,7 +68,7 @@ import {byId} from "./dom.js";
  * @property {number[]} stack In the file, its difference from the last context's.
  * @property {number[]} site
  * @property {number[]} side
- * @property {number[]} twin In a change, equal for the contexts that have the same functions.
+ * @property {number[]} twin In a diff, equal for the contexts that have the same functions.
  * @property {number[]} class An index of CLASSES.
  * @property {number[]} presets A bit for each.
  * @property {number[]} marks A bit for each.
@@ -105,7 +105,7 @@ function unpack(base64) {
 export const {stacks, contexts} = await unpack(data.tables);
 for (let id = 1; id < contexts.stack.length; ++id) contexts.stack[id] += contexts.stack[id - 1];
 export const allContexts = Int32Array.from(contexts.stack.keys());
-export const isChange = data.runs.length > 1;
+export const isDiff = data.runs.length > 1;
 
 export const BYTES = 0; // The first metric.
 export const CLASSES = ["notcold", "cold", "hot"];
@@ -116,7 +116,7 @@ export const COLD = 1,
  * As ids.filter(test), which is several times slower.
  * @param {Int32Array} ids @param {(id: number) => unknown} test
  */
-export function where(ids, test) {
+export function filterIds(ids, test) {
   const kept = new Int32Array(ids.length);
   let count = 0;
   for (let at = 0; at < ids.length; ++at) if (test(ids[at])) kept[count++] = ids[at];

@@ -1,6 +1,6 @@
 // The chosen site: its figures in the selection, its source, and the hint that clang will give.
 import {makeContextList} from "./callers.js";
-import {BYTES, allContexts, contexts, data, where} from "./data.js";
+import {BYTES, allContexts, contexts, data, filterIds} from "./data.js";
 import {byId, element, remark} from "./dom.js";
 import {makeTypes} from "./fields.js";
 import {
@@ -9,7 +9,7 @@ import {
   densityOf,
   explainMarks,
   knownMetrics,
-  scaleOf,
+  shareOrSides,
 } from "./figures.js";
 import {formatBytes, formatLifetime, formatNumber} from "./format.js";
 import {makeHeatStrip} from "./heat.js";
@@ -30,7 +30,7 @@ function makeFacts(total) {
       element("dd", "", value, " ", element("small", "", beside)),
     );
   const facts = knownMetrics.map((metric) =>
-    fact(data.metrics[metric].title, amountElement(total, metric), scaleOf(total, metric)),
+    fact(data.metrics[metric].title, amountElement(total, metric), shareOrSides(total, metric)),
   );
   if (data.thresholds) {
     const {coldLifetime, coldDensity} = data.thresholds;
@@ -70,7 +70,7 @@ function makeSource({lines, linesNote = data.linesNote}) {
 /** A site may hold several allocation calls, each with its own verdict. @param {Int32Array} ids */
 function makeVerdicts(ids) {
   const lines = data.verdicts.flatMap(({name, text}, verdict) => {
-    const own = where(ids, (id) => contexts.verdict[id] === verdict);
+    const own = filterIds(ids, (id) => contexts.verdict[id] === verdict);
     if (!own.length) return [];
     const bytes = formatBytes(new Total(own).on(BYTES, contexts.side[own[0]]));
     return [
@@ -114,9 +114,10 @@ export function drawDetail(view, chosen) {
   }
   const site = data.sites[chosen.site],
     {total} = chosen;
-  const ids = where(view.selected, (id) => contexts.site[id] === chosen.site);
-  const latest = where(ids, (id) => total.sides[contexts.side[id]] === total.latest);
-  const isPart = where(allContexts, (id) => contexts.site[id] === chosen.site).length > ids.length;
+  const ids = filterIds(view.selected, (id) => contexts.site[id] === chosen.site);
+  const latest = filterIds(ids, (id) => total.sides[contexts.side[id]] === total.latest);
+  const isPart =
+    filterIds(allContexts, (id) => contexts.site[id] === chosen.site).length > ids.length;
   panel.replaceChildren(
     element(
       "div",

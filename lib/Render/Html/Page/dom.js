@@ -1,4 +1,4 @@
-// Making elements. Text from a profile enters the page only as text nodes, never as markup.
+// Makes elements. Text from a profile enters the page only as text nodes, never as markup.
 
 /** @typedef {Node | string} Child */
 
@@ -28,7 +28,7 @@ export function shape(tag, attributes, ...children) {
 }
 
 /**
- * @param {string} key What keeps the focus on it when it is drawn anew.
+ * @param {string} key Identifies the button, so that it keeps the focus when it is redrawn.
  * @param {() => void} act
  * @param {Child[]} children
  */
@@ -40,7 +40,7 @@ export function button(key, act, ...children) {
 }
 
 /**
- * Replaces the children of `parent` with more than a call could take as arguments.
+ * Replaces the children of `parent`. Unlike replaceChildren(), it takes any number of them.
  * @template {Element} T
  * @param {T} parent @param {Child[]} children
  */

@@ -1,5 +1,5 @@
-// Parses a POSIX extended expression as the command line does. A RegExp reads the same text
-// otherwise: [[:digit:]], [\], \d and (?:) all differ.
+// Parses a POSIX extended expression as the command line does. A RegExp would read the same
+// text differently: for example [[:digit:]], [\], \d and (?:).
 
 /**
  * @typedef {"start" | "end" | "word-start" | "word-end"} Anchor
@@ -22,7 +22,7 @@ const CHARACTER_CLASSES = {
   upper: "A-Z",
   xdigit: "0-9A-Fa-f",
 };
-const MOST_REPEATS = 255;
+const MAX_REPEATS = 255;
 
 /** @param {string} byte */
 function escapeByte(byte) {
@@ -30,7 +30,7 @@ function escapeByte(byte) {
 }
 
 /**
- * Throws a SyntaxError if `text` is no expression.
+ * Throws a SyntaxError if `text` is not a valid expression.
  * @param {string} text A character for each byte.
  * @returns {Term}
  */
@@ -42,10 +42,10 @@ export function parseExpression(text) {
     return found;
   }
 
-  /** @param {RegExp} token @param {string} complaint */
-  function expect(token, complaint) {
+  /** @param {RegExp} token @param {string} message */
+  function expect(token, message) {
     const found = eat(token);
-    if (!found) throw new SyntaxError(complaint);
+    if (!found) throw new SyntaxError(message);
     return found;
   }
 
@@ -102,8 +102,7 @@ export function parseExpression(text) {
     const [, from, comma, to] = expect(/^\{(\d+)(,?)(\d*)\}/, "a brace is not closed");
     const least = Number(from),
       most = comma && !to ? Infinity : Number(to || from);
-    if (least > most || Number(to || from) > MOST_REPEATS)
-      throw new SyntaxError("a count is wrong");
+    if (least > most || Number(to || from) > MAX_REPEATS) throw new SyntaxError("a count is wrong");
     return {repeat, least, most};
   }
 

@@ -1,5 +1,5 @@
 // A total in words and badges, the same in every panel.
-import {COLD, HOT, contexts, data, isChange} from "./data.js";
+import {COLD, HOT, contexts, data, isDiff} from "./data.js";
 import {element} from "./dom.js";
 import {formatChange, formatLifetime, formatNumber, formatShare, formatValue} from "./format.js";
 import {Total} from "./sum.js";
@@ -10,18 +10,18 @@ import {grandTotal} from "./view.js";
 export const knownMetrics = [...data.metrics.keys()].filter((metric) => data.metrics[metric].known);
 
 /** "~" or ">", where the figure may be wrong. @param {Sum[]} sums @param {string} figure */
-function doubtOf(sums, figure) {
+function accuracyMarks(sums, figure) {
   const marks = sums.reduce((bits, sum) => bits | sum.someMarks, 0);
   return data.marks
     .map(({word, before}, bit) => ((marks >> bit) & 1 && before.includes(figure) ? word : ""))
     .join("");
 }
 
-/** "1.50 KiB" or, in a change, "+512 B". @param {Total} total @param {number} metric */
+/** "1.50 KiB" or, in a diff, "+512 B". @param {Total} total @param {number} metric */
 export function amountOf(total, metric) {
   const kind = data.metrics[metric];
-  const text = (isChange ? formatChange : formatValue)(kind, total.value(metric));
-  return text === "0" ? text : doubtOf(total.sides, kind.key) + text;
+  const text = (isDiff ? formatChange : formatValue)(kind, total.value(metric));
+  return text === "0" ? text : accuracyMarks(total.sides, kind.key) + text;
 }
 
 /**
@@ -33,7 +33,7 @@ export function amountElement(total, metric) {
   const value = Number(total.value(metric).toFixed(2));
   const made = element(
     "data",
-    isChange && value ? (value > 0 ? "grew" : "shrank") : "",
+    isDiff && value ? (value > 0 ? "grew" : "shrank") : "",
     amountOf(total, metric),
   );
   made.setAttribute("value", String(value));
@@ -42,12 +42,12 @@ export function amountElement(total, metric) {
 }
 
 /**
- * Its share of the report or, in a change, its two sides.
+ * Its share of the report or, in a diff, its two sides.
  * @param {Total} total
  * @param {number} metric
  */
-export function scaleOf(total, metric) {
-  if (!isChange) return formatShare(total.value(metric), grandTotal.value(metric));
+export function shareOrSides(total, metric) {
+  if (!isDiff) return formatShare(total.value(metric), grandTotal.value(metric));
   return [0, 1]
     .map((side) => formatValue(data.metrics[metric], total.on(metric, side)))
     .join(" → ");
@@ -55,13 +55,14 @@ export function scaleOf(total, metric) {
 
 /** @param {Sum} sum */
 export function densityOf(sum) {
-  return doubtOf([sum], "density") + formatNumber(sum.density);
+  return accuracyMarks([sum], "density") + formatNumber(sum.density);
 }
 
 /** What clang judges a context by. @param {number} id */
 export function describeMeans(id) {
   if (!data.thresholds) return "";
-  const density = doubtOf(new Total([id]).sides, "density") + formatNumber(contexts.density[id]);
+  const density =
+    accuracyMarks(new Total([id]).sides, "density") + formatNumber(contexts.density[id]);
   return `lifetime ${formatLifetime(contexts.lifetime[id])}, density ${density}`;
 }
 
@@ -69,7 +70,7 @@ export function describeMeans(id) {
 export function describeTotal(total) {
   return knownMetrics.map(
     (metric) =>
-      `${data.metrics[metric].title}: ${amountOf(total, metric)} (${scaleOf(total, metric)})`,
+      `${data.metrics[metric].title}: ${amountOf(total, metric)} (${shareOrSides(total, metric)})`,
   );
 }
 

@@ -1,11 +1,11 @@
 // The flame graph of the selection.
-import {COLD, HOT, contexts, data, isChange, labelOf, where} from "./data.js";
+import {COLD, HOT, contexts, data, isDiff, labelOf, filterIds} from "./data.js";
 import {byId, element, fill} from "./dom.js";
 import {describeTotal} from "./figures.js";
 import {addItems, makeItem} from "./focus.js";
 import {countOf, splitScopes} from "./format.js";
 import {layOutFlame} from "./layout.js";
-import {change} from "./state.js";
+import {setState} from "./state.js";
 import {Total} from "./sum.js";
 import {addTooltip} from "./tooltip.js";
 import {callTree, treeLabels} from "./tree.js";
@@ -36,7 +36,7 @@ function blend(base, ...tints) {
 }
 
 /**
- * By each class's share or, in a change, by growth.
+ * By each class's share or, in a diff, by growth.
  * @param {View} view @param {CallTree} tree @param {Float64Array} sums
  * @returns {(node: number) => string}
  */
@@ -44,10 +44,10 @@ function colouring({selected, metric}, tree, sums) {
   /** @param {number[]} column @param {number} wanted */
   const weigh = (column, wanted) =>
     tree.weigh(
-      where(selected, (id) => column[id] === wanted),
+      filterIds(selected, (id) => column[id] === wanted),
       metric,
     );
-  if (!isChange) {
+  if (!isDiff) {
     const cold = weigh(contexts.class, COLD),
       hot = weigh(contexts.class, HOT);
     return (node) => blend(NEUTRAL, [BLUE, cold[node] / sums[node]], [RED, hot[node] / sums[node]]);
@@ -71,7 +71,7 @@ function nameOfBox({node, others, squeezed}, tree) {
 function describeFlame(view, boxes, hidesMatches) {
   if (!boxes.length) return `No ${data.metrics[view.metric].title.toLowerCase()} in the selection.`;
   if (hidesMatches) return "The frames that match are in the standard library, which is hidden.";
-  return `${isChange ? "Width is old plus new. " : ""}A click zooms every panel; Escape undoes it.`;
+  return `${isDiff ? "Width is old plus new. " : ""}A click zooms every panel; Escape undoes it.`;
 }
 
 /** @param {View} view @param {number} pixels Its width. */
@@ -134,7 +134,7 @@ function zoomOn(made) {
   if (!box) return;
   const goesOn = box.others && box.node === state.zoom && state.zoomStandard === state.standard;
   const skip = box.skip + (goesOn ? state.skip : 0);
-  change({zoom: box.node, zoomStandard: state.standard && box.node + skip > 0, skip});
+  setState({zoom: box.node, zoomStandard: state.standard && box.node + skip > 0, skip});
 }
 
 addItems(flameArea, zoomOn, (made, key) => {
@@ -160,5 +160,5 @@ addTooltip(flameArea, (made) => {
   ];
 });
 
-byId("class-legend").hidden = isChange || !data.thresholds;
-byId("change-legend").hidden = !isChange;
+byId("class-legend").hidden = isDiff || !data.thresholds;
+byId("change-legend").hidden = !isDiff;

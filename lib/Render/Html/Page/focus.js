@@ -1,4 +1,4 @@
-// The keyboard: each panel is one stop of the Tab key, and the arrows move within it.
+// Handles the keyboard. Each panel is one stop of the Tab key, and the arrows move within it.
 
 /** @typedef {HTMLElement | SVGElement} Item */
 
@@ -19,8 +19,8 @@ export function findItem(key) {
 }
 
 /**
- * @param {Element} area Holds what went through makeItem.
- * @param {(item: Item) => void} act For a click, Enter and the space bar.
+ * @param {Element} area Contains elements that makeItem() has prepared.
+ * @param {(item: Item) => void} act Is called for a click, Enter and the space bar.
  * @param {(item: Item, key: string) => Element | null | undefined} neighbour
  */
 export function addItems(area, act, neighbour) {
@@ -37,7 +37,7 @@ export function addItems(area, act, neighbour) {
   area.addEventListener("keydown", (event) => {
     const {key, altKey, metaKey, target} = /** @type {KeyboardEvent} */ (event);
     const item = itemAt(target);
-    if (!item || altKey || metaKey) return; // With those, the arrows are Back and Forward.
+    if (!item || altKey || metaKey) return; // With Alt or Meta, the arrows mean Back and Forward.
     if (key === "Enter" || key === " ") act(item);
     else if (key.startsWith("Arrow")) itemAt(neighbour(item, key) ?? null)?.focus();
     else return;
@@ -45,7 +45,11 @@ export function addItems(area, act, neighbour) {
   });
 }
 
-/** Leaves the focus on the like of what had it, or else in its panel. @param {() => void} draw */
+/**
+ * Calls `draw`. If that replaces the focused element, the element with the same key gets the
+ * focus, or else another one in the same panel.
+ * @param {() => void} draw
+ */
 export function keepingFocus(draw) {
   const before = /** @type {Item | null} */ (document.activeElement);
   const panel = before?.closest("section");

@@ -1,4 +1,4 @@
-// Accesses by offset, summed over contexts.
+// Draws the access histogram of a site, summed over its selected contexts.
 import {contexts} from "./data.js";
 import {element} from "./dom.js";
 import {formatBytes, formatNumber} from "./format.js";
@@ -14,7 +14,10 @@ export function heatColour(count, peak) {
   return `color-mix(in srgb, var(--hot-ink) ${heat.toFixed(0)}%, var(--panel))`;
 }
 
-/** At the coarsest of their scales, each of which is a power of two. @param {Int32Array} ids */
+/**
+ * Sums histograms at the largest of their cell sizes. Every cell size is a power of two.
+ * @param {Int32Array} ids
+ */
 function sumHistograms(ids) {
   const cellBytes = ids.reduce((most, id) => Math.max(most, contexts.histogram[id][0] ?? 0), 0);
   /** @type {number[]} */
@@ -54,7 +57,7 @@ export function makeHeatStrip(ids) {
   });
   const captions = [
     "0",
-    `${formatBytes(cellBytes)} a cell, peak ${formatNumber(peak)}`,
+    `${formatBytes(cellBytes)} per cell, at most ${formatNumber(peak)}`,
     formatBytes(cells.length * cellBytes),
   ];
   return [

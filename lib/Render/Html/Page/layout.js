@@ -1,4 +1,4 @@
-// Where the boxes of the flame graph go, root at the top.
+// Places the boxes of the flame graph. The root is at the top.
 import {data} from "./data.js";
 import {callTree} from "./tree.js";
 
@@ -7,8 +7,8 @@ import {callTree} from "./tree.js";
 
 /**
  * @typedef {object} Box
- * @property {number} node For a box of other callees, their caller.
- * @property {number[]} [others] Those callees.
+ * @property {number} node For an "other" box, this is the caller.
+ * @property {number[]} [others] The callees that an "other" box combines.
  * @property {number} skip How many larger callees come before them.
  * @property {boolean} [squeezed] Whether it is drawn narrower than its share.
  * @property {Box} [above]
@@ -17,18 +17,18 @@ import {callTree} from "./tree.js";
  * @property {number} width
  */
 
-const NARROWEST = 3; // Pixels.
-const MOST_BOXES = 1500; // Past that, only wide boxes are drawn.
-const MOST_LEVELS = 200; // Below the zoom, and above it.
+const MIN_BOX_PIXELS = 3;
+const MAX_BOXES = 1500; // After this many, only wide boxes are drawn.
+const MAX_LEVELS = 200; // This many are drawn below the zoomed frame, and as many above it.
 const SQUEEZED_WIDTH = 0.2;
 
 /**
- * The path to the zoomed frame, in the tree that is shown.
+ * Returns the path to the zoomed frame, in the tree that is shown.
  * @param {View} view @param {CallTree} tree @param {Float64Array} sums
  */
 function zoomPath({state, zoom}, tree, sums) {
   if (zoom.length === 1 || state.zoomStandard === state.standard) return zoom;
-  // The selection is that zoom's, so its callers are the frames that span it.
+  // The zoom was made in the other tree. Follow the frames that all selected contexts share.
   const {label} = callTree(state.zoomStandard);
   let wanted = zoom.slice(1).filter((node) => !data.standard[label[node]]).length;
   const path = [0];
@@ -42,9 +42,10 @@ function zoomPath({state, zoom}, tree, sums) {
 }
 
 /**
- * The callees that are at least `least` wide, and then one box for the rest.
+ * Returns a box for each callee that is at least `least` wide, and an "other" box for the rest.
  * @param {Box} above @param {number[]} children @param {Float64Array} sums @param {number} least
- * @param {number} atLeast So many are shown however small, so that a zoom on "other" gets further.
+ * @param {number} atLeast This many get a box however small they are, so that opening
+ *     an "other" box always reveals something.
  * @returns {Box[]}
  */
 function layOutCallees(above, children, sums, least, atLeast) {
@@ -74,7 +75,7 @@ function layOutCallees(above, children, sums, least, atLeast) {
 }
 
 /**
- * Level by level, and from left to right.
+ * Returns the boxes level by level, each level from left to right.
  * @param {View} view @param {CallTree} tree @param {Float64Array} sums @param {number} pixels
  * @returns {{boxes: Box[], zoomed?: Box}}
  */
@@ -83,15 +84,15 @@ export function layOutFlame(view, tree, sums, pixels) {
   const boxes = [];
   if (!sums[0]) return {boxes};
   const [root, ...callers] = zoomPath(view, tree, sums);
-  for (const node of [root, ...callers.slice(-MOST_LEVELS)])
+  for (const node of [root, ...callers.slice(-MAX_LEVELS)])
     boxes.push({node, skip: 0, above: boxes.at(-1), level: boxes.length, left: 0, width: 1});
 
   const zoomed = boxes[boxes.length - 1];
   for (let next = zoomed.level; next < boxes.length; ++next) {
     const box = boxes[next];
     if (box.others) continue;
-    let least = boxes.length < MOST_BOXES ? NARROWEST / pixels : 0.05;
-    if (box.level >= zoomed.level + MOST_LEVELS) least = Infinity;
+    let least = boxes.length < MAX_BOXES ? MIN_BOX_PIXELS / pixels : 0.05;
+    if (box.level >= zoomed.level + MAX_LEVELS) least = Infinity;
     const children = tree.children(box.node, sums);
     const atLeast =
       box === zoomed && (view.state.skip || sums[children[0]] < least * sums[box.node])

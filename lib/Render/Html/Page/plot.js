@@ -1,11 +1,11 @@
 // The selected contexts by mean lifetime and access density.
 import {makeAxes} from "./axes.js";
-import {CLASSES, allContexts, contexts, data, isChange, valueOf, where} from "./data.js";
+import {CLASSES, allContexts, contexts, data, isDiff, valueOf, filterIds} from "./data.js";
 import {byId, fill, shape} from "./dom.js";
 import {describeMeans, describeTotal} from "./figures.js";
 import {addItems, makeItem} from "./focus.js";
 import {countOf, formatShare} from "./format.js";
-import {change} from "./state.js";
+import {setState} from "./state.js";
 import {Total} from "./sum.js";
 import {addTooltip} from "./tooltip.js";
 
@@ -14,7 +14,7 @@ import {addTooltip} from "./tooltip.js";
 /** @typedef {{spot: number, heaviest: number, contexts: number, value: number}} Point */
 
 const PLOT_HEIGHT = 290;
-const MOST_POINTS = 400; // Of each class, so that light cold contexts are not crowded out.
+const MAX_POINTS = 400; // Of each class, so that light cold contexts are not crowded out.
 const SPOTS_PER_DECADE = 6;
 
 const plotArea = byId("plot");
@@ -62,7 +62,7 @@ function describePlot({selected, metric}, all, shown) {
       ? `${whole}.`
       : `The heaviest ${sum(shown, "contexts").toLocaleString("en")} of ${whole}, with ` +
         `${formatShare(sum(shown, "value"), sum(all, "value"))} of the ${title.toLowerCase()}.`) +
-    (isChange ? " The old ones are hollow." : "")
+    (isDiff ? " The old ones are hollow." : "")
   );
 }
 
@@ -73,7 +73,7 @@ export function drawPlot(view, chosen, width) {
     plotFrame = {width, ...makeAxes(data.thresholds, width, PLOT_HEIGHT)};
   const {x, y, under, over} = plotFrame;
   const all = gatherPoints(view);
-  const room = CLASSES.map(() => MOST_POINTS);
+  const room = CLASSES.map(() => MAX_POINTS);
   const shown = all.filter(({heaviest}) => room[contexts.class[heaviest]]-- > 0);
   const current = shown.find(({spot}) => spot === spots[view.state.context]);
 
@@ -87,7 +87,7 @@ export function drawPlot(view, chosen, width) {
           className +
           (contexts.site[id] === chosen?.site ? " chosen" : "") +
           (point === current ? " current" : "") +
-          (isChange && !contexts.side[id] ? " old" : ""),
+          (isDiff && !contexts.side[id] ? " old" : ""),
         cx: x(contexts.lifetime[id]),
         cy: y(contexts.density[id]),
         r: (2.5 + 11 * Math.sqrt(point.value / (shown[0].value || 1))).toFixed(1),
@@ -111,7 +111,7 @@ addItems(
   byId("plot-panel"),
   (circle) => {
     const id = drawnPlot.circles.get(circle)?.heaviest ?? 0;
-    change({site: contexts.site[id], context: id, stacks: 0});
+    setState({site: contexts.site[id], context: id, stacks: 0});
     document.querySelector('#contexts [aria-expanded="true"]')?.scrollIntoView({block: "nearest"});
   },
   (circle, key) => {
@@ -128,7 +128,7 @@ addTooltip(byId("plot-panel"), (circle) => {
   const point = drawnPlot.circles.get(circle);
   if (!point) return undefined;
   const {name, source} = data.sites[contexts.site[point.heaviest]];
-  const total = new Total(where(drawnPlot.view.selected, (id) => spots[id] === point.spot));
+  const total = new Total(filterIds(drawnPlot.view.selected, (id) => spots[id] === point.spot));
   return [
     `${name} ${source}`,
     `${countOf(point.contexts, "context")}: ${total.latest.className}`,

@@ -1,12 +1,12 @@
 // Which frames and contexts a search selects: those that --focus would keep.
 import {makeMatcher} from "./automaton.js";
-import {allContexts, contexts, data, stacks, where} from "./data.js";
+import {allContexts, contexts, data, stacks, filterIds} from "./data.js";
 import {parseExpression} from "./expression.js";
 
 /**
  * @typedef {object} Search
  * @property {string} focus The expression that was searched for; empty for none.
- * @property {string} fault Why the query is no expression, if that is why it was taken as text.
+ * @property {string} syntaxError Why the query is no expression, if that is why it was taken as text.
  * @property {boolean[]} frames Whether each matches.
  * @property {Int32Array} found The contexts.
  */
@@ -35,8 +35,8 @@ function isPastedName(/** @type {string} */ query) {
   );
 }
 
-/** @param {string} focus @param {string} fault @returns {Search} */
-function searchFor(focus, fault) {
+/** @param {string} focus @param {string} syntaxError @returns {Search} */
+function searchFor(focus, syntaxError) {
   const matches = makeMatcher(parseExpression(bytesOf(focus)));
   const inFunction = functionNames.map((names) => names.some(matches));
   const inFile = fileNames.map((name) => name !== "" && matches(name));
@@ -45,13 +45,18 @@ function searchFor(focus, fault) {
   const inStack = new Uint8Array(stacks.caller.length);
   for (let stack = 1; stack < inStack.length; ++stack)
     inStack[stack] = inStack[stack - stacks.caller[stack]] | inChain[stacks.chain[stack]];
-  return {focus, fault, frames, found: where(allContexts, (id) => inStack[contexts.stack[id]])};
+  return {
+    focus,
+    syntaxError,
+    frames,
+    found: filterIds(allContexts, (id) => inStack[contexts.stack[id]]),
+  };
 }
 
 /** @param {string} query @returns {Search} */
 export function search(query) {
   query = query.trim().slice(0, LONGEST_QUERY);
-  if (!query) return {focus: "", fault: "", frames: [], found: allContexts};
+  if (!query) return {focus: "", syntaxError: "", frames: [], found: allContexts};
   const asText = query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   try {
     return searchFor(isPastedName(query) ? asText : query, "");

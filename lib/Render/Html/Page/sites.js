@@ -1,10 +1,10 @@
 // The table of the selection's sites.
 import {columnsFor} from "./columns.js";
-import {contexts, where} from "./data.js";
+import {contexts, filterIds} from "./data.js";
 import {button, byId, element, fill} from "./dom.js";
 import {addItems, findItem, makeItem} from "./focus.js";
 import {countOf} from "./format.js";
-import {change} from "./state.js";
+import {setState} from "./state.js";
 import {Total, byLargest} from "./sum.js";
 
 /** @import {Column} from "./columns.js" */
@@ -40,7 +40,7 @@ function makeHeadings(view, columns) {
       const heading = element(
         "th",
         column.width,
-        button(`sort-${column.key}`, () => change({sort}), column.title),
+        button(`sort-${column.key}`, () => setState({sort}), column.title),
       );
       const ascends = ["site", "class"].includes(column.key) === sign > 0;
       if (column === sorted) heading.ariaSort = ascends ? "ascending" : "descending";
@@ -77,14 +77,14 @@ function makeFooter({state, selected, sites, total}, columns, ranked, shown) {
     button(
       "more-sites",
       () => {
-        change({rows: state.rows + 1}, true);
+        setState({rows: state.rows + 1}, true);
         findItem(`site-${next.site}`)?.focus();
       },
       "Show more",
     );
   return [
     makeRow(
-      new Total(where(selected, (id) => !listed.has(contexts.site[id]))),
+      new Total(filterIds(selected, (id) => !listed.has(contexts.site[id]))),
       countOf(sites.length - shown.length, "other site"),
       " ",
       more ?? "",
@@ -118,7 +118,7 @@ export function drawSites(view, ranked, chosen) {
 addItems(
   sitesTable.tBodies[0],
   (row) => {
-    change({site: Number(row.dataset.site), context: -1, stacks: 0});
+    setState({site: Number(row.dataset.site), context: -1, stacks: 0});
     byId("detail").firstElementChild?.scrollIntoView({block: "nearest"});
   },
   (row, key) => ({ArrowUp: row.previousElementSibling, ArrowDown: row.nextElementSibling})[key],

@@ -1,4 +1,4 @@
-// One context's whole stack, from the allocator outwards.
+// Draws one context's whole stack, from the allocator outwards.
 import {data, framesOf, labelOf} from "./data.js";
 import {element, fill} from "./dom.js";
 import {countOf} from "./format.js";
@@ -6,7 +6,7 @@ import {countOf} from "./format.js";
 /** @import {Site} from "./data.js" */
 /** @import {View} from "./view.js" */
 
-const SHORTEST_FOLD = 3;
+const FEWEST_COLLAPSED = 3;
 
 /**
  * Where the site is among a context's frames; -1 if nowhere.
@@ -40,10 +40,10 @@ export function makeStack({state, search}, id, site) {
   const siteAt = findSite(frames, site);
   /** @type {HTMLElement[]} */
   const lines = [];
-  /** Hidden frames since the last shown one. @type {HTMLElement[]} */
+  /** The hidden frames that follow the last shown one. @type {HTMLElement[]} */
   let run = [];
   function endRun() {
-    if (run.length < SHORTEST_FOLD) lines.push(...run);
+    if (run.length < FEWEST_COLLAPSED) lines.push(...run);
     else
       lines.push(
         element(

@@ -1,24 +1,24 @@
-// What the user has chosen. It lives in the URL, so it survives a reload and can be sent on.
+// Keeps what the user has chosen in the URL, so that it survives a reload and can be shared.
 import {data} from "./data.js";
 
 const DEFAULTS = {
   search: "",
-  metric: "", // Empty for the preset's, or else the report's.
+  metric: "", // If this is empty, the preset or the report chooses the metric.
   preset: "",
   standard: false, // Whether the standard library's frames are shown.
-  sort: "", // A column's key, after a minus sign if the order is reversed.
-  rows: 0, // How many times more sites were asked for.
-  stacks: 0, // And more contexts.
-  zoom: 0, // A node of a call tree.
-  zoomStandard: false, // Of which of the two trees.
+  sort: "", // The key of a column. A leading minus sign reverses the order.
+  rows: 0, // How often the user asked for more sites.
+  stacks: 0, // How often the user asked for more contexts.
+  zoom: 0, // The zoomed node of a call tree.
+  zoomStandard: false, // Whether that is the tree with the standard library's frames.
   skip: 0, // How many of its largest callees are left out, after a zoom on "other".
-  site: -1, // -1 for the table's first.
-  context: -1,
+  site: -1, // -1 chooses the table's first row.
+  context: -1, // -1 opens the site's first context.
 };
 
 /** @typedef {typeof DEFAULTS} State */
 
-/** These number things in this very file, and would mean others in a later report. */
+/** These are indexes into this file's data, so they are ignored in a link to another report. */
 const NUMBERED = ["zoom", "skip", "site", "context"];
 
 /** @returns {State} */
@@ -27,11 +27,12 @@ export function readState() {
   if (given.get("report") !== data.fingerprint) NUMBERED.forEach((key) => given.delete(key));
   return /** @type {State} */ (
     Object.fromEntries(
-      Object.entries(DEFAULTS).map(([key, usual]) => {
+      Object.entries(DEFAULTS).map(([key, fallback]) => {
         const text = given.get(key);
-        if (text === null) return [key, usual];
-        if (typeof usual === "number") return [key, /^\d{1,9}$/.test(text) ? Number(text) : usual];
-        return [key, typeof usual === "boolean" ? text === "true" : text];
+        if (text === null) return [key, fallback];
+        if (typeof fallback === "number")
+          return [key, /^\d{1,9}$/.test(text) ? Number(text) : fallback];
+        return [key, typeof fallback === "boolean" ? text === "true" : text];
       }),
     )
   );
@@ -47,15 +48,15 @@ function addressOf(state) {
 }
 
 /**
- * Goes to a new state, and has the page drawn.
+ * Moves to a new state and redraws the page.
  * @param {Partial<State>} changes
- * @param {boolean} [amends] Whether it replaces the last step of the history.
+ * @param {boolean} [replaces] Whether it replaces the last step of the history.
  */
-export function change(changes, amends = false) {
+export function setState(changes, replaces = false) {
   const before = readState();
   const address = addressOf({...before, ...changes});
   if (address === addressOf(before)) return;
-  history[amends ? "replaceState" : "pushState"](null, "", address);
+  history[replaces ? "replaceState" : "pushState"](null, "", address);
   dispatchEvent(new Event("statechange"));
 }
 

@@ -1,13 +1,13 @@
-// Sums of contexts. A total is a sum for each side: one, or the old and the new.
-import {BYTES, CLASSES, contexts, data, isChange} from "./data.js";
+// Sums contexts. A Total has one Sum for each side: the only profile, or the old and the new one.
+import {BYTES, CLASSES, contexts, data, isDiff} from "./data.js";
 
 export class Sum {
   contexts = 0;
   values = new Float64Array(data.metrics.length);
-  /** The contexts of each class, and their weight. */
+  /** The number of contexts in each class, and their bytes. */
   inClass = new Float64Array(CLASSES.length);
   classWeights = new Float64Array(CLASSES.length);
-  /** The marks of some context, and those of all. */
+  /** The marks that at least one context has, and those that every context has. */
   someMarks = 0;
   allMarks = -1;
   #weight = 0;
@@ -19,7 +19,7 @@ export class Sum {
     ++this.contexts;
     for (let metric = 0; metric < this.values.length; ++metric)
       this.values[metric] += contexts.values[metric][id];
-    // Contexts of no bytes count only where there are no others.
+    // A context of 0 bytes affects the means only if there is no other context.
     const weight = contexts.values[BYTES][id] || 1e-9;
     ++this.inClass[contexts.class[id]];
     this.classWeights[contexts.class[id]] += weight;
@@ -86,9 +86,9 @@ export class Total {
     return this.sides[side].values[metric] / data.runs[side];
   }
 
-  /** The amount or, in a change, how much it grew. @param {number} metric */
+  /** The amount or, in a diff, how much it grew. @param {number} metric */
   value(metric) {
-    return isChange ? this.on(metric, 1) - this.on(metric, 0) : this.on(metric, 0);
+    return isDiff ? this.on(metric, 1) - this.on(metric, 0) : this.on(metric, 0);
   }
 }
 

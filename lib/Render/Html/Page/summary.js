@@ -1,7 +1,7 @@
 // The totals of the selection, what it is in words, and the report's notes.
-import {BYTES, contexts, data, isChange, where} from "./data.js";
+import {BYTES, contexts, data, isDiff, filterIds} from "./data.js";
 import {byId, element} from "./dom.js";
-import {amountElement, amountOf, knownMetrics, scaleOf} from "./figures.js";
+import {amountElement, amountOf, knownMetrics, shareOrSides} from "./figures.js";
 import {countOf} from "./format.js";
 import {Total} from "./sum.js";
 import {callTree, treeLabels} from "./tree.js";
@@ -13,7 +13,7 @@ import {grandTotal} from "./view.js";
 /** @param {View} view @param {number} metric */
 function metricCard(view, metric) {
   const {key, title} = data.metrics[metric];
-  const isPart = isChange || view.total.contexts < grandTotal.contexts;
+  const isPart = isDiff || view.total.contexts < grandTotal.contexts;
   const card = element(
     "div",
     metric === view.metric ? "chosen" : "",
@@ -23,7 +23,7 @@ function metricCard(view, metric) {
       "",
       amountElement(view.total, metric),
       " ",
-      element("small", "", isPart ? scaleOf(view.total, metric) : ""),
+      element("small", "", isPart ? shareOrSides(view.total, metric) : ""),
     ),
   );
   card.dataset.metric = key;
@@ -60,23 +60,25 @@ function describeSelection(view) {
   ]);
   const extent = `${countOf(total.contexts, "context")} at ${countOf(view.sites.length, "site")}`;
   if (!filters.length) return [`Everything: ${extent}.`];
-  const fault = search.fault ? ` Searched for as plain text, since ${search.fault}.` : "";
+  const syntaxError = search.syntaxError
+    ? ` Searched for as plain text, since ${search.syntaxError}.`
+    : "";
   if (total.contexts)
     return [
       amountElement(total, metric),
-      ` (${scaleOf(total, metric)}) in ${extent}, selected by `,
+      ` (${shareOrSides(total, metric)}) in ${extent}, selected by `,
       ...filters,
-      `.${fault}`,
+      `.${syntaxError}`,
     ];
   const advice =
     search.focus && !search.found.length ? " No function or file matches; capitals count." : "";
-  return ["Nothing is selected by ", ...filters, `.${advice}${fault}`];
+  return ["Nothing is selected by ", ...filters, `.${advice}${syntaxError}`];
 }
 
 /** @param {View} view */
 function describeNearMisses({preset, candidates}) {
   if (preset?.key !== "never-accessed") return [];
-  const near = new Total(where(candidates, (id) => contexts.nearMiss[id]));
+  const near = new Total(filterIds(candidates, (id) => contexts.nearMiss[id]));
   if (!near.contexts) return [];
   return [
     `Another ${amountOf(near, BYTES)} may be untouched too, since small blocks inherit ` +

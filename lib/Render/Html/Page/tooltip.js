@@ -1,4 +1,4 @@
-// Figures for whatever is under the pointer, or has the keyboard's focus.
+// Shows a tooltip for the element that is under the pointer, or has the keyboard's focus.
 import {byId, element} from "./dom.js";
 
 const tip = byId("tooltip");

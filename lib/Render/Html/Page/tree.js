@@ -1,6 +1,6 @@
-// The stacks as a tree of function names, with or without the standard library's.
-// Nothing here recurses, for stacks can be deep.
-import {contexts, data, labelOf, stacks, valueOf, where} from "./data.js";
+// Merges the stacks into a tree of function names, with or without the standard library's.
+// Nothing here recurses, because stacks can be deep.
+import {contexts, data, labelOf, stacks, valueOf, filterIds} from "./data.js";
 
 export const treeLabels = [...data.labels, "all", "[libraries only]"];
 const UNKNOWN_LABEL = 0;
@@ -15,10 +15,10 @@ export class CallTree {
   #nextSibling = [0];
 
   /**
-   * @param {boolean} standard Whether to keep its frames. Else their callees go to their caller.
+   * @param {boolean} standard Whether to keep the standard library's frames.
    */
   constructor(standard) {
-    /** For each label, its nodes by their parent. @type {Map<number, number>[]} */
+    /** For each label, maps a parent to its child. @type {Map<number, number>[]} */
     const known = treeLabels.map(() => new Map());
     /** @type {(parent: number, label: number) => number} */
     const child = (parent, label) => {
@@ -36,7 +36,7 @@ export class CallTree {
         ofStack[stack - stacks.caller[stack]],
       );
 
-    /** Each context's leaf. A stack that is hidden whole would leave a gap with no explanation. */
+    /** Each context's leaf. A stack whose frames are all hidden goes under LIBRARIES_LABEL. */
     this.leaf = Int32Array.from(contexts.stack, (stack, id) => {
       if (ofStack[stack]) return ofStack[stack];
       const {frame} = data.sites[contexts.site[id]];
@@ -55,7 +55,7 @@ export class CallTree {
   }
 
   /**
-   * The metric of those contexts at or below each node.
+   * Returns, for each node, the sum of the metric over the contexts at or below it.
    * @param {Int32Array} ids
    * @param {number} metric
    */
@@ -68,7 +68,7 @@ export class CallTree {
   }
 
   /**
-   * Those that weigh anything, the heaviest first.
+   * Returns the children whose sum is not 0, the largest first.
    * @param {number} node
    * @param {Float64Array} sums
    */
@@ -80,7 +80,7 @@ export class CallTree {
   }
 
   /**
-   * The contexts that pass through one of `nodes`.
+   * Returns the contexts that pass through one of `nodes`.
    * @param {Int32Array} ids
    * @param {number[]} nodes
    */
@@ -88,10 +88,10 @@ export class CallTree {
     const inside = new Uint8Array(this.parent.length);
     for (const node of nodes) inside[node] = 1;
     for (let node = 1; node < inside.length; ++node) inside[node] |= inside[this.parent[node]];
-    return where(ids, (id) => inside[this.leaf[id]]);
+    return filterIds(ids, (id) => inside[this.leaf[id]]);
   }
 
-  /** From the root to `node`. @param {number} node */
+  /** Returns the nodes from the root to `node`. @param {number} node */
   path(node) {
     const nodes = [node];
     while (node) nodes.push((node = this.parent[node]));

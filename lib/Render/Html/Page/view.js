@@ -1,5 +1,5 @@
 // What the state selects. Every panel is drawn from this, so they cannot disagree.
-import {allContexts, contexts, data, where} from "./data.js";
+import {allContexts, contexts, data, filterIds} from "./data.js";
 import {search} from "./search.js";
 import {Total} from "./sum.js";
 import {callTree} from "./tree.js";
@@ -42,7 +42,7 @@ export function metricFor(state, preset) {
 function inPreset(ids, preset) {
   if (!preset) return ids;
   const bit = 1 << data.presets.indexOf(preset);
-  return where(ids, (id) => contexts.presets[id] & bit);
+  return filterIds(ids, (id) => contexts.presets[id] & bit);
 }
 
 /** @param {State} state @returns {View} */

@@ -1,4 +1,4 @@
-// A few words for each context of a site, which tell it from the others.
+// Labels each context of a site with the frames that distinguish it from the other contexts.
 import {data, framesOf, labelOf} from "./data.js";
 import {findSite} from "./stack.js";
 
@@ -10,7 +10,7 @@ function frameText(frame) {
 }
 
 /**
- * For each list, how many of its first frames some other list starts with too.
+ * Returns, for each list, the length of the longest prefix that it shares with another list.
  * @param {number[][]} lists
  */
 function sharedLengths(lists) {
@@ -19,7 +19,7 @@ function sharedLengths(lists) {
     const at = a.findIndex((frame, index) => frame !== b[index]);
     return at < 0 ? a.length : at;
   };
-  // In sorted order, the most alike are neighbours.
+  // In sorted order, the longest shared prefix is with a neighbour.
   const sorted = lists.toSorted((a, b) => (a[shared(a, b)] ?? -1) - (b[shared(a, b)] ?? -1));
   const lengths = new Map(
     sorted.map((list, at) => [
@@ -31,18 +31,19 @@ function sharedLengths(lists) {
 }
 
 /**
- * "from f() a.cpp:3": the nearest caller, after the frame that is this context's alone, be
- * that further out or below the site.
+ * A label names the nearest caller of the site: "from f() a.cpp:3". If other contexts share that
+ * caller, the first frame that differs comes before it: "under" an outer caller, or "through" a
+ * callee of the site.
  * @param {number[]} ids @param {Site} site
  */
-export function describeRoutes(ids, site) {
-  const routes = ids.map((id) => {
+export function describeCallPaths(ids, site) {
+  const paths = ids.map((id) => {
     const frames = framesOf(id);
     const at = findSite(frames, site);
     return {callers: frames.slice(at + 1), callees: frames.slice(0, Math.max(at, 0)).reverse()};
   });
-  const shared = sharedLengths(routes.map(({callers, callees}) => [...callers, ...callees]));
-  return routes.map(({callers, callees}, index) => {
+  const shared = sharedLengths(paths.map(({callers, callees}) => [...callers, ...callees]));
+  return paths.map(({callers, callees}, index) => {
     const nearest = callers.findIndex((frame) => !data.standard[labelOf(frame)]);
     const from = nearest < 0 ? "" : `from ${frameText(callers[nearest])}`;
     const own = [...callers, ...callees][shared[index]];
