@@ -9,7 +9,7 @@ profiling_packages=(clang-22 libclang-rt-22-dev lld-22)
 test_packages=(llvm-22 llvm-22-tools python3 libgtest-dev libgmock-dev
   librapidcheck-dev clang-19 llvm-19 libclang-rt-19-dev mold binutils
   libc++-22-dev libc++abi-22-dev debuginfod parallel golang-go chromium
-  chromium-driver python3-selenium python3-yaml fonts-dejavu-core git dpkg-dev
+  chromium-driver firefox-esr python3-selenium python3-yaml fonts-dejavu-core git dpkg-dev
   file man-db dwz elfutils xz-utils)
 bench_packages=(llvm-22 python3 time googletest nlohmann-json3-dev duktape-dev lld-22
   chromium chromium-driver python3-selenium)

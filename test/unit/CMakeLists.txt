@@ -6,6 +6,9 @@ add_executable(memprof-unit ${sources} Helpers.cpp)
 target_link_libraries(
   memprof-unit PRIVATE memprof-test-support GTest::gmock GTest::gtest_main
                        ${MEMPROF_RAPIDCHECK}  LLVMProfileData)
+target_compile_definitions(
+  memprof-unit
+  PRIVATE MEMPROF_FORMATS_TABLE="${PROJECT_SOURCE_DIR}/test/html/Inputs/formats.txt")
 add_test(NAME unit COMMAND memprof-unit --gtest_brief=1)
 # A fixed seed: a failure is then the same on every machine.
 set_tests_properties(unit PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
