@@ -143,12 +143,13 @@ Expected<Profile> ProfileFile::readContent(const ReadOptions &Options,
   return Sum.take();
 }
 
-Expected<std::string> ProfileFile::assemble(Diagnostics &Diag) const {
+Expected<std::string> ProfileFile::assemble(Diagnostics &Diag,
+                                            FrameFinder *Finder) const {
   if (!Found.empty())
     return refusal();
   YamlContent Yaml;
   if (Is == FileKind::OurYaml || Is == FileKind::Yaml)
-    if (Error Err = readYaml(Name, bytes(), Diag).moveInto(Yaml))
+    if (Error Err = readYaml(Name, bytes(), Diag, Finder).moveInto(Yaml))
       return Err;
   if (Is == FileKind::Raw)
     return fail(Remedy::PrintRawText,

@@ -4,6 +4,7 @@
 #include "Formats/Identify.h"
 #include "Formats/Raw/RawProfile.h"
 #include "Formats/ReadOptions.h"
+#include "Formats/Yaml/NamedFrames.h"
 #include "Support/Diagnostics.h"
 #include "Support/InputFile.h"
 
@@ -35,8 +36,10 @@ public:
   /// The dumps of a raw profile or of its text. They point into this object.
   Expected<std::vector<RawDump>> dumps(Diagnostics &Diag);
 
-  /// The raw profile that MemprofRaw text describes.
-  Expected<std::string> assemble(Diagnostics &Diag) const;
+  /// The raw profile that MemprofRaw text describes. \p Finder, if there is
+  /// one, supplies its segments and its named frames.
+  Expected<std::string> assemble(Diagnostics &Diag,
+                                 FrameFinder *Finder = nullptr) const;
 
 private:
   Expected<Profile> readContent(const ReadOptions &Options,

@@ -128,12 +128,27 @@ Expected<Listing> loadStable(const LoadOptions &Options, Binaries &Bins,
   return Listing{std::move(*P), RecordOrder::ByName};
 }
 
+/// Handwritten records often have only AllocSites. clang then gives no caller
+/// the metadata that cloning needs, and does not say so.
+static void warnIfNoCallSites(const Profile &P, Diagnostics &Diag) {
+  if (P.Source.has(Format::RecordsText) && P.CallSites.empty() &&
+      llvm::any_of(P.Contexts, [&](const Context &C) {
+        return !C.ImpliesRecords && P.stackOf(C).size() > 1;
+      }))
+    Diag.warning(Message("the records have AllocSites with callers but no "
+                         "CallSites, so clang cannot clone those callers to "
+                         "tell cold contexts from the others") +
+                 Remedy::AddCallSites);
+}
+
 Expected<Listing> loadForMerge(const LoadOptions &Options, Binaries &Bins,
                                Diagnostics &Diag) {
   auto Restore = [&](Profile &P, Edits &Edit) {
     undoLateClones(P);
     if (Options.ListUnderCallers)
       listUnderCallers(P);
+    else
+      warnIfNoCallSites(P, Diag);
     return editForCompiling(P, Edit);
   };
   auto P = loadEdited(Options, {.Sums = Summing::EqualMappedStacks}, Restore,

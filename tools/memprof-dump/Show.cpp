@@ -1,21 +1,30 @@
 #include "Flags.h"
 
 #include "Formats/Yaml/YamlPrinter.h"
+#include "Load/PcNames.h"
 #include "Load/RawFiles.h"
 
 #include <deque>
 
 namespace memprof::detail {
 
-static Error showRaw(ArrayRef<Input> Inputs, FailureMode OnFailure,
+static Error showRaw(ArrayRef<Input> Inputs, const LoadFlags &Load,
                      const OutputFlag &Output, Console &Diag) {
-  Expected<RawFiles> Raw = loadRawFiles(Inputs, OnFailure, Diag);
+  Expected<RawFiles> Raw = loadRawFiles(Inputs, Load.OnFailure, Diag);
   if (!Raw)
     return Raw.takeError();
+  std::vector<PcComments> Names;
+  if (!Load.BinaryFiles.empty()) {
+    auto Bins = Load.openBinaries(Reach::Named, Diag);
+    if (!Bins)
+      return Bins.takeError();
+    if (Error Err = namePcs(Raw->Dumps, **Bins, Diag).moveInto(Names))
+      return Err;
+  }
   return Output.write(Diag, /*IsText=*/true, [&](OutputFile &Out) {
-    printRawYaml(Raw->Dumps, [&](ArrayRef<StringRef> Text) {
-      return Out.writePieces(Text);
-    });
+    printRawYaml(
+        Raw->Dumps,
+        [&](ArrayRef<StringRef> Text) { return Out.writePieces(Text); }, Names);
     return Error::success();
   });
 }
@@ -25,9 +34,9 @@ static Expected<int> runShow(Arguments Args, Console &Diag) {
   LoadFlags Load;
   ThresholdFlags Classes;
   OutputFlag Output(/*Required=*/false);
-  cl::opt<bool> Raw("raw",
-                    cl::desc("Print the dumps as they are, with no binary"),
-                    commandFlag());
+  cl::opt<bool> Raw(
+      "raw", cl::desc("Print the dumps as they are; -b adds names as comments"),
+      commandFlag());
   cl::opt<bool> Stable("stable",
                        cl::desc("For golden files: sorted, summed, and without "
                                 "what varies between runs"),
@@ -59,7 +68,7 @@ static Expected<int> runShow(Arguments Args, Console &Diag) {
     if (Stable || !Load.Functions.empty() || !Load.FunctionsFrom.empty())
       return fail("--raw prints dumps as they are, so it cannot go with "
                   "--stable, --function or --functions-from");
-    return statusOf(showRaw(*Inputs, Load.OnFailure, Output, Diag));
+    return statusOf(showRaw(*Inputs, Load, Output, Diag));
   }
 
   Expected<LoadOptions> Options = Load.options(*Inputs);

@@ -3,6 +3,8 @@
 #include "Formats/Yaml/Parsing.h"
 #include "Model/StackDepth.h"
 
+#include "llvm/Support/MathExtras.h"
+
 namespace memprof::detail {
 
 void RawParser::addBlock(const YamlNode &Node) {
@@ -18,12 +20,76 @@ void RawParser::addBlock(const YamlNode &Node) {
   OmitsFields |= !(fieldsOfRawVersion(3) - B.Stats.fields()).empty();
 }
 
+FrameFinder::Place RawParser::findFrame(const YamlNode &Node) const {
+  Node.allowOnly({"Function", "Line", "LineOffset", "Column", "Offset"});
+  auto Number = [&](StringRef Key) -> std::optional<uint32_t> {
+    if (!Node[Key])
+      return std::nullopt;
+    return Node[Key].number(UINT32_MAX);
+  };
+  const YamlNode &Name = Node.require("Function");
+  NamedFrame Wanted{Name.text(), Number("Line"), Number("LineOffset"),
+                    Number("Column"), Node["Offset"].number()};
+  if (Wanted.Function.empty())
+    Name.reject("expected a function's name, found nothing");
+  if (llvm::count_if(std::array{"Line", "LineOffset", "Offset"},
+                     [&](StringRef Key) { return Number(Key); }) > 1)
+    Node.reject("expected only one of Line, LineOffset and Offset");
+  if (Wanted.Column && !Wanted.Line && !Wanted.LineOffset)
+    Node["Column"].reject("a Column needs a Line or a LineOffset");
+  if (!Finder)
+    Name.reject("a frame that is given by its function must be assembled with "
+                "the binary first");
+  Expected<FrameFinder::Place> Found = Finder->find(Wanted);
+  if (!Found)
+    Name.reject(llvm::toString(Found.takeError()));
+  return *Found;
+}
+
+/// Adds the segments of each binary that the dump does not list yet, and moves
+/// the named frames to where their binaries are loaded. The first binary keeps
+/// its own addresses if it can, so that a number in the text means one of them.
+void RawParser::placeBinaries(const YamlNode &Node) {
+  if (!Finder || (NamedPcs.empty() && !Dump.Segments.empty()))
+    return;
+  if (!raw::hasBuildIds(Dump.Version))
+    Node["Version"].reject(
+        "only from version 3 can a dump take its segments from a binary");
+  constexpr uint64_t Spacing = uint64_t{1} << 40;
+  std::vector<uint64_t> Biases;
+  for (std::vector<Segment> &Own : Finder->segments()) {
+    uint64_t Bias = 0;
+    bool IsListed = false;
+    for (const Segment &Known : Dump.Segments) {
+      IsListed = !Own.empty() && !Known.BuildId.empty() &&
+                 Known.BuildId == Own[0].BuildId;
+      Bias = IsListed ? Known.Offset
+                      : std::max(Bias, llvm::alignTo(Known.End, Spacing));
+      if (IsListed)
+        break;
+    }
+    Biases.push_back(Bias);
+    if (!IsListed)
+      for (const Segment &S : Own)
+        Dump.Segments.push_back(
+            {S.Start + Bias, S.End + Bias, Bias, S.BuildId});
+  }
+  for (NamedPc PC : std::exchange(NamedPcs, {}))
+    Dump.Stacks[PC.Stack].PCs[PC.Depth] += Biases[PC.Binary];
+}
+
 void RawParser::addStack(const YamlNode &Node) {
   Node.allowOnly({"StackId", "PCs"});
   DumpDraft::Stack S{Node["StackId"].number()};
   const YamlNode &PCs = Node.require("PCs");
   for (const YamlNode &PC : PCs.items()) {
-    S.PCs.push_back(PC.number());
+    if (PC.Is == YamlNode::Map) {
+      auto [Binary, Address] = findFrame(PC);
+      NamedPcs.push_back({Dump.Stacks.size(), S.PCs.size(), Binary});
+      S.PCs.push_back(Address);
+    } else {
+      S.PCs.push_back(PC.number());
+    }
     if (!S.PCs.back())
       PC.reject("expected a PC, found 0");
   }
@@ -64,6 +130,7 @@ void RawParser::finishDump(const YamlNode &Node) {
       Item["BuildId"].reject(
           formatStr("raw version {0} has none", Dump.Version));
   }
+  placeBinaries(Node);
   Node["MIBs"].expect(YamlNode::List);
   Node["Stacks"].expect(YamlNode::List);
   for (size_t I = 0; I < Dump.Blocks.size(); ++I)

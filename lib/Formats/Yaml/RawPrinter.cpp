@@ -1,16 +1,34 @@
 // The MemprofRaw dialect: a raw profile's content, with nothing interpreted.
 #include "Formats/Yaml/Printing.h"
+#include "Formats/Yaml/Scalar.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 namespace memprof::detail {
 
-static void printRawDump(const RawDump &Dump, TextSplicer &Out) {
+static void printPcs(const RawDump::Stack &S, const PcComments &Comments,
+                     TextSplicer &Out) {
+  if (Comments.empty()) {
+    for (size_t I = 0; I < S.depth(); ++I)
+      Out << (I ? ", 0x" : " [0x") << llvm::utohexstr(S.pc(I));
+    Out << "]\n";
+    return;
+  }
+  for (size_t I = 0; I < S.depth(); ++I) {
+    Out << "\n    - 0x" << llvm::utohexstr(S.pc(I));
+    if (auto Found = Comments.find(S.pc(I)); Found != Comments.end())
+      Out << " # " << yamlComment(Found->second);
+  }
+  Out << "\n";
+}
+
+static void printRawDump(const RawDump &Dump, const PcComments &Comments,
+                         TextSplicer &Out) {
   Out << "-\n  Version: " << Dump.Version << "\n  Segments:\n";
   for (const Segment &S : Dump.Segments)
     printSegment(S, 2, Out);
 
-  // The histogram speaks for its size, and its address means nothing.
+  // The histogram's size follows from its values, and its address is useless.
   MibPrinter Mibs(4, 0, fieldsOfRawVersion(3));
   Out << "  MIBs:\n";
   for (const RawDump::Block &B : Dump.Blocks) {
@@ -31,18 +49,18 @@ static void printRawDump(const RawDump &Dump, TextSplicer &Out) {
 
   Out << "  Stacks:\n";
   for (const RawDump::Stack &S : Dump.Stacks) {
-    Out << "  -\n    StackId: " << S.Id << "\n    PCs: [";
-    for (size_t I = 0; I < S.depth(); ++I)
-      Out << (I ? ", 0x" : "0x") << llvm::utohexstr(S.pc(I));
-    Out << "]\n";
+    Out << "  -\n    StackId: " << S.Id << "\n    PCs:";
+    printPcs(S, Comments, Out);
   }
 }
 
-void printRawYaml(ArrayRef<RawDump> Dumps, PieceSink Sink) {
+void printRawYaml(ArrayRef<RawDump> Dumps, PieceSink Sink,
+                  ArrayRef<PcComments> Comments) {
   TextSplicer Out(Sink);
   Out << "---\nMemprofRaw:\n";
-  for (const RawDump &Dump : Dumps)
-    printRawDump(Dump, Out);
+  const PcComments NoComments;
+  for (auto [Index, Dump] : llvm::enumerate(Dumps))
+    printRawDump(Dump, Comments.empty() ? NoComments : Comments[Index], Out);
   Out << "...\n";
   Out.flush();
 }

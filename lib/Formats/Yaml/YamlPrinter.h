@@ -31,7 +31,12 @@ struct YamlOptions {
 void printYaml(const CompilerProfile &P, const YamlOptions &Options,
                PieceSink Sink, Diagnostics &Diag);
 
-/// Prints one MemprofRaw document.
-void printRawYaml(ArrayRef<RawDump> Dumps, PieceSink Sink);
+/// The text to print beside some of the PCs of one dump.
+using PcComments = std::map<uint64_t, std::string>;
+
+/// Prints one MemprofRaw document. \p Comments is empty, or has an entry for
+/// each dump.
+void printRawYaml(ArrayRef<RawDump> Dumps, PieceSink Sink,
+                  ArrayRef<PcComments> Comments = {});
 
 } // namespace memprof::detail

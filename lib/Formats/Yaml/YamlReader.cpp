@@ -46,6 +46,8 @@ namespace {
 /// A YamlVisitor for a whole file.
 class FileReader {
 public:
+  explicit FileReader(FrameFinder *Finder) : Raw(Finder) {}
+
   bool operator()(StringRef Path, const YamlNode &Node) {
     if (!Path.empty())
       return Raw.take(Path, Node) || Parser->take(Path, Node);
@@ -85,7 +87,7 @@ void FileReader::finishDocument(const YamlNode &Node) {
 }
 
 Expected<YamlContent> readYaml(StringRef Name, StringRef Text,
-                               Diagnostics &Diag) {
+                               Diagnostics &Diag, FrameFinder *Finder) {
   std::string Decoded;
   if (ArrayRef Bytes(Text.data(), Text.size());
       llvm::hasUTF16ByteOrderMark(Bytes) &&
@@ -94,12 +96,12 @@ Expected<YamlContent> readYaml(StringRef Name, StringRef Text,
     Text = Decoded;
   Text.consume_front("\xEF\xBB\xBF");
 
-  FileReader Reader;
+  FileReader Reader(Finder);
   Expected<bool> Finished = parseYamlByLine(Name, Text, Reader);
   if (!Finished)
     return Finished.takeError();
   if (!*Finished) {
-    Reader = {};
+    Reader = FileReader(Finder);
     if (Error Err = parseYaml(Name, Text, Reader))
       return Err;
   }

@@ -1,6 +1,7 @@
 // Reading a file of YAML documents, in any of the three dialects.
 #pragma once
 
+#include "Formats/Yaml/NamedFrames.h"
 #include "Model/Profile.h"
 #include "Support/Diagnostics.h"
 #include "Support/Error.h"
@@ -25,8 +26,10 @@ struct YamlContent {
   std::string RawBytes;
 };
 
-/// Errors start with "Name:LINE: ".
+/// Errors start with "Name:LINE: ". \p Finder, if there is one, supplies the
+/// segments and the named frames of MemprofRaw documents.
 Expected<YamlContent> readYaml(StringRef Name, StringRef Text,
-                               Diagnostics &Diag);
+                               Diagnostics &Diag,
+                               FrameFinder *Finder = nullptr);
 
 } // namespace memprof::detail
