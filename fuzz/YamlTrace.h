@@ -7,9 +7,9 @@ namespace memprof::detail {
 
 inline void traceNode(const YamlNode &Node, std::string &Trace) {
   // An empty item has no text, and so no certain line.
-  Trace += formatStr("({0} {1} {2}:{3}", int{Node.Is}, Node ? Node.Line : 0,
+  Trace += formatStr("({0} {1} {2}:{3}", int{Node.Type}, Node ? Node.Line : 0,
                      Node.Key, Node.Text);
-  for (const YamlNode &Child : Node.children(Node.Is))
+  for (const YamlNode &Child : Node.children(Node.Type))
     traceNode(Child, Trace);
   Trace += ")";
 }

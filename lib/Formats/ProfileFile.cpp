@@ -50,15 +50,15 @@ Expected<ProfileFile> ProfileFile::create(FileBytes Bytes) {
     Self.Plain = std::make_unique<std::string>(std::move(*Plain));
     Self.File.reset();
   }
-  Identity Told = identify(Self.bytes());
-  Self.Is = Told.Kind;
-  Self.Found = std::move(Told.Found);
+  Identity Identified = identify(Self.bytes());
+  Self.Kind = Identified.Kind;
+  Self.Found = std::move(Identified.Found);
   return Self;
 }
 
 StringRef ProfileFile::counters() const {
-  return Is == FileKind::Counters ||
-                 (Is == FileKind::Indexed && hasCounterSection(bytes()))
+  return Kind == FileKind::Counters ||
+                 (Kind == FileKind::Indexed && hasCounterSection(bytes()))
              ? bytes()
              : StringRef();
 }
@@ -71,7 +71,7 @@ Error ProfileFile::readDumps(StringRef Bytes,
                              llvm::function_ref<void(RawDump)> Visit,
                              Diagnostics &Diag) const {
   Expected<uint64_t> Skipped =
-      readRawDumps(Bytes, Visit, Is == FileKind::Raw && isMapped());
+      readRawDumps(Bytes, Visit, Kind == FileKind::Raw && isMapped());
   if (!Skipped)
     return inThisFile(Skipped.takeError());
   if (*Skipped)
@@ -86,13 +86,13 @@ Expected<Profile> ProfileFile::read(const ReadOptions &Options,
                                     Diagnostics &Diag) const {
   ReadOptions OfThis = Options;
   OfThis.IsMapped =
-      isMapped() && (Is == FileKind::Raw || Is == FileKind::Indexed);
+      isMapped() && (Kind == FileKind::Raw || Kind == FileKind::Indexed);
   Expected<Profile> P = readContent(OfThis, Diag);
   if (!P)
     return P;
   // An export and a heap table say themselves how much they count for.
   P->Source.Inputs = std::max<uint64_t>(P->Source.HeapTables, 1);
-  if (Is != FileKind::Json && Is != FileKind::HeapTable)
+  if (Kind != FileKind::Json && Kind != FileKind::HeapTable)
     P->Source.Runs = 1;
   return P;
 }
@@ -101,15 +101,15 @@ Expected<Profile> ProfileFile::readContent(const ReadOptions &Options,
                                            Diagnostics &Diag) const {
   if (!Found.empty())
     return refusal();
-  if (Is == FileKind::Json || Is == FileKind::HeapTable) {
-    Expected<Profile> P = Is == FileKind::Json
+  if (Kind == FileKind::Json || Kind == FileKind::HeapTable) {
+    Expected<Profile> P = Kind == FileKind::Json
                               ? readJson(bytes(), Options.Threads, Diag)
                               : readHeapTable(bytes(), Diag);
     if (!P)
       return inThisFile(P.takeError());
     return P;
   }
-  if (Is == FileKind::Indexed) {
+  if (Kind == FileKind::Indexed) {
     Expected<Profile> P = readIndexed(bytes(), Options);
     if (!P)
       return inThisFile(P.takeError());
@@ -120,7 +120,7 @@ Expected<Profile> ProfileFile::readContent(const ReadOptions &Options,
 
   Accumulator Sum(Summing::EqualStacks);
   YamlContent Yaml;
-  if (Is != FileKind::Raw)
+  if (Kind != FileKind::Raw)
     if (Error Err = readYaml(Name, bytes(), Diag).moveInto(Yaml))
       return Err;
   for (Profile &Document : Yaml.Profiles) {
@@ -137,7 +137,7 @@ Expected<Profile> ProfileFile::readContent(const ReadOptions &Options,
       Dumps.add(std::move(Part));
   };
   if (Error Err =
-          readDumps(Is == FileKind::Raw ? bytes() : Yaml.RawBytes, Add, Diag))
+          readDumps(Kind == FileKind::Raw ? bytes() : Yaml.RawBytes, Add, Diag))
     return Err;
   Dumps.finish();
   return Sum.take();
@@ -148,13 +148,13 @@ Expected<std::string> ProfileFile::assemble(Diagnostics &Diag,
   if (!Found.empty())
     return refusal();
   YamlContent Yaml;
-  if (Is == FileKind::OurYaml || Is == FileKind::Yaml)
+  if (Kind == FileKind::OurYaml || Kind == FileKind::Yaml)
     if (Error Err = readYaml(Name, bytes(), Diag, Finder).moveInto(Yaml))
       return Err;
-  if (Is == FileKind::Raw)
+  if (Kind == FileKind::Raw)
     return fail(Remedy::PrintRawText,
                 "{0}: expected MemprofRaw text, found a raw profile", Name);
-  if (Is == FileKind::HeapTable)
+  if (Kind == FileKind::HeapTable)
     return fail("{0}: expected a raw profile or MemprofRaw text, found a heap "
                 "table, which has no dumps",
                 Name);
@@ -167,12 +167,12 @@ Expected<std::string> ProfileFile::assemble(Diagnostics &Diag,
 }
 
 Expected<std::vector<RawDump>> ProfileFile::dumps(Diagnostics &Diag) {
-  if (Is != FileKind::Raw) {
+  if (Kind != FileKind::Raw) {
     Expected<std::string> Assembled = assemble(Diag);
     if (!Assembled)
       return Assembled.takeError();
     Plain = std::make_unique<std::string>(std::move(*Assembled));
-    Is = FileKind::Raw;
+    Kind = FileKind::Raw;
   }
   std::vector<RawDump> Dumps;
   if (Error Err = readDumps(

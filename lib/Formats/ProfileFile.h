@@ -18,13 +18,13 @@ public:
   static Expected<ProfileFile> create(FileBytes Bytes);
 
   const std::string &name() const { return Name; }
-  FileKind kind() const { return Is; }
+  FileKind kind() const { return Kind; }
   /// False for what is plainly something else, such as a binary or a source
   /// file; true also for a profile that cannot be read.
   bool meantAsProfile() const {
-    return Is == FileKind::Raw || Is == FileKind::HeapTable ||
-           Is == FileKind::Indexed || Is == FileKind::OurYaml ||
-           Is == FileKind::Unreadable;
+    return Kind == FileKind::Raw || Kind == FileKind::HeapTable ||
+           Kind == FileKind::Indexed || Kind == FileKind::OurYaml ||
+           Kind == FileKind::Unreadable;
   }
   /// The whole file if it has PGO counters, alone or not; else nothing.
   StringRef counters() const;
@@ -61,8 +61,8 @@ private:
   FileBytes File;
   /// The content after decompression or assembly.
   std::unique_ptr<std::string> Plain;
-  FileKind Is = FileKind::Other;
-  Message Found; ///< What it is, if it cannot be read.
+  FileKind Kind = FileKind::Other;
+  Message Found; ///< Describes a file that is no readable profile.
 };
 
 /// Puts a file's name before the warnings that pass through.

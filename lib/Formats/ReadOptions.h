@@ -1,4 +1,4 @@
-// What a caller needs of a file, so that a reader can pass over the rest.
+// What a caller needs of a file, so that a reader can skip the rest.
 #pragma once
 
 #include "Model/Mib.h"

@@ -1,11 +1,11 @@
 #include "Load/DebugInfoCheck.h"
 
-#include "Load/Coverage.h"
+#include "Load/SymbolCoverage.h"
 
 namespace memprof::detail {
 
-bool DebugInfoCheck::isProven(const Program &Modules) const {
-  return !Judge || Proven.contains(Modules);
+bool DebugInfoCheck::isAccepted(const Program &Modules) const {
+  return !Symbols || WithDebugInfo.contains(Modules);
 }
 
 Error DebugInfoCheck::offer(StringRef Name, Profile Part) {
@@ -16,65 +16,65 @@ Error DebugInfoCheck::offer(StringRef Name, Profile Part) {
     if (M.IsMain || !HasMain)
       Modules.push_back(M.Key);
   if (Modules != Current)
-    if (Error Err = settleWaiting())
+    if (Error Err = checkPending())
       return Err;
   Current = std::move(Modules);
-  if (Current.empty() || isProven(Current)) {
+  if (Current.empty() || isAccepted(Current)) {
     Whole.add(std::move(Part));
     Policy.accept();
   } else {
-    Waiting.Sum.add(std::move(Part));
-    Waiting.Names.push_back(Name.str());
+    Pending.Sum.add(std::move(Part));
+    Pending.Names.push_back(Name.str());
   }
   return Error::success();
 }
 
-Expected<Message> DebugInfoCheck::objectionTo(const Program &Modules,
-                                              const Profile &P) {
-  Expected<Findings> Found = Judge->examine(P);
+Expected<Message> DebugInfoCheck::checkDebugInfo(const Program &Modules,
+                                                 const Profile &P) {
+  Expected<Findings> Found = Symbols->examine(P);
   if (!Found)
     return Found.takeError();
-  Coverage Covered(P, *Found);
+  SymbolCoverage Covered(P, *Found);
   for (ModuleId Id : P.Modules.ids())
     if (Covered.hasUsableFrames(Found->BatchOf[Id]))
-      Proven.insert(Modules);
+      WithDebugInfo.insert(Modules);
   return messageOf(Covered.requireDebugInfo());
 }
 
-Error DebugInfoCheck::settleWaiting() {
-  if (Waiting.Names.empty())
+Error DebugInfoCheck::checkPending() {
+  if (Pending.Names.empty())
     return Error::success();
-  Runs Batch = std::exchange(Waiting, Runs(Sums));
+  Runs Batch = std::exchange(Pending, Runs(Sums));
   Profile P = Batch.Sum.take();
-  Expected<Message> Objection = objectionTo(Current, P);
-  if (!Objection)
-    return Objection.takeError();
-  if (Objection->empty()) {
+  Expected<Message> Problem = checkDebugInfo(Current, P);
+  if (!Problem)
+    return Problem.takeError();
+  if (Problem->empty()) {
     Whole.add(std::move(P));
     Policy.accept(Batch.Names.size());
     return Error::success();
   }
-  Runs &Held = Doubted.try_emplace(Current, Sums).first->second;
+  Runs &Held = Deferred.try_emplace(Current, Sums).first->second;
   Held.Sum.add(std::move(P));
   llvm::append_range(Held.Names, Batch.Names);
   return Error::success();
 }
 
 Expected<Profile> DebugInfoCheck::finish() {
-  if (Error Err = settleWaiting())
+  if (Error Err = checkPending())
     return Err;
-  for (auto &[Modules, Held] : Doubted) {
+  for (auto &[Modules, Held] : Deferred) {
     Profile P = Held.Sum.take();
-    if (isProven(Modules)) {
+    if (isAccepted(Modules)) {
       Whole.add(std::move(P));
       Policy.accept(Held.Names.size());
       continue;
     }
-    Expected<Message> Objection = objectionTo(Modules, P);
-    if (!Objection)
-      return Objection.takeError();
+    Expected<Message> Problem = checkDebugInfo(Modules, P);
+    if (!Problem)
+      return Problem.takeError();
     for (const std::string &Name : Held.Names)
-      if (Error Err = Policy.tolerate(inFile(Name, failWith(*Objection))))
+      if (Error Err = Policy.tolerate(inFile(Name, failWith(*Problem))))
         return Err;
   }
   return Whole.take();

@@ -132,7 +132,8 @@ void Edits::select(Profile &P) {
                    Message(Name.Name.empty() ? formatStr("{0:x}", Name.Guid)
                                              : printable(Name.Name)) +
                    Remedy::GiveWholeName);
-  // The slice for a file must still place its data.
+  // A slice for an object file keeps the data access records, which clang needs
+  // to place that file's static data.
   if (Options.FunctionsFrom.empty())
     P.Data = {};
 }

@@ -15,7 +15,7 @@ struct EditOptions {
   std::string RemappingFile;
   /// The build whose names the functions are to get.
   std::vector<std::string> Targets;
-  /// Decide which hints the report on the target is about.
+  /// The thresholds for the report on the target.
   Thresholds Limits;
 };
 
@@ -38,11 +38,12 @@ public:
 
   /// Names the functions that \p P knows only by GUID, from the named binaries.
   Error name(Profile &P);
-  /// Does so only if the rules or the target call for names.
+  /// As name(), but only if the rules or the target need names.
   Error nameIfNeeded(Profile &P);
   /// Fails if the rules need names that neither \p P nor a binary has.
   Error checkOldBinary(const Profile &P) const;
-  /// With a target, says in a note how the profile fits it.
+  /// Renames functions by the rules. With a target, also reports in a note how
+  /// much of the profile is stale.
   void rename(Profile &P);
   void renameQuietly(Profile &P);
   void select(Profile &P);
@@ -59,7 +60,7 @@ private:
   Binaries &Bins;
   Diagnostics &Diag;
   RenameRules Rules;
-  /// EditOptions::Functions come first.
+  /// The functions to select, starting with EditOptions::Functions.
   std::vector<FunctionName> Requests;
   std::vector<uint64_t> Wanted;
   Build Target;

@@ -10,7 +10,7 @@ namespace memprof::detail {
 
 namespace {
 /// A view of the inputs, and the edits that are still to be made to it.
-template <typename View> struct Draft {
+template <typename View> struct PendingEdits {
   View P;
   Edits Edit;
 };
@@ -33,9 +33,9 @@ static Expected<Symbolized> foldAndSymbolize(const LoadOptions &Options,
   return symbolize(std::move(*Sum), Bins.threads(), Diag);
 }
 
-static Expected<Draft<CompilerProfile>>
-draftForCompiler(const LoadOptions &Options, FoldOptions How, Binaries &Bins,
-                 Diagnostics &Diag) {
+static Expected<PendingEdits<CompilerProfile>>
+loadUnedited(const LoadOptions &Options, FoldOptions How, Binaries &Bins,
+             Diagnostics &Diag) {
   if (!Options.Symbols.GsymFiles.empty())
     return fail(Remedy::NameBinary, "GSYM has no columns and no function start "
                                     "lines, which clang matches frames by, "
@@ -49,11 +49,12 @@ draftForCompiler(const LoadOptions &Options, FoldOptions How, Binaries &Bins,
   Expected<Symbolized> Named = foldAndSymbolize(Options, How, Bins, Diag);
   if (!Named)
     return Named.takeError();
-  return Draft<CompilerProfile>{
+  return PendingEdits<CompilerProfile>{
       compilerView(std::move(*Named), Bins.threads(), Diag), std::move(*Edit)};
 }
 
-/// For a reader: every name, and what was asked for under the name that it has.
+/// For output that a person reads, every function gets its name. A selected
+/// function keeps the name that it has in the profile.
 static Error editForReading(Profile &P, Edits &Edit) {
   if (Error Err = Edit.name(P))
     return Err;
@@ -64,7 +65,8 @@ static Error editForReading(Profile &P, Edits &Edit) {
   return Error::success();
 }
 
-/// For the compiler, which knows only the new names.
+/// The compiler knows only the new names, so functions are renamed before they
+/// are selected.
 static Error editForCompiling(Profile &P, Edits &Edit) {
   if (Error Err = Edit.nameIfNeeded(P))
     return Err;
@@ -74,7 +76,8 @@ static Error editForCompiling(Profile &P, Edits &Edit) {
 }
 
 /// Only the exact rules apply: counters have a hash of their function's code,
-/// so a guess at a successor would be refused or, worse, believed.
+/// so under a guessed new name clang would reject them or, worse, use wrong
+/// counts.
 static void renameCounters(CounterSum &Counters, const RenameRules &Rules,
                            Diagnostics &Diag) {
   if (Rules.exact().empty())
@@ -91,7 +94,7 @@ static Expected<CompilerProfile>
 loadEdited(const LoadOptions &Options, const FoldOptions &How,
            llvm::function_ref<Error(Profile &, Edits &)> Apply, Binaries &Bins,
            Diagnostics &Diag) {
-  auto Made = draftForCompiler(Options, How, Bins, Diag);
+  auto Made = loadUnedited(Options, How, Bins, Diag);
   if (!Made)
     return Made.takeError();
   if (Error Err = Apply(*Made->P, Made->Edit))

@@ -1,4 +1,5 @@
-// Paths in, profile out: the orders in which the jobs run the stages.
+// The recipes. Each runs the stages that one job needs, from paths to a
+// profile.
 #pragma once
 
 #include "Load/Edits.h"
@@ -30,23 +31,23 @@ struct Listing {
   RecordOrder Order;
 };
 
-/// One input as it is; several summed.
+/// Returns one input as it is, or the sum of several.
 Expected<Listing> loadForShow(const LoadOptions &Options, Binaries &Bins,
                               Diagnostics &Diag);
-/// Equal contexts summed, and sorted by name.
+/// Sums equal contexts, and orders the records by name.
 Expected<Listing> loadStable(const LoadOptions &Options, Binaries &Bins,
                              Diagnostics &Diag);
-/// Line offsets masked, and equal contexts summed.
+/// Masks line offsets, and sums equal contexts.
 Expected<Listing> loadForMerge(const LoadOptions &Options, Binaries &Bins,
                                Diagnostics &Diag);
-/// Every input's contexts as they are.
+/// Keeps every input's contexts as they are.
 Expected<Listing> loadVerbatim(const LoadOptions &Options, Binaries &Bins,
                                Diagnostics &Diag);
-/// As for a merge, and with the functions of indexed inputs named.
+/// As loadForMerge, but also names the functions of indexed inputs.
 Expected<CompilerProfile> loadCompilerView(const LoadOptions &Options,
                                            Binaries &Bins, Diagnostics &Diag);
 
-/// Every byte, with equal contexts summed.
+/// Keeps every byte, and sums equal contexts.
 Expected<SourceProfile> loadFullView(const LoadOptions &Options, Binaries &Bins,
                                      Diagnostics &Diag);
 

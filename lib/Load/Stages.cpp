@@ -1,6 +1,7 @@
 #include "Load/Stages.h"
 
-#include "Load/Coverage.h"
+#include "Load/LossReport.h"
+#include "Load/SymbolCoverage.h"
 #include "Model/Sum.h"
 #include "Support/Text.h"
 
@@ -14,9 +15,9 @@ Expected<Symbolized> symbolize(Folded Sum, unsigned Threads,
   if (Error Err = Symbols.examine(P).moveInto(Named.Found))
     return Err;
   enterFrames(P, Named.Found, Threads);
-  judgeStackEnds(P, Named.Found);
+  markStackEnds(P, Named.Found);
   if (!P.Modules.empty())
-    Diag.detail(Coverage(P, Named.Found).describe(Symbols));
+    Diag.detail(SymbolCoverage(P, Named.Found).describe(Symbols));
   if (P.Source.HasEstimatedDensities ||
       (Named.Parts.Exported &&
        Named.Parts.Exported->Source.HasEstimatedDensities))
@@ -50,7 +51,7 @@ static Tally tallyUnmeasured(const Profile &P) {
 CompilerProfile compilerView(Symbolized Named, unsigned Threads,
                              Diagnostics &Diag) {
   Profile &P = Named.Parts.Sum;
-  Coverage(P, Named.Found).reportProblems(/*LosesFrames=*/true, Diag);
+  SymbolCoverage(P, Named.Found).reportProblems(/*LosesFrames=*/true, Diag);
   reportLosses(applyCompilerView(P, Named.Found, Threads), Diag);
   if (Tally Part = tallyUnmeasured(P); Part.Contexts) {
     Diag.warning(formatStr(
@@ -66,7 +67,7 @@ CompilerProfile compilerView(Symbolized Named, unsigned Threads,
 
 SourceProfile fullView(Symbolized Named, Diagnostics &Diag) {
   Profile &P = Named.Parts.Sum;
-  Coverage(P, Named.Found).reportProblems(/*LosesFrames=*/false, Diag);
+  SymbolCoverage(P, Named.Found).reportProblems(/*LosesFrames=*/false, Diag);
   applyFullView(P, Named.Found);
   Accumulator Both(Summing::EqualStacks);
   if (P.Source.Inputs || !Named.Parts.Exported)
@@ -76,8 +77,8 @@ SourceProfile fullView(Symbolized Named, Diagnostics &Diag) {
   SourceProfile Full(Both.take());
   if (Tally Part = tallyUnmeasured(*Full); Part.Contexts) {
     std::string Text = describeUnmeasured(*Full);
-    Part.Bytes > Full->total(Field::TotalSize) / 100 ? Diag.note(Text)
-                                                     : Diag.detail(Text);
+    Part.isNotableIn(Full->total(Field::TotalSize)) ? Diag.note(Text)
+                                                    : Diag.detail(Text);
   }
   return Full;
 }

@@ -7,7 +7,8 @@
 
 namespace memprof::detail {
 
-/// A fold whose addresses have their frames, and whose stacks are still whole.
+/// The sum of the inputs, once its addresses have frames. No frame has been
+/// dropped from a stack yet.
 struct Symbolized {
   Folded Parts;
   Findings Found;
@@ -15,7 +16,8 @@ struct Symbolized {
 
 Expected<Symbolized> symbolize(Folded Sum, unsigned Threads, Diagnostics &Diag);
 
-/// Each says what symbols were lacking, and what that cost.
+/// Both views report which symbols were missing, and what was lost because of
+/// that.
 CompilerProfile compilerView(Symbolized Named, unsigned Threads,
                              Diagnostics &Diag);
 SourceProfile fullView(Symbolized Named, Diagnostics &Diag);

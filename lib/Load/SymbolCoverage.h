@@ -1,4 +1,4 @@
-// Saying what symbolization could not do, in words that lead to the fix.
+// Explains which addresses could not be symbolized, and how to fix that.
 #pragma once
 
 #include "Load/Views.h"
@@ -6,20 +6,23 @@
 
 namespace memprof::detail {
 
-/// How the addresses of each module fared.
-class Coverage {
+/// Counts, for each module, the addresses that were symbolized and the reasons
+/// why the others were not.
+class SymbolCoverage {
 public:
-  Coverage(const Profile &P, const Findings &Found);
+  SymbolCoverage(const Profile &P, const Findings &Found);
 
   /// Whether some address of the program's own in the module has DWARF.
   bool hasUsableFrames(ModuleId Id) const { return Modules[Id].Usable; }
   /// Fails if the program has frames of its own, but debug info for none.
   Error requireDebugInfo() const;
 
-  /// Lacking debug info is a warning if it \p LosesFrames, else a note.
+  /// Reports missing and damaged debug info. Missing debug info is a warning if
+  /// the view \p LosesFrames for it. Otherwise it is a note, or only a detail
+  /// if it affects at most 1% of the bytes.
   void reportProblems(bool LosesFrames, Diagnostics &Diag) const;
 
-  /// A row for each module.
+  /// Returns a table with a row for each module.
   std::string describe(ModuleSymbols &Symbols) const;
 
 private:
@@ -30,11 +33,13 @@ private:
     std::array<uint64_t, GapCount> Gaps{};
     std::set<StringRef> WithoutDebugInfo;
 
-    uint64_t of(Gap Why) const { return Gaps[static_cast<size_t>(Why)]; }
+    uint64_t of(Gap Cause) const { return Gaps[static_cast<size_t>(Cause)]; }
   };
   bool lacksDebugInfo(ModuleId Id) const;
   std::vector<Message> adviceFor(ModuleId Id) const;
-  /// What the sources found missing or damaged, each said once.
+  /// For each module, the contexts that have a frame in it without debug info.
+  Table<ModuleId, Tally> tallyLackingContexts() const;
+  /// What the symbolizers found missing or damaged, without repeats.
   std::vector<Message> problems() const;
 
   const Profile &P;
@@ -42,12 +47,12 @@ private:
   Table<ModuleId, Counts> Modules;
 
   uint64_t Unmapped = 0;
-  /// If not, that has been said when the inputs were bound.
+  /// Whether any of the program's own binaries was found. If none was, binding
+  /// the inputs has reported that already.
   bool HasOwnBinary = false;
 };
 
-/// The one note of the compiler view, and a warning if a missing library of
-/// the program's own has cost more than a tenth of the bytes.
-void reportLosses(const Losses &Lost, Diagnostics &Diag);
+/// Words that complete "addresses ..." and "frames ...".
+StringRef phraseFor(Gap Cause);
 
 } // namespace memprof::detail

@@ -10,8 +10,9 @@
 
 namespace memprof::detail {
 
-void judgeStackEnds(Profile &P, const Findings &Found) {
-  // Where a stack that had room for more has ended, any stack ends.
+void markStackEnds(Profile &P, const Findings &Found) {
+  // A stack that ends below the depth limit is complete, so its last frame is a
+  // root. Other stacks that end at that frame are complete too.
   Table<LocationId, uint8_t> IsRoot(P.Locations.size());
   for (const Context &C : P.Contexts)
     IsRoot[P.stackOf(C).back()] |= !C.Truncated;
@@ -24,9 +25,9 @@ void judgeStackEnds(Profile &P, const Findings &Found) {
     else if (Leaf == Role::Profiler && !P.framesOf(Stack.front()).empty())
       C.AllocatedBy = Allocator::Malloc;
 
-    // A whole stack ends in main, at an entry point or, more often, in libc
-    // just short of one. Without symbols for the last frame there is no
-    // telling, nor in the system's code, where frame pointers run out.
+    // A complete stack ends in main, at an entry point or, most often, in libc.
+    // We cannot tell whether a stack is complete if its last frame has no
+    // symbol, or is in a system library, where frame pointers run out.
     const Finding &Last = Found.Locations[Stack.back()];
     C.Truncated = C.Truncated && !IsRoot[Stack.back()] &&
                   !Last.Frames.empty() && Last.Is == Role::Program &&
@@ -43,8 +44,8 @@ void Tally::add(const Tally &More) {
 }
 
 namespace {
-/// What the frames that are dropped say of a stack.
-struct Drops {
+/// Describes the frames that the compiler view drops from one stack.
+struct DroppedFrames {
   /// A bit for each cause. Callers beyond the last kept frame do not count:
   /// every stack ends in libc, and many in junk.
   uint16_t Causes = 0;
@@ -53,9 +54,10 @@ struct Drops {
   /// The first missing library of the program's own before any kept frame.
   ModuleId Missing = None<ModuleId>;
 
-  bool has(size_t Cause) const { return Causes >> Cause & 1; }
-  bool has(Gap Why) const { return has(static_cast<size_t>(Why)); }
-  /// Junk after a library's frame is the library's doing.
+  bool has(size_t Index) const { return Causes >> Index & 1; }
+  bool has(Gap Cause) const { return has(static_cast<size_t>(Cause)); }
+  /// The cause to report. A system library has no frame pointers, so it is also
+  /// the cause of the junk PCs that follow its frame.
   size_t mainCause() const {
     size_t Greatest =
         std::bit_width((Causes | 1U) & ~(1U << InSystemLibrary)) - 1;
@@ -66,39 +68,41 @@ struct Drops {
 };
 } // namespace
 
-/// No causes if the location is kept.
-static Drops dropsOf(const Profile &P, const Findings &Found, LocationId Id) {
+/// The result has no causes if the location is kept.
+static DroppedFrames whyDropped(const Profile &P, const Findings &Found,
+                                LocationId Id) {
   const Location &Place = P.Locations[Id];
   if (clangSees(P, Id))
     return {};
-  Gap Why = Found.Locations[Id].Why;
-  Drops Result{static_cast<uint16_t>(1U << static_cast<unsigned>(Why)),
-               Why == Gap::NoSegment};
-  if (Why <= Gap::NoSegment || P.Modules[Place.Module].IsMain)
+  Gap Cause = Found.Locations[Id].Why;
+  DroppedFrames Result{
+      static_cast<uint16_t>(1U << static_cast<unsigned>(Cause)),
+      Cause == Gap::NoSegment};
+  if (Cause <= Gap::NoSegment || P.Modules[Place.Module].IsMain)
     return Result;
   Result.LeavesProgram = true;
-  if (Found.isLikelySystem(Place.Module) && Why <= Gap::NoDebugInfo)
+  if (Found.isLikelySystem(Place.Module) && Cause <= Gap::NoDebugInfo)
     Result.Causes = 1U << InSystemLibrary;
-  else if (Why == Gap::NoBinary && Found.KnowsSystem)
+  else if (Cause == Gap::NoBinary && Found.KnowsSystem)
     Result.Missing = Place.Module;
   return Result;
 }
 
-static Table<StackId, Drops> dropFrames(Profile &P, const Findings &Found,
-                                        unsigned Threads) {
-  Table<LocationId, Drops> OfLocation;
+static Table<StackId, DroppedFrames>
+dropFrames(Profile &P, const Findings &Found, unsigned Threads) {
+  Table<LocationId, DroppedFrames> OfLocation;
   for (LocationId Id : P.Locations.ids())
-    OfLocation.add(dropsOf(P, Found, Id));
-  Table<StackId, Drops> OfStack(P.Stacks.size());
+    OfLocation.add(whyDropped(P, Found, Id));
+  Table<StackId, DroppedFrames> OfStack(P.Stacks.size());
   parallelRanges(Threads, P.Stacks.size(), [&](size_t Begin, size_t End) {
     for (size_t I = Begin; I < End; ++I) {
       auto Id = static_cast<StackId>(I);
       llvm::MutableArrayRef<LocationId> Stack = P.Stacks.edit(Id);
       size_t Kept = 0;
-      Drops Seen;
-      Drops Inner;
+      DroppedFrames Seen;
+      DroppedFrames Inner;
       for (LocationId Place : Stack) {
-        const Drops &Here = OfLocation[Place];
+        const DroppedFrames &Here = OfLocation[Place];
         if (!Here.Causes) {
           Stack[Kept++] = Place;
           Inner = Seen;
@@ -116,29 +120,32 @@ static Table<StackId, Drops> dropFrames(Profile &P, const Findings &Found,
   return OfStack;
 }
 
-/// Only the slow unwinder gets through libc, unless all has frame pointers.
+/// A stack reaches _start only with the slow unwinder, or if libc has frame
+/// pointers. No callers are lost in either case.
 static bool wasUnwoundExactly(const Findings &Found) {
   return llvm::any_of(Found.Locations, [](const Finding &F) {
     return F.Is == Role::EntryPoint && F.Frames.back().Function == "_start";
   });
 }
 
-static std::string describeMissing(const Module &M, const ModuleOrigin &Is) {
+static std::string describeMissing(const Module &M, const ModuleOrigin &Guess) {
   std::string Text =
       M.Key.BuildId.empty() ? "one without a build id" : M.Key.BuildId;
-  return Is.LikelyName.empty() ? Text
-                               : Text + " (probably " + Is.LikelyName + ")";
+  return Guess.LikelyName.empty()
+             ? Text
+             : Text + " (probably " + Guess.LikelyName + ")";
 }
 
-Losses applyCompilerView(Profile &P, const Findings &Found, unsigned Threads) {
-  Table<StackId, Drops> Dropped = dropFrames(P, Found, Threads);
+CompilerViewLosses applyCompilerView(Profile &P, const Findings &Found,
+                                     unsigned Threads) {
+  Table<StackId, DroppedFrames> Dropped = dropFrames(P, Found, Threads);
   bool Exact = wasUnwoundExactly(Found);
-  Table<ModuleId, Tally> ForWantOf(P.Modules.size());
-  Losses Lost;
+  Table<ModuleId, Tally> ByMissingLibrary(P.Modules.size());
+  CompilerViewLosses Lost;
   P.regroupContexts([&](ContextId Id) {
     const Context &C = P.Contexts[Id];
     Lost.Input.add(C);
-    const Drops &D = Dropped[C.Stack];
+    const DroppedFrames &D = Dropped[C.Stack];
     bool IsKept = !P.stackOf(C).empty();
     if (!IsKept)
       Lost.LeftOut[D.mainCause()].add(C);
@@ -149,7 +156,7 @@ Losses applyCompilerView(Profile &P, const Findings &Found, unsigned Threads) {
         (IsKept || !isExceptionPoolSize(static_cast<uint64_t>(
                        C.Stats.mean(Field::TotalSize))))) {
       if (D.Missing != None<ModuleId>)
-        ForWantOf[D.Missing].add(C);
+        ByMissingLibrary[D.Missing].add(C);
       if (!Exact && (!IsKept || D.has(InSystemLibrary) ||
                      (!Found.KnowsSystem && D.has(Gap::NoBinary))))
         Lost.LostCallers.add(C);
@@ -159,9 +166,9 @@ Losses applyCompilerView(Profile &P, const Findings &Found, unsigned Threads) {
     return IsKept ? Id : None<ContextId>;
   });
   for (ModuleId Id : P.Modules.ids())
-    if (ForWantOf[Id].Contexts)
-      Lost.ForWantOf[describeMissing(P.Modules[Id], Found.Origins[Id])].add(
-          ForWantOf[Id]);
+    if (ByMissingLibrary[Id].Contexts)
+      Lost.ByMissingLibrary[describeMissing(P.Modules[Id], Found.Origins[Id])]
+          .add(ByMissingLibrary[Id]);
   return Lost;
 }
 
@@ -178,7 +185,8 @@ static void nameAddresses(Profile &P) {
 }
 
 void applyFullView(Profile &P, const Findings &Found) {
-  // Contexts may share a stack, so each is judged before any is trimmed.
+  // Contexts may share a stack, so all are examined before any stack is
+  // trimmed.
   Table<StackId, uint32_t> Trimmed(P.Stacks.size());
   for (const Context &C : P.Contexts) {
     ArrayRef<LocationId> Stack = P.stackOf(C);

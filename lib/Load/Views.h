@@ -8,21 +8,26 @@
 
 namespace memprof::detail {
 
-/// Says of each context which allocator it called, and whether it was cut off.
-void judgeStackEnds(Profile &P, const Findings &Found);
+/// Sets the AllocatedBy and Truncated of each context, from its first and last
+/// frames.
+void markStackEnds(Profile &P, const Findings &Found);
 
+/// A number of contexts, and their bytes.
 struct Tally {
   uint64_t Contexts = 0;
   uint64_t Bytes = 0;
   void add(const Context &C);
   void add(const Tally &More);
+  /// Whether this is over 1% of \p AllBytes, and so could change a decision.
+  bool isNotableIn(uint64_t AllBytes) const { return Bytes > AllBytes / 100; }
 };
 
-/// Why the compiler view drops a frame: a Gap, or this.
+/// The cause for which the compiler view drops a frame is a Gap or this value.
 inline constexpr size_t InSystemLibrary = GapCount;
 
-/// What the compiler view lost: bytes in = bytes kept + the bytes in LeftOut.
-struct Losses {
+/// What the compiler view lost, by cause. The bytes in Input equal the bytes
+/// that were kept plus those in LeftOut.
+struct CompilerViewLosses {
   Tally Input;
   std::array<Tally, GapCount + 1> LeftOut;
   /// The contexts that were kept, but lack a frame between two that remain or
@@ -32,14 +37,15 @@ struct Losses {
   /// callers.
   Tally LostCallers;
   /// The contexts whose allocation call is in a library that is missing, and is
-  /// not the system's; by a description of that library.
-  std::map<std::string, Tally> ForWantOf;
+  /// not the system's. The key describes that library.
+  std::map<std::string, Tally> ByMissingLibrary;
   /// What a search could not read, if that may explain a loss.
   std::string PassedOver;
 };
 
 /// Keeps only the frames that clang can match, and the contexts that have any.
-Losses applyCompilerView(Profile &P, const Findings &Found, unsigned Threads);
+CompilerViewLosses applyCompilerView(Profile &P, const Findings &Found,
+                                     unsigned Threads);
 
 /// Keeps every context, names every address, and trims the profiler's frames.
 /// A stack may end up empty.

@@ -1,4 +1,4 @@
-// Folding many profiles into one, so that each can be released in turn.
+// Adds profiles to a sum one at a time, so that each can then be freed.
 #pragma once
 
 #include "Model/Profile.h"
@@ -28,7 +28,8 @@ public:
 private:
   void indexFirstPart();
   ModuleId internModule(const Module &Next);
-  /// May change \p Place to the address that stands for all junk.
+  /// May change \p Place to the one address that replaces all PCs outside any
+  /// segment.
   LocationId internAddress(Location &Place, ArrayRef<Frame> Chain,
                            LocationId New);
   Table<LocationId, LocationId>

@@ -28,9 +28,9 @@ bool isOutlinedFrom(StringRef Name, StringRef Parent) {
 namespace {
 /// An outlined region has a frame of its own, with an absolute line, above the
 /// frame that calls it. clang sees one frame: the caller, at the region's line.
-class RegionFolder {
+class RegionInliner {
 public:
-  explicit RegionFolder(Profile &P) : P(P) {}
+  explicit RegionInliner(Profile &P) : P(P) {}
 
   void run() {
     Table<LocationId, uint8_t> HasRegion;
@@ -99,7 +99,7 @@ private:
 } // namespace
 
 void undoLateClones(Profile &P) {
-  RegionFolder(P).run();
+  RegionInliner(P).run();
   Table<FunctionId, FunctionId> Originals;
   for (FunctionId Id : P.Functions.ids()) {
     // A copy, since interning moves the names.

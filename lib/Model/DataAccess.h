@@ -17,7 +17,7 @@ struct DataAccess {
   };
   struct Record {
     std::string Symbol;
-    std::optional<uint64_t> Hash; ///< Of a string literal, which has no symbol.
+    std::optional<uint64_t> Hash; ///< Set for a string literal.
     uint64_t AccessCount = 0;
     std::vector<Site> Sites;
   };

@@ -1,4 +1,5 @@
-// Working out Context::Live, the mean number of bytes alive during a run.
+// Estimates Context::Live, the mean number of bytes alive during a run, for
+// inputs without a heap table.
 #pragma once
 
 #include "Model/Profile.h"
@@ -9,7 +10,7 @@ namespace memprof::detail {
 struct Period {
   uint64_t Begin = 0;
   uint64_t End = 0;
-  /// When the first of its contexts saw its last block freed.
+  /// The earliest DeallocTimestamp of any context.
   uint64_t FirstFree = 0;
 };
 
@@ -25,8 +26,8 @@ void integrateLive(Profile &P, Period During);
 /// Turns byte-milliseconds into mean bytes, for a run of \p Length.
 void averageLive(Profile &P, uint64_t Length);
 
-/// All of the above, for a profile whose dumps cannot be told apart. Without
-/// timestamps, the longest lifetime stands for the length of the run.
+/// Does all of the above for a profile whose dumps cannot be told apart.
+/// Without timestamps, the longest lifetime is taken as the length of the run.
 void estimateLive(Profile &P);
 
 } // namespace memprof::detail

@@ -69,7 +69,7 @@ void Mib::assumeUnmeasuredAreBusy() {
 
 void Mib::add(const Mib &Other) {
   Unmeasured = llvm::SaturatingAdd(Unmeasured, Other.Unmeasured);
-  // Unrolled, the table folds away into straight-line code.
+  // Unrolled, the loop over the table becomes straight-line code.
 #pragma GCC unroll 32
   for (const FieldInfo &Info : FieldTable)
     if (HintFields.contains(Info.Id))
@@ -113,7 +113,7 @@ bool Mib::fits(FieldSet Fields) const {
   for (const FieldInfo &Info : FieldTable) {
     if (!Fields.contains(Info.Id))
       continue;
-    // A 64-bit sum that stands at its maximum has saturated.
+    // A 64-bit sum that equals its maximum has saturated.
     bool Saturated = Info.Rule == MergeRule::Sum && carrySlot(Info.Id) < 0 &&
                      wide(Info.Id) == UINT64_MAX;
     Fits &= wide(Info.Id) <= Info.max() && !Saturated;

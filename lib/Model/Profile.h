@@ -57,8 +57,8 @@ struct Module {
   /// What it is called, where Path does not say, as in a download cache.
   std::string Name;
 
-  /// That name, the binary's file name or, failing that, the start of the build
-  /// id.
+  /// Returns Name, or else the binary's file name, or else the start of the
+  /// build id.
   std::string name() const;
 };
 
@@ -80,7 +80,7 @@ struct Frame {
 
 /// Where a location's frames came from.
 enum class Origin : uint8_t {
-  Address, ///< Nowhere. In the full view, its frame is "module+0xaddress".
+  Address, ///< It has no symbol. The full view calls it "module+0xaddress".
   Record,  ///< An indexed or YAML profile; there is no address.
   Dwarf,
   Gsym,
@@ -135,13 +135,14 @@ struct Context {
   void add(const Context &Other);
 };
 
-/// A context listed in the record of a function.
+/// A context that is listed in the record of Function.
 struct AllocSite {
   FunctionId Function{};
   ContextId Context{};
   auto operator<=>(const AllocSite &) const = default;
 };
 
+/// A call that is listed in the record of Function.
 struct CallSite {
   FunctionId Function{};
   StackId Stack{};
@@ -158,8 +159,8 @@ public:
   SequenceTable<StackId, LocationId> Stacks; ///< Leaf first.
   Table<ContextId, Context> Contexts;
 
-  // The records of inputs that had them, which may say more or less than their
-  // contexts imply.
+  // The records of indexed and YAML inputs. They are kept because they may list
+  // more or less than their contexts imply, as a slice does.
   std::vector<FunctionId> RecordFunctions;
   std::vector<AllocSite> AllocSites;
   std::vector<CallSite> CallSites;
@@ -202,8 +203,9 @@ public:
   FieldSet anyFields() const;
   uint64_t total(Field F) const;
 
-  /// Keeps, in order, the contexts that \p Into maps to themselves. One mapped
-  /// to an earlier kept context is added to it; one mapped to None is dropped.
+  /// Filters and merges the contexts. One that \p Into maps to itself is kept.
+  /// One that it maps to an earlier kept context is added to that, and one that
+  /// it maps to None is dropped.
   void regroupContexts(llvm::function_ref<ContextId(ContextId)> Into);
 
 private:

@@ -49,13 +49,14 @@ public:
   unsigned RawVersion = 0; ///< The newest among the inputs.
   bool HasEstimatedDensities = false;
 
-  /// The files that were summed, and the runs that they stand for: each counts
-  /// as its weight, or as what a JSON export remembers.
+  /// The number of profiles that were summed, and of the runs in them. A
+  /// profile counts as its weight in runs, a JSON export as the number that it
+  /// remembers, and a forked child's heap table as none.
   uint64_t Inputs = 0;
   uint64_t Runs = 0;
   /// The length of the shortest run that had timestamps, in milliseconds.
   uint64_t ShortestRun = UINT64_MAX;
-  /// Some input had no timestamps, so its longest lifetime stood for the
+  /// Some input had no timestamps, so its longest lifetime was taken as the
   /// length of its run in Context::Live.
   bool HasEstimatedRunLength = false;
   /// How many processes had each address layout, by its hash.
@@ -63,8 +64,8 @@ public:
 
   /// How many of the Inputs had a heap table, which `record` writes.
   uint64_t HeapTables = 0;
-  /// How many of those processes left no access counts, because they are still
-  /// running or were killed.
+  /// How many of those processes are still running or were killed. Their blocks
+  /// in use have no access counts: see Mib::unmeasured().
   uint64_t Unfinished = 0;
   /// The timeline of the process that had the largest peak.
   HeapTimeline Heap;
@@ -83,7 +84,7 @@ public:
   void add(Provenance Other);
 
 private:
-  std::set<Segment> Listed; ///< Segments, once there has been a sum.
+  std::set<Segment> Listed; ///< The Segments as a set, built by add().
 };
 
 } // namespace memprof::detail

@@ -37,11 +37,12 @@ private:
   Profile &P;
   FunctionId RecordFunction{};
   uint32_t RecordNumber = 0;
-  /// A function's second record repeats nothing from anyone's first.
+  /// How many records this function has had before. Listings in records of
+  /// different generations are never the same context.
   uint32_t Generation = 0;
   Table<FunctionId, uint32_t> RecordsSeen;
-  /// For each leaf: the last record that asked, and how often its owner is in
-  /// it.
+  /// For each leaf location, a cache of listingsOf(): the number of the record,
+  /// and how often that record's function is in the leaf's inline chain.
   Table<LocationId, std::pair<uint32_t, uint32_t>> Listings;
   std::vector<Twins> Groups;
   /// Nearly every stack has one group. Only the others are hashed.

@@ -10,7 +10,7 @@ struct Record {
   struct Call {
     ArrayRef<LocationId> Stack;
     std::vector<FunctionId> Callees;
-    uint32_t Rank = 0; ///< Of its stack, in RecordView::Stacks.
+    uint32_t Rank = 0; ///< The index in RecordView::Stacks.
   };
   FunctionId Function{};
   std::vector<ContextId> AllocSites;

@@ -111,8 +111,8 @@ sortStacks(std::vector<ArrayRef<LocationId>> &Stacks,
     Items[I].Stack = I;
 
   StackSorter Sorter(Stacks, LocationRanks);
-  // A few callers may hold most stacks, so large groups go round again, to be
-  // shared out among the threads.
+  // A few callers may hold most stacks, so the parts of a large group wait for
+  // the next round, which shares them among the threads.
   std::mutex Lock;
   for (std::vector<StackSorter::Group> Round = {{Items, 0}}; !Round.empty();) {
     std::vector<StackSorter::Group> Groups = std::exchange(Round, {});

@@ -30,8 +30,8 @@ private:
   Table<LocationId, uint32_t> ChainRank;
 };
 
-/// Sorted stacks lie all over memory. Whoever walks them asks for the root end
-/// of one this many steps before needing it.
+/// Sorted stacks lie all over memory, so a loop over them prefetches the root
+/// end of a stack this many steps ahead.
 inline constexpr size_t Lookahead = 8;
 inline void prefetchStack(ArrayRef<LocationId> Stack) {
   if (Stack.empty())

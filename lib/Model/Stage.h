@@ -21,7 +21,8 @@ private:
   Profile P;
 };
 
-/// Has only frames that clang can match. Nothing else can be written for it.
+/// Has only the frames that clang can match. The indexed and YAML writers
+/// accept only this type.
 using CompilerProfile = Stage<struct CompilerViewTag>;
 
 /// Has every byte of the inputs, and some name for every frame.

@@ -20,7 +20,7 @@ static bool sameLocation(const Profile &P, LocationId A, LocationId B,
       });
 }
 
-/// For each location, the first that equals it.
+/// Returns, for each location, the first one that equals it.
 static Table<LocationId, LocationId> firstEqual(const Profile &P,
                                                 FrameEquality Equality) {
   Table<LocationId, LocationId> First(P.Locations.size());
@@ -42,8 +42,9 @@ static Table<LocationId, LocationId> firstEqual(const Profile &P,
   return First;
 }
 
-/// Equal chains may be masked or not. Lets the least offsets stand for all, so
-/// that the order of the inputs does not decide which are printed.
+/// Equal chains may differ in whether their line offsets are masked. This maps
+/// them all to the one with the smallest offsets, so that the order of the
+/// inputs does not decide which is printed.
 static void preferMasked(const Profile &P, Table<LocationId, LocationId> &Map) {
   Table<LocationId, LocationId> Least = Map;
   for (LocationId Id : P.Locations.ids())
@@ -55,7 +56,7 @@ static void preferMasked(const Profile &P, Table<LocationId, LocationId> &Map) {
     First = Least[First];
 }
 
-/// Lets each location from a record stand for a symbolized one with its frames,
+/// Maps each location from a record to a symbolized one with the same frames,
 /// so that an indexed and a raw input share their sites.
 static void adoptSources(const Profile &P, Table<LocationId, LocationId> &Map) {
   if (!std::ranges::count(P.Locations, Origin::Record, &Location::From))
@@ -85,12 +86,12 @@ void sumEqualContexts(Profile &P, FrameEquality Equality, unsigned Threads) {
 
   Table<StackId, StackId> Stacks = P.Stacks.reindex(Threads);
   P.Stacks.dropIndex();
-  Table<StackId, ContextId> Keeper(P.Stacks.size(), None<ContextId>);
+  Table<StackId, ContextId> FirstWithStack(P.Stacks.size(), None<ContextId>);
   P.regroupContexts([&](ContextId Id) {
     StackId Stack = P.Contexts[Id].Stack = Stacks[P.Contexts[Id].Stack];
-    if (Keeper[Stack] == None<ContextId>)
-      Keeper[Stack] = Id;
-    return Keeper[Stack];
+    if (FirstWithStack[Stack] == None<ContextId>)
+      FirstWithStack[Stack] = Id;
+    return FirstWithStack[Stack];
   });
   for (CallSite &Site : P.CallSites)
     Site.Stack = Stacks[Site.Stack];
@@ -112,8 +113,9 @@ static void keepFirst(std::vector<T> &Items, KeyFn Key, RepeatFn OnRepeat) {
   Items.resize(Kept);
 }
 
-/// There are many times more of these than contexts, too many to hash. With
-/// each owner's together, a context need only remember its last owner.
+/// There are many times more alloc sites than contexts, too many to hash. Once
+/// they are grouped by function, a repeat is a site whose context was last
+/// listed by the same function.
 static void dropRepeatedAllocSites(Profile &P) {
   if (P.AllocSites.empty())
     return;

@@ -85,8 +85,9 @@ void unlinkHeapSection(llvm::MutableArrayRef<char> File) {
     endian::write64le(&File[FlagsAt], *Flags & ~indexed::MemProfFlag);
 }
 
-// The container that the version came with: a clang that is too old for the
-// version then says so, where it would otherwise misread the section.
+// Use the container version that was current when this MemProf version
+// appeared. A clang that is too old then refuses the file, and does not misread
+// the section.
 ContainerWriter::ContainerWriter(unsigned MemProfVersion, StringRef Counters)
     : Counters(Counters), Version(MemProfVersion ? indexed::VTableNamesSince
                                                  : indexed::FirstContainer) {}

@@ -9,10 +9,12 @@ namespace memprof::detail {
 
 bool isIndexed(StringRef Bytes);
 
-/// What the flags in the header say. Damage shows only when the parts are read.
+/// These test only the header's flags. Damage is found when the sections are
+/// read.
 bool hasHeapSection(StringRef Bytes);
 bool hasCounterSection(StringRef Bytes);
-/// Whether they are those of -fprofile-generate, and not the front end's.
+/// Whether the counters come from -fprofile-generate, and not from the front
+/// end.
 bool hasIrCounters(StringRef Bytes);
 
 /// Checks the container, and leaves \p In at the start of the MemProf section.
@@ -28,7 +30,8 @@ public:
 
   /// Where the MemProf section begins.
   uint64_t section() const;
-  /// Everything before the section, which ends at \p End, and after it.
+  /// These write what comes before and after the MemProf section, which ends at
+  /// \p End.
   void writeHead(llvm::raw_ostream &OS, uint64_t End) const;
   void writeTail(llvm::raw_ostream &OS) const;
 

@@ -32,7 +32,8 @@ public:
         Table.find(Guid, Read);
     } else {
       Stacks.expectAll();
-      // Untouched, the room costs nothing, whereas growing would copy.
+      // Reserved memory costs nothing until it is touched, whereas growing
+      // would copy.
       P.AllocSites.reserve(File.size() /
                            (4 + std::max(MibSize, packedSize(HintFields))));
       Table.forEach(Read);
@@ -143,7 +144,7 @@ private:
   uint64_t DataSection = 0;
   std::vector<const FieldInfo *> Schema;
   size_t MibSize = 0;
-  Mib Stats; ///< Of the alloc site being read.
+  Mib Stats; ///< The MIB of the alloc site being read.
 };
 } // namespace
 

@@ -13,8 +13,8 @@ struct IndexedOptions {
   bool FullSchema = false;
   Thresholds Limits;
   unsigned Threads = 1;
-  /// By GUID, the bytes of a summed profile depend on its content alone. As
-  /// found, the records are llvm-profdata's.
+  /// With ByGuid, the bytes of a summed profile depend only on its content.
+  /// With AsFound, the records are those that llvm-profdata writes.
   RecordOrder Order = RecordOrder::ByGuid;
   /// An indexed file of PGO counters for the output to hold too, if any.
   StringRef Counters;
@@ -23,7 +23,7 @@ struct IndexedOptions {
 /// Fails unless \p Version is one that writeIndexed offers.
 Error checkIndexedVersion(unsigned Version);
 
-/// \p OS is at its start.
+/// Nothing may have been written to \p OS yet.
 Error writeIndexed(const CompilerProfile &P, const IndexedOptions &Options,
                    llvm::raw_ostream &OS, Diagnostics &Diag);
 

@@ -58,7 +58,7 @@ void reportUnstoredData(const Profile &P, const IndexedOptions &Options,
     std::string Text = formatStr("an indexed profile cannot hold the access "
                                  "histograms of {0}",
                                  countOf(Count, "context"));
-    // Only who asks for everything can be surprised.
+    // A user who asks for the full schema may expect histograms too.
     Options.FullSchema ? Diag.warning(Text) : Diag.note(Text);
   }
   if (!Options.Counters.empty() && !hasIrCounters(Options.Counters))

@@ -93,7 +93,8 @@ void StackReader::readArray(uint32_t Start) {
       return In.reject(OffsetOf(Cell),
                        formatStr("expected a frame number below {0}, found {1}",
                                  FrameCount, ValueAt(Cell)));
-    // From a cell of the stack before, the way to the root is known.
+    // Once this reaches a cell of the previous stack, the remaining frames are
+    // known.
     if (size_t Left = Numbers.size() - I;
         Left <= LastPlaces.size() &&
         LastPlaces[LastPlaces.size() - Left] == Cell) {
@@ -172,7 +173,8 @@ StackId StackReader::read(ByteReader &Record) {
     bool Found = false;
     if (StackTable) {
       Found = StackTable->find(Reference, [&](uint64_t) {
-        // Frames are looked up through In, so the ids need a reader apart.
+        // Frames are looked up through In, so the ids need a reader of their
+        // own.
         ByteReader Ids(File);
         uint64_t Depth = In.remaining() / 8;
         Ids.enter(In.offset(), In.offset() + In.remaining(), "a stack");

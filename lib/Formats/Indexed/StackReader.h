@@ -38,7 +38,7 @@ public:
   /// Says that the stack at \p Cell of the array will soon be read.
   void prefetch(uint32_t Cell) const;
 
-  /// A failure in the frames and stacks themselves.
+  /// Returns any error that was found in the tables of frames and stacks.
   Error takeError() const { return In.takeError(); }
 
 private:
@@ -62,7 +62,8 @@ private:
   std::vector<uint32_t> Numbers;
   std::vector<uint32_t> Places; ///< Their cells in the stack array.
   std::vector<LocationId> Stack;
-  /// The one before, which in a sorted record shares most of its callers.
+  /// The previous stack. In a sorted record it shares most of its callers with
+  /// this one.
   std::vector<uint32_t> LastNumbers;
   std::vector<uint32_t> LastPlaces;
   std::vector<LocationId> LastStack;

@@ -8,7 +8,7 @@
 namespace memprof::detail {
 
 /// The result is in the full view already. Keys that a later release may have
-/// added are passed over. Errors start with "line N: ".
+/// added are ignored. Errors start with "line N: ".
 Expected<Profile> readJson(StringRef Text, unsigned Threads, Diagnostics &Diag);
 
 } // namespace memprof::detail

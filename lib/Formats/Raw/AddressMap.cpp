@@ -27,7 +27,8 @@ AddressMap::AddressMap(unsigned Version, ArrayRef<Segment> Segments) {
   for (const Segment &S : Segments) {
     uint64_t Bias = FileOffsets ? S.Start - S.Offset : S.Offset;
     // The segments of a module share a build id or, lacking one, a load bias.
-    // File offsets say nothing of the kind, so there each segment stands alone.
+    // File offsets say nothing of the kind, so in those versions each segment
+    // is a module.
     uint64_t Group = FileOffsets ? S.Start : Bias;
     auto [It, IsNew] =
         Known.try_emplace({S.BuildId, S.BuildId.empty() ? Group : 0});

@@ -2,8 +2,9 @@
 
 namespace memprof::detail {
 
-/// The program and the mapping after it, which ASLR moves even if the program
-/// is not relocatable. Later ones come and go with dlopen.
+/// Hashes the addresses of the program and of the next mapping. ASLR moves that
+/// one even if the program is not relocatable. Later mappings are ignored, as
+/// dlopen changes them.
 static std::optional<uint64_t> layoutOf(ArrayRef<Segment> Segments) {
   if (Segments.size() < 2)
     return std::nullopt;

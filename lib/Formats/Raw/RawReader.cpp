@@ -227,8 +227,8 @@ private:
 } // namespace
 
 size_t findRawMagic(StringRef Bytes, size_t From) {
-  // No program prints the rest of a header: that is a dump with a damaged
-  // magic.
+  // No program prints the rest of a header by chance, so this is a dump whose
+  // magic number is damaged.
   if (StringRef Head = Bytes.substr(From, raw::HeaderSize);
       Head.size() == raw::HeaderSize &&
       endian::read64le(Head.data() + 8) - 1 < raw::NewestVersion &&

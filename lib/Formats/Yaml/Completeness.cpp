@@ -81,7 +81,8 @@ static bool endsInsideMib(const Profile &P, const DocumentTraits &Dump,
          Last.Stats[Field::AccessHistogramSize] != Last.Histogram.size();
 }
 
-/// The dialect has no end marker, so only its content betrays a missing tail.
+/// The dialect has no end marker, so only its content can show that the end is
+/// missing.
 static std::string lackOfDump(const Profile &P, const DocumentTraits &Dump,
                               bool HasSummary, StringRef UnendedLine) {
   if (Dump.NumMibInfo && *Dump.NumMibInfo != P.AllocSites.size())
@@ -124,12 +125,12 @@ void checkCompleteness(StringRef File, ArrayRef<DocumentTraits> Documents,
     Separator After(File.drop_back(IsLast ? 0 : (&Document + 1)->Rest.size()));
 
     std::string Lack;
-    if (Document.Is == Kind::Dump) {
+    if (Document.Type == Kind::Dump) {
       bool Unended = IsLast && File.end() == After.LastContent.end();
       Lack = lackOfDump(Profiles[Document.Profile], Document, HasSummary,
                         Unended ? After.LastContent : "");
     } else if (!After.EndsDocument &&
-               (Document.Is == Kind::Records
+               (Document.Type == Kind::Records
                     ? HasSummary
                     : !Document.OmitsFields &&
                           startsLikePrintedRaw(Before, Document.Rest))) {
@@ -141,7 +142,7 @@ void checkCompleteness(StringRef File, ArrayRef<DocumentTraits> Documents,
     if (!Lack.empty())
       WarnOfCut(Document.NumMibInfo ? Document.NumMibInfoLine : Document.Line,
                 Lack);
-    else if (Document.Is != Kind::Raw)
+    else if (Document.Type != Kind::Raw)
       warnOfDisagreement(Profiles[Document.Profile], Diag);
   }
 }

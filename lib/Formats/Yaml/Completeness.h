@@ -1,4 +1,4 @@
-// Telling printed text that was cut short or edited from text that is whole.
+// Detects printed YAML that was cut short or edited.
 #pragma once
 
 #include "Model/Profile.h"
@@ -6,10 +6,10 @@
 
 namespace memprof::detail {
 
-/// What parsing a document has shown of its being whole.
+/// The facts about a parsed document that show whether it is complete.
 struct DocumentTraits {
   enum class Kind : uint8_t { Dump, Records, Raw };
-  Kind Is = Kind::Records;
+  Kind Type = Kind::Records;
   unsigned Line = 0;
   /// The file from the document's first key on.
   StringRef Rest;
@@ -18,14 +18,14 @@ struct DocumentTraits {
   /// Why its GUIDs seem to have been changed; empty if they do not.
   std::string GuidWarning;
 
-  // Of a dump.
+  // These are set only for the MemprofProfile dialect.
   std::optional<uint64_t> NumMibInfo;
   unsigned NumMibInfoLine = 0;
   bool HasWholeSummary = false;
   bool HasVersion = false;
   bool HasRecordsKey = false;
 
-  /// Of raw text: a MIB leaves out fields, as no printed one does.
+  /// In MemprofRaw text, some MIB leaves out fields, so a person wrote it.
   bool OmitsFields = false;
 };
 

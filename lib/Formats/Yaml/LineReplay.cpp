@@ -1,4 +1,5 @@
-// Printed YAML, as the remembered events of its lines, joined by indentation.
+// A fast parser for printed YAML. It replays the events that yaml-cpp gave for
+// each shape of line, and nests them by their indentation.
 #include "Formats/Yaml/LineShapes.h"
 #include "Formats/Yaml/TreeBuilder.h"
 #include "Formats/Yaml/YamlEvents.h"
@@ -6,7 +7,8 @@
 namespace memprof::detail {
 
 namespace {
-/// It judges no syntax: at whatever does not plainly fit, it gives up.
+/// This reports no syntax errors. It gives up on anything unusual, and yaml-cpp
+/// then parses the whole file.
 class LineReplay {
 public:
   LineReplay(StringRef File, YamlVisitor Visit) : File(File), Tree(Visit) {}
@@ -15,7 +17,7 @@ public:
 
 private:
   struct Level {
-    YamlNode::Kind Is;
+    YamlNode::Kind Type;
     uint32_t Column;
   };
 
@@ -39,8 +41,8 @@ bool LineReplay::startsValue(const LineShape::Block &First) const {
   // A list may stand directly under its key.
   const Level &Last = Open.back();
   return First.Column > Last.Column ||
-         (First.Column == Last.Column && First.Is == YamlNode::List &&
-          Last.Is == YamlNode::Map);
+         (First.Column == Last.Column && First.Type == YamlNode::List &&
+          Last.Type == YamlNode::Map);
 }
 
 void LineReplay::closeDownTo(size_t Depth) {
@@ -59,7 +61,7 @@ bool LineReplay::replay(StringRef Line) {
   if (Continues) {
     size_t Depth = Open.size();
     while (Depth && (Open[Depth - 1].Column != First.Column ||
-                     Open[Depth - 1].Is != First.Is))
+                     Open[Depth - 1].Type != First.Type))
       --Depth;
     if (!Depth)
       return false;
@@ -68,11 +70,11 @@ bool LineReplay::replay(StringRef Line) {
 
   for (const LineShape::Block &Block : Shape.Blocks) {
     if (!std::exchange(Continues, false)) {
-      Tree.open(Block.Is, Number,
+      Tree.open(Block.Type, Number,
                 File.drop_front(Line.data() - File.data() + Block.Column));
-      Open.push_back({Block.Is, Block.Column});
+      Open.push_back({Block.Type, Block.Column});
     }
-    if (Block.Is == YamlNode::Map)
+    if (Block.Type == YamlNode::Map)
       Tree.leaf(YamlNode::Scalar, Number, Block.Key.valueIn(Line));
   }
   Awaiting = Shape.Value.empty();

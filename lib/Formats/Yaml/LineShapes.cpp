@@ -8,11 +8,12 @@ namespace memprof::detail {
 
 /// Text in which no two lines look alike must not fill the memory.
 static constexpr size_t MostBytesHeld = size_t{32} << 20;
-/// A longer line is a file's worth of text, and better not held twice.
+/// A longer line may be the whole file, which should not be held in memory
+/// twice.
 static constexpr size_t LongestLine = size_t{4} << 20;
 
 /// yaml-cpp guesses the encoding from the first bytes, and tabs and bare CRs
-/// bear on the layout.
+/// affect the layout.
 static bool isOrdinary(StringRef Line) {
   if (Line.size() > LongestLine || static_cast<uint8_t>(Line.front()) >= 0x80)
     return false;
@@ -45,8 +46,8 @@ LineShape LineShapes::parse(StringRef Line, bool IsMasked) {
   auto Handle = [&](const YamlEvent &Event) {
     if (!Event.Starts && !Event.IsAlias && !Depth)
       return;
-    LineShape::Step Next{Event.Starts, static_cast<uint32_t>(Event.At.line),
-                         static_cast<uint32_t>(Event.At.pos),
+    LineShape::Step Next{Event.Starts, static_cast<uint32_t>(Event.Mark.line),
+                         static_cast<uint32_t>(Event.Mark.pos),
                          static_cast<uint32_t>(Event.Text.size())};
     // Tags, anchors and block scalars reach beyond a line.
     StringRef Source = Line.substr(Event.Starts ? Next.Offset : Line.size());
@@ -103,7 +104,8 @@ const LineShape &LineShapes::of(StringRef Line) {
     OfExact.clear();
     BytesHeld = 0;
   }
-  // Hex digits too: "null", the one word of the syntax, has none.
+  // Hex digits are masked too. That is safe because "null", the only keyword,
+  // has none.
   if (Masked.size() < Line.size())
     Masked.resize(Line.size());
   std::transform(Line.bytes_begin(), Line.bytes_end(), Masked.data(),

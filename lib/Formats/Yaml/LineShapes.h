@@ -26,7 +26,7 @@ struct LineShape {
   };
   /// A dash, or a key, which is then the scalar Key.
   struct Block {
-    YamlNode::Kind Is = YamlNode::List;
+    YamlNode::Kind Type = YamlNode::List;
     uint32_t Column = 0;
     Step Key;
   };

@@ -9,7 +9,7 @@
 namespace memprof::detail {
 
 namespace {
-/// Who lists what.
+/// Which records list which contexts.
 struct Listings {
   explicit Listings(const Profile &P);
 

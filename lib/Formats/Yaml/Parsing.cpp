@@ -30,7 +30,7 @@ void parseMib(const YamlNode &Node, Mib &Stats,
     } else if (Entry.Key != "AccessHistogramValues") {
       if (OtherKey.empty() || Entry.Key != OtherKey)
         Entry.reject("unknown key; expected a MIB field, such as AllocCount");
-    } else if (Entry.Is == YamlNode::Scalar) {
+    } else if (Entry.Type == YamlNode::Scalar) {
       // llvm-profdata prints the cells as words.
       llvm::SmallVector<StringRef> Words;
       llvm::SplitString(Entry.Text, Words);

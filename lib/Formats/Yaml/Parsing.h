@@ -8,7 +8,7 @@ namespace memprof::detail {
 
 Segment parseSegment(const YamlNode &Node);
 
-/// Reads a map of MIB fields and histogram values, passing over \p OtherKey.
+/// Reads a map of MIB fields and histogram values, and skips \p OtherKey.
 void parseMib(const YamlNode &Node, Mib &Stats,
               std::vector<uint64_t> &Histogram, StringRef OtherKey = {});
 

@@ -77,7 +77,7 @@ public:
   void print(const Mib &Stats, TextSplicer &Out) const;
 
 private:
-  /// Of one size, so that copying it takes no call.
+  /// All keys have the same size, so that copying one needs no call of memcpy.
   struct Key {
     std::array<char, 48> Text;
     size_t Size;

@@ -106,7 +106,7 @@ void ProfileParser::endDumpedCall() {
 
 void ProfileParser::addCallSite(const YamlNode &Node) {
   // LLVM 20 wrote a call site as a bare list of frames.
-  if (Node.Is == YamlNode::List) {
+  if (Node.Type == YamlNode::List) {
     CallSites.push_back({.Stack = parseStack(Node)});
     return;
   }
@@ -206,7 +206,7 @@ Profile ProfileParser::finish(const YamlNode &Document,
   bool IsDump = Document.entries().size() == 1 &&
                 Document.entries()[0].Key == "MemprofProfile";
   if (IsDump)
-    Traits.Is = DocumentTraits::Kind::Dump;
+    Traits.Type = DocumentTraits::Kind::Dump;
   Traits.GuidWarning = Guids.warning();
   P.Source.Formats = {IsDump ? Format::DumpText : Format::RecordsText};
   return std::move(P);

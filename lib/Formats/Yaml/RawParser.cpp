@@ -83,7 +83,7 @@ void RawParser::addStack(const YamlNode &Node) {
   DumpDraft::Stack S{Node["StackId"].number()};
   const YamlNode &PCs = Node.require("PCs");
   for (const YamlNode &PC : PCs.items()) {
-    if (PC.Is == YamlNode::Map) {
+    if (PC.Type == YamlNode::Map) {
       auto [Binary, Address] = findFrame(PC);
       NamedPcs.push_back({Dump.Stacks.size(), S.PCs.size(), Binary});
       S.PCs.push_back(Address);

@@ -50,7 +50,8 @@ std::string yamlComment(StringRef Text) {
   return Out;
 }
 
-/// By numeric escapes only: yaml-cpp misreads the named ones beyond ASCII.
+/// Uses only numeric escapes, because yaml-cpp misreads the named ones beyond
+/// ASCII.
 static std::string doubleQuoted(StringRef Text) {
   std::wstring Characters;
   llvm::ConvertUTF8toWide(llvm::json::isUTF8(Text) ? Text.str()

@@ -78,7 +78,7 @@ public:
     Used = Sealed = 0;
   }
 
-  /// False once the sink has had enough.
+  /// Returns false once the sink wants no more text.
   bool wanted() const { return Wanted; }
 
 private:

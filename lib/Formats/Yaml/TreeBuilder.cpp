@@ -13,7 +13,7 @@ inline void TreeBuilder::place(YamlNode &Node) const {
   if (Parent.HasKey) {
     Node.Key = Parent.Key;
     Node.Line = Parent.KeyLine;
-  } else if (Parent.Node.Is == YamlNode::List) {
+  } else if (Parent.Node.Type == YamlNode::List) {
     Node.Key = Parent.Node.Key;
   } else {
     Node.reject("expected a key, found no plain text before the colon");
@@ -43,27 +43,27 @@ inline bool TreeBuilder::adopt(const YamlNode &Node) {
   return true;
 }
 
-void TreeBuilder::leaf(YamlNode::Kind Is, unsigned Line, StringRef Text) {
-  if (Is == YamlNode::Scalar && !Open.empty())
+void TreeBuilder::leaf(YamlNode::Kind Type, unsigned Line, StringRef Text) {
+  if (Type == YamlNode::Scalar && !Open.empty())
     if (Level &Parent = Open.back();
-        Parent.Node.Is == YamlNode::Map && !Parent.HasKey) {
+        Parent.Node.Type == YamlNode::Map && !Parent.HasKey) {
       Parent.HasKey = true;
       Parent.Key = Text;
       Parent.KeyLine = Line;
       return;
     }
-  YamlNode Node{.Is = Is, .Line = Line, .Text = Text};
+  YamlNode Node{.Type = Type, .Line = Line, .Text = Text};
   place(Node);
   adopt(Node);
 }
 
-void TreeBuilder::open(YamlNode::Kind Is, unsigned Line, StringRef Rest) {
-  YamlNode Node{.Is = Is, .Line = Line, .Text = Open.empty() ? Rest : ""};
+void TreeBuilder::open(YamlNode::Kind Type, unsigned Line, StringRef Rest) {
+  YamlNode Node{.Type = Type, .Line = Line, .Text = Open.empty() ? Rest : ""};
   place(Node);
   size_t PathSize = Path.size();
   if (!Open.empty() && Open.back().HasKey)
     Path.append(Path.empty() ? "" : "/").append(Node.Key);
-  if (Is == YamlNode::List)
+  if (Type == YamlNode::List)
     Path.append(Path.empty() ? "-" : "/-");
   Open.push_back({Node, PathSize, Siblings.size(), Store.size(), Texts.size()});
 }

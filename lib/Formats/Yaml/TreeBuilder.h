@@ -14,9 +14,9 @@ public:
   explicit TreeBuilder(YamlVisitor Visit) : Visit(Visit) {}
 
   /// A scalar or a null. \p Text must outlive the visits that it is part of.
-  void leaf(YamlNode::Kind Is, unsigned Line, StringRef Text = {});
+  void leaf(YamlNode::Kind Type, unsigned Line, StringRef Text = {});
   /// \p Rest is the file from the start of this list or map.
-  void open(YamlNode::Kind Is, unsigned Line, StringRef Rest = {});
+  void open(YamlNode::Kind Type, unsigned Line, StringRef Rest = {});
   void close();
 
   /// A copy of \p Text that lasts as long as leaf() needs it to.

@@ -35,7 +35,7 @@ public:
                        YAML::anchor_t Anchor,
                        YAML::EmitterStyle::value Style) override {
     pass({.Starts = YamlNode::List,
-          .At = At,
+          .Mark = At,
           .Anchor = Anchor,
           .IsBlock = Style == YAML::EmitterStyle::Block});
   }
@@ -43,14 +43,14 @@ public:
                   YAML::anchor_t Anchor,
                   YAML::EmitterStyle::value Style) override {
     pass({.Starts = YamlNode::Map,
-          .At = At,
+          .Mark = At,
           .Anchor = Anchor,
           .IsBlock = Style == YAML::EmitterStyle::Block});
   }
   void OnSequenceEnd() override { pass({}); }
   void OnMapEnd() override { pass({}); }
   void OnAlias(const YAML::Mark &At, YAML::anchor_t Anchor) override {
-    pass({.At = At, .Anchor = Anchor, .IsAlias = true});
+    pass({.Mark = At, .Anchor = Anchor, .IsAlias = true});
   }
 
 private:

@@ -10,7 +10,7 @@ namespace memprof::detail {
 struct YamlEvent {
   /// What begins here; nothing at the end of a list or map, and for an alias.
   std::optional<YamlNode::Kind> Starts;
-  YAML::Mark At;
+  YAML::Mark Mark;
   StringRef Text;    ///< Valid only during the call that it is passed to.
   size_t Anchor = 0; ///< The anchor that it sets or, as an alias, names.
   bool IsAlias = false;

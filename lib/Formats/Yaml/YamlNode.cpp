@@ -28,7 +28,7 @@ void YamlNode::rejectKind(Kind Wanted) const {
   constexpr std::array Names = {"nothing", "a single value", "a list",
                                 "keys and values"};
   reject(formatStr("expected {0}, found {1}", Names[Wanted],
-                   Is == Scalar ? quoted(Text) : Names[Is]));
+                   Type == Scalar ? quoted(Text) : Names[Type]));
 }
 
 uint64_t YamlNode::parseNumber(StringRef Word, uint64_t Max) const {
@@ -45,7 +45,7 @@ uint64_t YamlNode::parseNumber(StringRef Word, uint64_t Max) const {
 
 uint64_t YamlNode::number(uint64_t Max) const {
   // A key without a value is what a cut-off line looks like.
-  return Is == Null && Key.empty() ? 0 : parseNumber(text(), Max);
+  return Type == Null && Key.empty() ? 0 : parseNumber(text(), Max);
 }
 
 bool YamlNode::boolean() const {

@@ -78,7 +78,7 @@ void FileReader::finishDocument(const YamlNode &Node) {
   Content.RawBytes += Raw.takeBytes();
   // llvm-profdata prints an empty profile as an empty map.
   if (Node.entries().size() == 1 && Node.entries()[0].Key == "MemprofRaw") {
-    Traits.Is = DocumentTraits::Kind::Raw;
+    Traits.Type = DocumentTraits::Kind::Raw;
     return;
   }
   Traits.Profile = Content.Profiles.size();

@@ -39,7 +39,7 @@ private:
 };
 } // namespace
 
-static unsigned lineOf(const YamlEvent &Event) { return Event.At.line + 1; }
+static unsigned lineOf(const YamlEvent &Event) { return Event.Mark.line + 1; }
 
 void AliasExpander::handle(const YamlEvent &Event) {
   if (Event.OpensDocument) {
@@ -83,7 +83,8 @@ void AliasExpander::build(const YamlEvent &Event, size_t Anchor) {
   } else {
     Open.push_back(Anchor);
     if (Event.nests())
-      return Tree.open(*Event.Starts, lineOf(Event), File.substr(Event.At.pos));
+      return Tree.open(*Event.Starts, lineOf(Event),
+                       File.substr(Event.Mark.pos));
     Tree.leaf(*Event.Starts, lineOf(Event), Tree.keep(Event.Text));
   }
   if (Open.back()) {

@@ -18,10 +18,11 @@ inline constexpr uint64_t AliasAllowance = uint64_t{16} << 20;
 /// parseYaml turns that into an Error.
 struct YamlNode {
   enum Kind : uint8_t { Null, Scalar, List, Map };
-  Kind Is = Null;
+  Kind Type = Null;
   unsigned Line = 0;
   StringRef Key; ///< Its key or, in a list, the list's.
-  /// A scalar's value. Of a document's collection: the file from there on.
+  /// A scalar's value. For a document's top-level list or map, the rest of the
+  /// file.
   StringRef Text;
   /// Its children are a range of this.
   const std::vector<YamlNode> *Store = nullptr;
@@ -32,7 +33,7 @@ struct YamlNode {
 
   /// Rejects a node that is neither \p Wanted nor absent.
   void expect(Kind Wanted) const {
-    if (Is != Null && Is != Wanted)
+    if (Type != Null && Type != Wanted)
       rejectKind(Wanted);
   }
   [[noreturn]] void rejectKind(Kind Wanted) const;
@@ -59,12 +60,12 @@ struct YamlNode {
   /// The value of a key, or a Null node.
   const YamlNode &operator[](StringRef Name) const;
   const YamlNode &require(StringRef Name) const;
-  explicit operator bool() const { return Is != Null; }
+  explicit operator bool() const { return Type != Null; }
 };
 
-/// Is offered each finished list item, with a path such as "Top/-/Inner/-", and
-/// each document, with an empty path. An item that it takes is not kept in its
-/// list, so memory does not grow with the file.
+/// A visitor is offered each finished list item, with a path such as
+/// "Top/-/Inner/-", and each document, with an empty path. An item that it
+/// takes is not kept in its list, so memory does not grow with the file.
 using YamlVisitor = llvm::function_ref<bool(StringRef Path, const YamlNode &)>;
 
 /// \p Text is UTF-8 with no byte order mark. Messages start with "Name:LINE: ".
