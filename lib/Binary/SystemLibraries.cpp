@@ -28,13 +28,6 @@ bool isSystemPath(StringRef Path) {
                             Path.split('/').first);
 }
 
-bool isRuntimeLibrary(StringRef Name) {
-  return Name.starts_with("ld-linux") ||
-         llvm::is_contained({"libc", "libm", "libstdc++", "libc++", "libc++abi",
-                             "libgcc_s", "libpthread"},
-                            Name.split(".so").first);
-}
-
 bool isVdso(StringRef BuildId) {
   static const std::optional<ElfSummary> Vdso = [] {
     constexpr size_t SmallestPage = 4096;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Binary/Candidates.h"
+#include "Model/Runtime.h"
 
 #include <optional>
 
@@ -10,9 +11,6 @@ namespace memprof::detail {
 /// Whether \p Path, with its links resolved, is where a distribution keeps
 /// libraries: /usr/lib, /lib64 and the like.
 bool isSystemPath(StringRef Path);
-
-/// Whether \p Name is that of the loader, or of a runtime of C or C++.
-bool isRuntimeLibrary(StringRef Name);
 
 /// Whether \p BuildId is that of the library that this kernel maps into every
 /// process, and that has no file.

@@ -51,7 +51,7 @@ static void resolveWithSymbols(const ModuleFiles &Files, Batch &Work) {
 /// Of the system's libraries, many stacks enter only the code that calls main,
 /// whose lines are not worth inflating all of libc's DWARF.
 static bool isStartUp(const Answer &A) {
-  return A.named() && roleOf(A.Frames.back().Function) == Role::EntryPoint;
+  return A.named() && isEntryPointOfLibc(A.Frames.back().Function);
 }
 
 Error ModuleSymbols::resolve(const Sources &From, Batch &Work) {

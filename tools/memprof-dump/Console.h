@@ -22,6 +22,8 @@ public:
   void detail(const Message &Text) override;
   void progress(const char *Stage, uint64_t Done, uint64_t Total) override;
   void error(const Message &Text);
+  bool isQuiet() const { return Quiet; }
+  bool isVerbose() const { return Verbose; }
 
   /// Ends the progress line for good, before results go to the terminal.
   void stopProgress();

@@ -1,10 +1,11 @@
 #include "Advice.h"
+#include "GrowthLimit.h"
 #include "HtmlFlags.h"
 
-#include "Analysis/Diff/GrowthLimit.h"
 #include "Analysis/Diff/SharedNames.h"
 #include "Render/Export/JsonTables.h"
 #include "Render/Text/Diff.h"
+#include "Render/Wording/DiffText.h"
 #include "Support/InputFile.h"
 
 namespace memprof::detail {
@@ -12,13 +13,14 @@ namespace memprof::detail {
 namespace {
 enum class DiffFormat : uint8_t { Text, Json, Markdown, Html };
 
-/// One of the two profiles. Its messages say which.
+/// One of the two profiles. Its messages are held back until it is known
+/// whether the other side has them too.
 class Side : public Diagnostics {
 public:
   Side(StringRef Path, Console &Diag) : Path(Path), Diag(Diag) {}
 
-  void note(const Message &Text) override { Diag.note(about(Text)); }
-  void warning(const Message &Text) override { Diag.warning(about(Text)); }
+  void note(const Message &Text) override { Notes.push_back(Text); }
+  void warning(const Message &Text) override { Warnings.push_back(Text); }
   void unusedFile(const Message &Text) override { UnusedFiles.push_back(Text); }
   void detail(const Message &Text) override { Diag.detail(Text); }
   void progress(const char *Stage, uint64_t Done, uint64_t Total) override {
@@ -33,7 +35,6 @@ public:
     Expected<Report> R = Report::create(std::move(*Loaded), Options, *this);
     if (!R)
       return inFile(displayName(Path), R.takeError());
-    noteCaveats(*R, *this);
     return R;
   }
 
@@ -43,19 +44,58 @@ public:
   }
 
   std::optional<SourceProfile> Loaded;
-  /// Warnings held back, for a binary of the other build is not a mistake.
+  std::vector<Message> Notes;
+  std::vector<Message> Warnings;
   std::vector<Message> UnusedFiles;
 
 private:
-  Message about(const Message &Text) const {
-    std::string Prefix = formatStr("{0}: ", displayName(Path));
-    return Text.text().starts_with(Prefix) ? Text : Prefix + Text;
-  }
-
   std::string Path;
   Console &Diag;
 };
 } // namespace
+
+/// Sends a message that both sides have once, and others after their side.
+static void sendMerged(ArrayRef<Message> Old, ArrayRef<Message> New,
+                       llvm::function_ref<void(const Message &)> Send) {
+  for (const Message &Text : Old)
+    Send(llvm::is_contained(New, Text) ? Text : "old: " + Text);
+  for (const Message &Text : New)
+    if (!llvm::is_contained(Old, Text))
+      Send("new: " + Text);
+}
+
+static void sendMessages(const Side &Old, const Side &New, Console &Diag) {
+  sendMerged(Old.Warnings, New.Warnings,
+             [&](const Message &Text) { Diag.warning(Text); });
+  sendMerged(Old.Notes, New.Notes,
+             [&](const Message &Text) { Diag.note(Text); });
+  // A binary that serves only one of the sides is not a mistake.
+  for (const Message &Text : Old.UnusedFiles)
+    if (llvm::is_contained(New.UnusedFiles, Text))
+      Diag.warning(Text);
+}
+
+static Expected<std::pair<Report, Report>>
+loadSides(Side &Before, Side &After, const FullViewFlags &Load,
+          const ReportOptions &Options, Binaries &Bins) {
+  for (Side *Each : {&Before, &After})
+    if (Error Err = Each->load(Load, Options, Bins))
+      return Err;
+  if (Before.hasRecords() != After.hasRecords())
+    (After.hasRecords() ? After : Before)
+        .warning("an indexed or YAML profile lacks the contexts and frames "
+                 "that clang cannot match; compare it with what 'merge' makes "
+                 "of the other side, or keep 'export --format=json' as the "
+                 "baseline");
+  shareNames(**Before.Loaded, **After.Loaded);
+  Expected<Report> Old = Before.takeReport(Options);
+  if (!Old)
+    return Old.takeError();
+  Expected<Report> New = After.takeReport(Options);
+  if (!New)
+    return New.takeError();
+  return std::pair(std::move(*Old), std::move(*New));
+}
 
 static Error writeTable(const Report &Old, const Report &New, DiffFormat Format,
                         const TableFlags &Layout, Console &Diag) {
@@ -68,7 +108,7 @@ static Error writeTable(const Report &Old, const Report &New, DiffFormat Format,
     });
   if (Format == DiffFormat::Markdown)
     return Layout.Output.write(Diag, /*IsText=*/true, [&](OutputFile &Out) {
-      printMarkdownDiff(Diff, Details, adviseByFlags, Out);
+      printMarkdownDiff(Diff, Details, adviseByFlags, Out, verbosityOf(Diag));
       return Error::success();
     });
   return Layout.write(Diag, [&](Terminal &Out) {
@@ -98,6 +138,8 @@ static Expected<int> runDiff(Arguments Args, Console &Diag) {
       cl::desc("Exit with 2 if the metric's total grew by more than LIMIT: 5%, "
                "4096, 2MiB"),
       commandFlag());
+  std::string Legend = "\nMARKS:\n" + describeMarks();
+  cl::extrahelp LegendHelp(Legend);
   if (Error Err = parseFlags(
           Args, "Compare two profiles, which may be of two builds",
           "memprof-dump diff old.memprofraw new.memprofraw --fail-above=5%",
@@ -105,7 +147,7 @@ static Expected<int> runDiff(Arguments Args, Console &Diag) {
     return Err;
   if (Paths.size() != 2)
     return fail("expected two profiles, OLD and NEW, found {0}; a directory "
-                "stands for the sum of the profiles in it",
+                "means the sum of the profiles in it",
                 Paths.size());
   if (Paths[0] == "-" && Paths[1] == "-")
     return fail("only one of OLD and NEW can be standard input");
@@ -118,9 +160,8 @@ static Expected<int> runDiff(Arguments Args, Console &Diag) {
   Metric Measure = Options.Measure;
   std::optional<GrowthLimit> Limit;
   if (FailAbove.getNumOccurrences())
-    if (Error Err = GrowthLimit::parse(
-                        FailAbove, fieldsOf(Measure).contains(Field::TotalSize))
-                        .moveInto(Limit))
+    if (Error Err =
+            GrowthLimit::parse(FailAbove, isInBytes(Measure)).moveInto(Limit))
       return inFile("--fail-above", std::move(Err));
 
   auto Bins = Load.openBinaries(Diag);
@@ -128,36 +169,24 @@ static Expected<int> runDiff(Arguments Args, Console &Diag) {
     return Bins.takeError();
   Side Before(Paths[0], Diag);
   Side After(Paths[1], Diag);
-  for (Side *Each : {&Before, &After})
-    if (Error Err = Each->load(Load, Options, **Bins))
-      return Err;
-  for (const Message &Text : Before.UnusedFiles)
-    if (llvm::is_contained(After.UnusedFiles, Text))
-      Diag.warning(Text);
-  if (Before.hasRecords() != After.hasRecords())
-    Diag.warning(
-        formatStr("{0} is an indexed or YAML profile, which lacks the contexts "
-                  "and frames that clang cannot match; for like figures, "
-                  "compare it with what 'merge' makes of the other, or keep "
-                  "'export --format=json' as the baseline",
-                  displayName(Paths[After.hasRecords()])));
-  shareNames(**Before.Loaded, **After.Loaded);
-  Expected<Report> Old = Before.takeReport(Options);
-  if (!Old)
-    return Old.takeError();
-  Expected<Report> New = After.takeReport(Options);
-  if (!New)
-    return New.takeError();
+  auto Reports = loadSides(Before, After, Load, Options, **Bins);
+  sendMessages(Before, After, Diag);
+  if (!Reports)
+    return Reports.takeError();
+  const Report &Old = Reports->first;
+  const Report &New = Reports->second;
+  if (Format != DiffFormat::Text)
+    sendNotes(notesOf(Old, New), Diag);
 
   auto WriteHtml = [&](OutputFile &Out) {
-    return Html.writeDiff(*Old, *New, Paths[0], Paths[1], **Bins, Diag, Out);
+    return Html.writeDiff(Old, New, Paths[0], Paths[1], **Bins, Diag, Out);
   };
   if (Error Err = Format == DiffFormat::Html
                       ? Layout.Output.write(Diag, /*IsText=*/true, WriteHtml)
-                      : writeTable(*Old, *New, Format, Layout, Diag))
+                      : writeTable(Old, New, Format, Layout, Diag))
     return Err;
-  uint64_t From = Old->kept()[Measure];
-  uint64_t To = New->kept()[Measure];
+  uint64_t From = Old.kept()[Measure];
+  uint64_t To = New.kept()[Measure];
   if (!Limit || !Limit->isExceeded(From, To))
     return 0;
   Diag.error(formatStr("{0} changed by {1}, which is above --fail-above={2}",

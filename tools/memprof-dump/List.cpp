@@ -19,6 +19,14 @@ static Expected<int> runList(Arguments Args, Console &Diag) {
   Layout.By.removeArgument();
   Layout.Stacks.removeArgument();
   Layout.Depth.removeArgument();
+  cl::extrahelp Legend(R"(
+COLUMNS:
+  Own    What the line allocates itself, or through library code.
+  Cum    That, and what all its callees allocate.
+  Class  The class of Cum by clang's thresholds; shown if something is cold.
+  Line   Its number, or +N from the function's first line.
+Long runs of lines without a figure are left out, unless --verbose is given.
+)");
   if (Error Err = parseFlags(
           Args, "Print the source of the matching functions, with figures",
           "memprof-dump list 'parse|main' run", Load.Run, Diag))
@@ -45,7 +53,7 @@ static Expected<int> runList(Arguments Args, Console &Diag) {
     return Listing.takeError();
   if (Listing->More)
     Diag.note(formatStr("left out {0}; --rows=0 shows all",
-                        countOf(Listing->More, "lighter function")));
+                        countOf(Listing->More, "smaller function")));
   return statusOf(Layout.write(Diag, [&](Terminal &Out) {
     printList(R, *Listing, Out);
     return Error::success();

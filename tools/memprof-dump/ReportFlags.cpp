@@ -3,8 +3,8 @@
 #include "Advice.h"
 #include "Patterns.h"
 
-#include "Analysis/Report/Notes.h"
 #include "Render/Text/Details.h"
+#include "Render/Wording/Notes.h"
 #include "Support/Gzip.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -25,7 +25,12 @@ ReportFlags::ReportFlags()
               clEnumValN(Metric::ColdBytes, "cold-bytes",
                          "Bytes allocated by cold contexts"),
               clEnumValN(Metric::Live, "live",
-                         "Bytes alive, on average over a run")),
+                         "Bytes alive, on average over a run"),
+              clEnumValN(
+                  Metric::Peak, "peak",
+                  "Bytes held when the heap was largest (needs 'record')"),
+              clEnumValN(Metric::InUse, "in-use",
+                         "Bytes held at the end, or now (needs 'record')")),
           commandFlag()),
       Only("preset", cl::desc("Keep only the contexts that are"),
            cl::values(
@@ -102,9 +107,19 @@ Error writeJson(const OutputFlag &Output, Console &Diag,
   });
 }
 
-void noteCaveats(const Report &R, Diagnostics &Diag) {
-  for (const Message &Text : caveatsOf(R))
+Verbosity verbosityOf(const Console &Diag) {
+  if (Diag.isQuiet())
+    return Verbosity::Quiet;
+  return Diag.isVerbose() ? Verbosity::Verbose : Verbosity::Normal;
+}
+
+void sendNotes(ArrayRef<Note> Notes, Console &Diag) {
+  for (const Message &Text : selectNotes(Notes, verbosityOf(Diag)))
     Diag.note(Text);
+}
+
+void noteCaveats(const Report &R, Console &Diag) {
+  sendNotes(notesOf(R), Diag);
 }
 
 TableFlags::TableFlags()
@@ -158,7 +173,8 @@ Error TableFlags::write(Console &Diag,
         Out, {.Width = Width.getNumOccurrences() ? Width : terminalWidth(Out),
               .Colour = Out.is_displayed() && environment("NO_COLOR").empty() &&
                         environment("TERM") != "dumb",
-              .Advise = adviseByFlags});
+              .Advise = adviseByFlags,
+              .Level = verbosityOf(Diag)});
     return Print(Screen);
   });
 }
@@ -182,8 +198,8 @@ Expected<SourceProfile> FullViewFlags::load(std::vector<Input> Inputs,
   Expected<LoadOptions> Options = options(std::move(Inputs));
   if (!Options)
     return Options.takeError();
-  // Addresses can be ranked, but not filtered by name. And who names a binary
-  // expects it to match.
+  // Addresses can be ranked, but not filtered by name. A user who names a
+  // binary also expects it to match.
   Options->Symbols.RequireBinary =
       !Options->SearchNearby || !Functions.empty() || !FunctionsFrom.empty() ||
       !For.Focus.empty() || !For.Ignore.empty() || !For.Skip.empty();

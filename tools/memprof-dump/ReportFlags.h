@@ -27,8 +27,12 @@ struct ReportFlags {
 Error writeJson(const OutputFlag &Output, Console &Diag,
                 llvm::function_ref<void(llvm::raw_ostream &)> Print);
 
-/// Notes what may mislead, where the output has no room to say it.
-void noteCaveats(const Report &R, Diagnostics &Diag);
+Verbosity verbosityOf(const Console &Diag);
+
+/// Sends notes to standard error, for an output that has no room for them.
+void sendNotes(ArrayRef<Note> Notes, Console &Diag);
+/// Does that for the notes of \p R.
+void noteCaveats(const Report &R, Console &Diag);
 
 /// How a table is made and printed.
 struct TableFlags {

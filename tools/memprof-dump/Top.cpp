@@ -25,6 +25,18 @@ static Expected<int> runTop(Arguments Args, Console &Diag) {
       "histograms",
       cl::desc("Show access histograms whole, however many lines they take"),
       commandFlag());
+  std::string Legend = R"(
+COLUMNS:
+  Peak               What the row held when the heap was largest.
+  In use             What the row held at the end, or holds now.
+  Bytes, Allocs      All that the row allocated, freed or not.
+  Live               The mean of the bytes alive during a run.
+  Lifetime, Density  Means over the bytes. Density is accesses per byte and second.
+  Class              By clang's thresholds; shown if something is cold.
+
+MARKS:
+)" + describeMarks();
+  cl::extrahelp LegendHelp(Legend);
   if (Error Err = parseFlags(
           Args, "Rank allocation sites",
           "memprof-dump top memprof.profraw.1234 --preset=cold --stacks=1",
@@ -34,8 +46,12 @@ static Expected<int> runTop(Arguments Args, Console &Diag) {
   Expected<ReportOptions> Options = Scope.options(Diag);
   if (!Options)
     return Options.takeError();
-  if (!Scope.Measure.getNumOccurrences())
+  bool IsJson = Format == TopFormat::Json;
+  if (!Scope.Measure.getNumOccurrences()) {
     Options->Measure = metricOf(Scope.Only);
+    // What a script reads must not depend on the kind of input.
+    Options->PreferPeak = !IsJson && Scope.Only == Preset::All;
+  }
   Expected<LoadedReport> Loaded = loadReport(Profiles, Load, *Options, Diag);
   if (!Loaded)
     return Loaded.takeError();
@@ -43,9 +59,9 @@ static Expected<int> runTop(Arguments Args, Console &Diag) {
   if (Histograms && llvm::all_of(R.profile().Contexts, [](const Context &C) {
         return C.Histogram.empty();
       }))
-    Diag.note("there are no histograms; for a raw profile to have them, "
-              "compile with -mllvm -memprof-histogram");
-  bool IsJson = Format == TopFormat::Json;
+    Diag.note(Message("the input has no histograms, which need a build with "
+                      "-mllvm -memprof-histogram") +
+              Remedy::BuildWithHistograms);
   Ranking Ranked = rankRows(R, Layout.By, Layout.rowCount(IsJson));
   if (IsJson)
     return statusOf(writeJson(Layout.Output, Diag, [&](llvm::raw_ostream &OS) {

@@ -10,12 +10,12 @@ enum class Status : uint8_t {
   Shrank,
   Appeared,
   Vanished,
-  Changed, ///< In bytes, count or class, but not in the metric.
+  Changed, ///< Its bytes, count or class differ, but its metric does not.
   Unchanged,
 };
 
-/// "grew" and so on.
-StringRef nameOf(Status What);
+/// The status's name in tables and in JSON.
+StringRef nameOf(Status Kind);
 
 /// Figures before and after. A side that is missing has no contexts.
 struct Delta {
@@ -32,7 +32,7 @@ struct Change {
   const Row &row() const { return Pair.New ? *Pair.New : *Pair.Old; }
 
   RowPair Pair;
-  Status What = Status::Unchanged;
+  Status Kind = Status::Unchanged;
   bool ChangedClass = false;
 };
 
@@ -49,44 +49,32 @@ public:
   RowTitle titleOf(const Change &C) const {
     return detail::titleOf(reportOf(C), By, C.row().At);
   }
-  /// "cold -> notcold" if the class changed, and "missing library".
-  std::vector<std::string> marksOf(const Change &C) const;
   bool has(Metric Which) const { return Old.has(Which) && New.has(Which); }
-
-  /// The lines above a table, after the totals: runs, preset and filters.
-  std::vector<std::string> summary() const;
-  /// "1 grew, 0 shrank, ...", of all the rows that differ.
-  std::string tally() const;
-  /// Whole sentences on why the sides may not be comparable. Each has its own
-  /// caveatsOf too.
-  std::vector<Message> warnings() const;
-  /// For beneath a table: those, and what its figures and their signs mean.
-  std::vector<Message> notes() const;
+  bool isAboutHints() const { return Old.isAboutHints() || New.isAboutHints(); }
+  /// How many of the rows that differ have this status, shown or not.
+  size_t rowsWith(Status Kind) const {
+    return Counts[static_cast<size_t>(Kind)];
+  }
 
   const Report &Old;
   const Report &New;
   GroupBy By;
   Metric Measure;
-  std::vector<Metric> Others; ///< Bytes and count, where known and not Measure.
+  /// The other metrics in which rows are compared: bytes and count.
+  std::vector<Metric> Others;
 
   std::vector<Change> Shown; ///< The greatest change first.
   Delta Rest;                ///< The other rows that differ.
   size_t RestRows = 0;
   Delta Same;
   size_t SameRows = 0;
+  size_t ClassChanges = 0;
 
 private:
-  Change judge(RowPair Pair) const;
+  Change compare(RowPair Pair) const;
 
   RowMatching Rows;
   std::array<size_t, static_cast<size_t>(Status::Unchanged)> Counts{};
-  size_t ClassChanges = 0;
 };
-
-/// "+1.50 KiB", or "0".
-std::string formatChange(Metric Measure, uint64_t Old, uint64_t New);
-
-/// "+1.50 KiB (+12.5%)".
-std::string describeChange(Metric Measure, uint64_t Old, uint64_t New);
 
 } // namespace memprof::detail

@@ -1,8 +1,10 @@
-// Lines, addresses, directories and build ids all change from build to build,
-// so rows are first sorted into families by what does not: mostly the name of
-// their function. Within a family they are paired by the best evidence there
-// is.
+// Lines, addresses, directories and build ids all change from build to build.
+// So rows are first sorted into families by something that stays, which is
+// mostly their function's name without the compiler's numbers. Within a family,
+// rows are then paired by a series of keys, from the most certain to the least.
 #include "Analysis/Diff/Matching.h"
+
+#include "Analysis/Diff/NumberedNames.h"
 
 #include "llvm/Support/Path.h"
 
@@ -13,8 +15,12 @@ namespace memprof::detail {
 namespace {
 struct Candidate {
   const Row *Group = nullptr;
-  uint64_t Position = 0; ///< Holds until the code around it is edited.
-  uint32_t Column = 0;   ///< Holds until its own line is edited.
+  uint64_t Position = 0; ///< This changes if the code around it is edited.
+  uint32_t Column = 0;   ///< This changes if its own line is edited.
+  /// A hash of the name with its numbers, which tells two lambdas apart unless
+  /// they were renumbered.
+  uint64_t ExactName = 0;
+  uint32_t Line = 0; ///< This only orders the lambdas of a function.
 };
 
 struct Family {
@@ -22,7 +28,7 @@ struct Family {
   std::vector<Candidate> New;
 };
 
-using Evidence = std::array<uint64_t, 4>;
+using PairingKey = std::array<uint64_t, 4>;
 } // namespace
 
 static uint64_t hashText(StringRef Text) { return llvm::xxh3_64bits(Text); }
@@ -40,7 +46,7 @@ static std::string familyOfModule(const Profile &P, ModuleId Id) {
 static std::string familyOfFrame(const Report &R, FrameRef At) {
   if (At && R.profile().Locations[At.Place].From == Origin::Address)
     return familyOfModule(R.profile(), R.profile().Locations[At.Place].Module);
-  return R.textOf(R.labelOf(At));
+  return withoutCompilerNumbers(R.textOf(R.labelOf(At)));
 }
 
 static std::string familyOf(const Report &R, GroupBy By, FrameRef At) {
@@ -62,13 +68,13 @@ static Candidate candidateOf(const Report &R, GroupBy By, const Row &Group) {
     return {&Group, Place.Address};
   return {&Group,
           Place.From == Origin::Gsym ? F.Line : maskLineOffset(F.LineOffset),
-          F.Column};
+          F.Column, hashText(R.textOf(R.labelOf(Group.At))), F.Line};
 }
 
 /// Pairs, in order, the candidates for which \p Key is equal, and removes them.
 static void pairBy(Family &Rows, std::vector<RowPair> &Pairs,
-                   llvm::function_ref<Evidence(const Candidate &)> Key) {
-  std::multimap<Evidence, Candidate *> Waiting;
+                   llvm::function_ref<PairingKey(const Candidate &)> Key) {
+  std::multimap<PairingKey, Candidate *> Waiting;
   for (Candidate &Old : Rows.Old)
     Waiting.emplace(Key(Old), &Old);
   for (Candidate &New : Rows.New) {
@@ -84,29 +90,38 @@ static void pairBy(Family &Rows, std::vector<RowPair> &Pairs,
 }
 
 static void pairFamily(Family &Rows, std::vector<RowPair> &Pairs) {
-  auto Place = [](const Candidate &C) {
-    return Evidence{C.Position, C.Column};
+  if (Rows.Old.size() == 1 && Rows.New.size() == 1) {
+    Pairs.push_back({Rows.Old[0].Group, Rows.New[0].Group});
+    return;
+  }
+  auto NamedPlace = [](const Candidate &C) {
+    return PairingKey{C.Position, C.Column, C.ExactName};
   };
-  auto Column = [](const Candidate &C) { return Evidence{C.Column}; };
+  auto Place = [](const Candidate &C) {
+    return PairingKey{C.Position, C.Column};
+  };
+  auto Column = [](const Candidate &C) { return PairingKey{C.Column}; };
   auto Amounts = [](const Candidate &C) {
-    return Evidence{C.Group->Sum[Metric::Bytes], C.Group->Sum[Metric::Count]};
+    return PairingKey{C.Group->Sum[Metric::Bytes], C.Group->Sum[Metric::Count]};
   };
   auto AmountsAnd = [&](uint64_t Position, const Candidate &C) {
-    return Evidence{Amounts(C)[0], Amounts(C)[1], Position, C.Column};
+    return PairingKey{Amounts(C)[0], Amounts(C)[1], Position, C.Column};
   };
   auto Alike = [&](auto Key) {
     return std::ranges::equal(Rows.Old, Rows.New, {}, Key, Key);
   };
   for (std::vector<Candidate> *Side : {&Rows.Old, &Rows.New})
     std::ranges::sort(*Side, {}, [&](const Candidate &C) {
-      return std::pair(Place(C), C.Group);
+      return std::tuple(Place(C), C.Line, C.Group);
     });
 
-  // Unless something moved, places are certain; otherwise amounts say more.
-  if (Alike(Place)) {
-    pairBy(Rows, Pairs,
-           [&](const Candidate &C) { return AmountsAnd(C.Position, C); });
-    pairBy(Rows, Pairs, Place);
+  // If nothing has moved, the places are certain. Otherwise equal amounts are
+  // the better evidence.
+  if (Alike(NamedPlace)) {
+    pairBy(Rows, Pairs, [&](const Candidate &C) {
+      return AmountsAnd(C.Position ^ C.ExactName, C);
+    });
+    pairBy(Rows, Pairs, NamedPlace);
   }
   pairBy(Rows, Pairs, [&](const Candidate &C) { return AmountsAnd(0, C); });
   pairBy(Rows, Pairs, Amounts);
@@ -114,7 +129,7 @@ static void pairFamily(Family &Rows, std::vector<RowPair> &Pairs) {
     pairBy(Rows, Pairs, Place);
   pairBy(Rows, Pairs, Column);
   if (Rows.Old.size() == Rows.New.size())
-    pairBy(Rows, Pairs, [](const Candidate &) { return Evidence{}; });
+    pairBy(Rows, Pairs, [](const Candidate &) { return PairingKey{}; });
 
   for (const Candidate &Gone : Rows.Old)
     Pairs.push_back({Gone.Group, nullptr});
@@ -122,8 +137,9 @@ static void pairFamily(Family &Rows, std::vector<RowPair> &Pairs) {
     Pairs.push_back({nullptr, Added.Group});
 }
 
-/// Sums the contexts by their function names, and notes each row's key.
-static std::vector<Row> groupByNames(const Report &R, KeyTable<> &Keys) {
+/// Hashes each context's sequence of function names, as \p NameOf gives them.
+static Table<ContextId, uint64_t>
+hashStacks(const Report &R, llvm::function_ref<std::string(FrameRef)> NameOf) {
   // A polynomial hash can be taken a location at a time, and still comes out
   // the same however the frames were inlined.
   struct Term {
@@ -134,37 +150,55 @@ static std::vector<Row> groupByNames(const Report &R, KeyTable<> &Keys) {
   const Profile &P = R.profile();
   Table<LocationId, Term> Terms(P.Locations.size());
   P.forEachFrame(R.usedLocations(), [&](FrameRef At) {
-    if (Term &T = Terms[At.Place]; R.ownerOf(At) < Owner::Unnamed)
-      T = {T.Factor * Base, T.Sum * Base + hashText(familyOfFrame(R, At))};
+    if (Term &T = Terms[At.Place]; R.codeKindOf(At) < CodeKind::MissingModule)
+      T = {T.Factor * Base, T.Sum * Base + hashText(NameOf(At))};
   });
 
-  std::vector<Row> Rows;
-  for (ContextId Id : P.Contexts.ids()) {
-    uint64_t Hash = 0;
+  Table<ContextId, uint64_t> Hashes(P.Contexts.size());
+  for (ContextId Id : P.Contexts.ids())
     for (LocationId Place : R.stackOf(Id))
-      Hash = Hash * Terms[Place].Factor + Terms[Place].Sum;
-    size_t Index = Keys.intern(Hash);
+      Hashes[Id] = Hashes[Id] * Terms[Place].Factor + Terms[Place].Sum;
+  return Hashes;
+}
+
+/// Sums the contexts that have the same function names into \p Rows, and adds
+/// each row to one \p Side of its family.
+static void groupByNames(const Report &R, std::vector<Row> &Rows,
+                         std::map<uint64_t, Family> &Families,
+                         std::vector<Candidate> Family::*Side) {
+  auto FamilyName = [&](FrameRef At) { return familyOfFrame(R, At); };
+  auto ExactName = [&](FrameRef At) {
+    return R.profile().Locations[At.Place].From == Origin::Address
+               ? FamilyName(At)
+               : R.textOf(R.labelOf(At));
+  };
+  Table<ContextId, uint64_t> Exact = hashStacks(R, ExactName);
+  KeyTable<> Keys;
+  for (ContextId Id : Exact.ids()) {
+    size_t Index = Keys.intern(Exact[Id]);
     if (Index == Rows.size())
       Rows.push_back({R.siteOf(Id)});
     Rows[Index].Sum.add(R.figuresOf(Id));
     Rows[Index].Members.push_back(Id);
   }
-  return Rows;
+
+  Table<ContextId, uint64_t> FamilyOf = hashStacks(R, FamilyName);
+  for (const Row &Group : Rows) {
+    ContextId First = Group.Members.front();
+    (Families[FamilyOf[First]].*Side)
+        .push_back({.Group = &Group,
+                    .ExactName = Exact[First],
+                    .Line = Group.At ? R.frameAt(Group.At).Line : 0});
+  }
 }
 
 RowMatching::RowMatching(const Report &Old, const Report &New, GroupBy By) {
   if (By == GroupBy::Context) {
-    KeyTable<> OldKeys;
-    KeyTable<> NewKeys;
-    OldRows = groupByNames(Old, OldKeys);
-    NewRows = groupByNames(New, NewKeys);
-    for (auto [Key, Group] : llvm::zip(OldKeys, OldRows))
-      Pairs.push_back({&Group, NewKeys.contains(Key)
-                                   ? &NewRows[NewKeys.find(Key)]
-                                   : nullptr});
-    for (auto [Key, Group] : llvm::zip(NewKeys, NewRows))
-      if (!OldKeys.contains(Key))
-        Pairs.push_back({nullptr, &Group});
+    std::map<uint64_t, Family> Families;
+    groupByNames(Old, OldRows, Families, &Family::Old);
+    groupByNames(New, NewRows, Families, &Family::New);
+    for (auto &[Hash, Rows] : Families)
+      pairFamily(Rows, Pairs);
     return;
   }
 

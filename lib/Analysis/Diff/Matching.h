@@ -1,4 +1,4 @@
-// Which row of one profile is which of another, across builds and runs.
+// Pairing the rows of two profiles, which may be of different builds.
 #pragma once
 
 #include "Analysis/Report/Rows.h"

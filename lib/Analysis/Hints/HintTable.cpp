@@ -143,7 +143,7 @@ FrameRef headOf(const Report &R, const HintedCall &Call) {
   if (Call.Place == None<LocationId>)
     return {};
   FrameRef Site = R.siteOf(Call.Parts.front().Contexts.front());
-  if (Site.Place == Call.Place && R.ownerOf(Site) == Owner::User)
+  if (Site.Place == Call.Place && R.codeKindOf(Site) == CodeKind::User)
     return Site;
   // A library's innermost frame is the same allocator for every container.
   return {Call.Place, R.profile().Locations[Call.Place].FrameCount - 1};

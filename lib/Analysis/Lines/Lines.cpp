@@ -1,7 +1,6 @@
 #include "Analysis/Lines/Lines.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
-#include "llvm/Support/Regex.h"
 
 #include <deque>
 
@@ -15,7 +14,7 @@ static constexpr uint32_t Margin = 2;
 namespace {
 class LineCounter {
 public:
-  LineCounter(const Report &R, StringRef Pattern, SourceFinder &Files);
+  LineCounter(const Report &R, const NamePattern &Pattern, SourceFinder &Files);
   void add(ContextId Id);
 
   std::deque<FunctionLines> Functions;
@@ -34,21 +33,11 @@ private:
 };
 } // namespace
 
-LineCounter::LineCounter(const Report &R, StringRef Pattern,
+LineCounter::LineCounter(const Report &R, const NamePattern &Pattern,
                          SourceFinder &Files)
     : R(R), Files(Files), OfFrame(R.profile().Frames.size()) {
-  llvm::Regex Expression(Pattern);
-  for (FunctionId Id : R.profile().Functions.ids()) {
-    const DisplayName &Name = R.nameOf(Id);
-    // So that "^main$" and "^find$" both work.
-    StringRef Bare = StringRef(Name.Short).split('(').first;
-    Matches.add(
-        llvm::any_of(std::array<StringRef, 4>{Bare, Name.Short, Name.Demangled,
-                                              Name.Linkage},
-                     [&](StringRef Text) {
-                       return !Text.empty() && Expression.match(Text);
-                     }));
-  }
+  for (FunctionId Id : R.profile().Functions.ids())
+    Matches.add(Pattern.matches(R.nameOf(Id)));
 }
 
 LineCounter::Targets LineCounter::targetsOf(FrameRef At) {
@@ -131,7 +120,10 @@ static void chooseText(FunctionLines &Function) {
 
 Expected<LineListing> listLines(const Report &R, StringRef Pattern,
                                 size_t Count, SourceFinder &Files) {
-  LineCounter Counter(R, Pattern, Files);
+  Expected<NamePattern> Compiled = NamePattern::compile(Pattern);
+  if (!Compiled)
+    return Compiled.takeError();
+  LineCounter Counter(R, *Compiled, Files);
   for (ContextId Id : R.profile().Contexts.ids())
     Counter.add(Id);
   if (Counter.Functions.empty())

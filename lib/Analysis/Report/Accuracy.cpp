@@ -6,7 +6,7 @@
 
 namespace memprof::detail {
 
-/// Whether the profile allows that \p Min is not \p Max.
+/// Whether \p Min and \p Max differ, or could differ if the profile lacks them.
 static bool mayVary(const Mib &Stats, Field Min, Field Max) {
   return Stats[Field::AllocCount] > 1 &&
          (!Stats.has(Min) || !Stats.has(Max) || Stats[Min] != Stats[Max]);
@@ -31,7 +31,7 @@ static uint64_t leastSize(const Mib &Stats) {
 /// The greatest share of the accesses that may be inherited.
 static double inheritedShare(const Context &C) {
   const Mib &Stats = C.Stats;
-  if (!wasAccessed(Stats) || !Stats.has(Field::TotalSize))
+  if (!C.Uncorrected || !wasAccessed(Stats) || !Stats.has(Field::TotalSize))
     return 0;
   if (!hadHistogram(C))
     return leastSize(Stats) < SmallBlock ? 1 : 0;
@@ -53,7 +53,9 @@ static double inheritedShare(const Context &C) {
 
 bool mayHaveInherited(const Context &C) { return inheritedShare(C) >= 0.1; }
 
-bool mayBeUntouched(const Context &C) { return inheritedShare(C) >= 1; }
+bool mayBeUntouched(const Context &C) {
+  return !C.Stats.unmeasured() && inheritedShare(C) >= 1;
+}
 
 bool mayBeCapped(const Context &C) {
   // The cells are sums, but the limit is on each allocation.
@@ -66,20 +68,9 @@ bool mayBeCapped(const Context &C) {
 }
 
 bool hasEstimatedLive(const Context &C) {
-  return C.Live > 0 && mayVary(C.Stats, Field::MinSize, Field::MaxSize) &&
+  return C.Uncorrected && C.Live > 0 &&
+         mayVary(C.Stats, Field::MinSize, Field::MaxSize) &&
          mayVary(C.Stats, Field::MinLifetime, Field::MaxLifetime);
-}
-
-llvm::SmallVector<StringRef, 3> nameDoubts(bool Inherited, bool Capped,
-                                           bool EstimatedLive) {
-  llvm::SmallVector<StringRef, 3> Names;
-  if (Inherited)
-    Names.push_back("inherited-accesses");
-  if (Capped)
-    Names.push_back("capped-accesses");
-  if (EstimatedLive)
-    Names.push_back("estimated-live");
-  return Names;
 }
 
 } // namespace memprof::detail

@@ -11,14 +11,14 @@ struct CallTree {
   explicit CallTree(const Report &R);
 
   /// Calls \p Visit on each node with its depth: a parent before its children,
-  /// and those by name. Passes over the children if it returns false.
+  /// and those by name. The children are skipped if it returns false.
   void walk(llvm::function_ref<bool(NodeId, size_t)> Visit) const;
 
   struct Node {
     NodeId Parent = None<NodeId>;
     LabelId Label = None<LabelId>;
   };
-  /// Has no label, and depth 0.
+  /// The root has no label, and its depth is 0.
   static constexpr NodeId Root{};
 
   Table<NodeId, Node> Nodes;     ///< A parent comes before its children.

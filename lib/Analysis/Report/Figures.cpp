@@ -1,7 +1,6 @@
 #include "Analysis/Report/Figures.h"
 
 #include "Analysis/Report/Accuracy.h"
-#include "Analysis/Report/Units.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -9,14 +8,8 @@ namespace memprof::detail {
 
 StringRef nameOf(Metric Measure) {
   static constexpr std::array<llvm::StringLiteral, AllMetrics.size()> Names = {
-      "bytes", "count", "accesses", "cold-bytes", "live"};
+      "bytes", "count", "accesses", "cold-bytes", "live", "peak", "in-use"};
   return Names[static_cast<size_t>(Measure)];
-}
-
-StringRef headingOf(Metric Measure) {
-  static constexpr std::array<llvm::StringLiteral, AllMetrics.size()> Headings =
-      {"Bytes", "Allocs", "Accesses", "Cold", "Live"};
-  return Headings[static_cast<size_t>(Measure)];
 }
 
 static Field summedField(Metric Measure) {
@@ -36,18 +29,16 @@ FieldSet fieldsOf(Metric Measure) {
 uint64_t valueOf(Metric Measure, const Context &C, AllocClass Class) {
   if (Measure == Metric::Live)
     return C.Live < 0x1p64 ? static_cast<uint64_t>(C.Live) : UINT64_MAX;
+  if (needsHeapTable(Measure))
+    return Measure == Metric::Peak ? C.Peak : C.InUse;
   if (Measure == Metric::ColdBytes && Class != AllocClass::Cold)
     return 0;
   return C.Stats[summedField(Measure)];
 }
 
-std::string formatValue(Metric Measure, uint64_t Value) {
-  return summedField(Measure) == Field::TotalSize ? formatBytes(Value)
-                                                  : formatCount(Value);
-}
-
-/// The runtime sums densities by allocation. Where sizes differ, its other sums
-/// tell how far that is from the mean by byte: exactly, if lifetimes are equal.
+/// The runtime gives each allocation's density the same weight. This scales its
+/// mean so that each byte has the same weight. The result is exact if all the
+/// lifetimes are equal.
 static double densityOfBytes(const Mib &Stats) {
   double ByAllocation = Stats.mean(Field::TotalAccessDensity) / 100;
   if (Stats[Field::MinSize] == Stats[Field::MaxSize] || ByAllocation <= 0 ||
@@ -63,6 +54,8 @@ Figures Figures::of(const Context &C, AllocClass Class) {
   return {.Stats = C.Stats,
           .ColdBytes = valueOf(Metric::ColdBytes, C, Class),
           .Live = valueOf(Metric::Live, C, Class),
+          .Peak = C.Peak,
+          .InUse = C.InUse,
           .ByteLifetime = Bytes * C.Stats.mean(Field::TotalLifetime),
           .ByteDensity = Bytes * densityOfBytes(C.Stats),
           .Contexts = 1,
@@ -72,6 +65,7 @@ Figures Figures::of(const Context &C, AllocClass Class) {
           .Truncated = C.Truncated,
           .Inherited = mayHaveInherited(C),
           .Capped = mayBeCapped(C),
+          .Unmeasured = C.Stats.unmeasured() != 0,
           .EstimatedLive = hasEstimatedLive(C)};
 }
 
@@ -82,7 +76,8 @@ void Figures::add(const Figures &Other) {
     Stats.add(Other.Stats);
   ColdBytes = llvm::SaturatingAdd(ColdBytes, Other.ColdBytes);
   Live = llvm::SaturatingAdd(Live, Other.Live);
-  LostBytes = llvm::SaturatingAdd(LostBytes, Other.LostBytes);
+  Peak = llvm::SaturatingAdd(Peak, Other.Peak);
+  InUse = llvm::SaturatingAdd(InUse, Other.InUse);
   ByteLifetime += Other.ByteLifetime;
   ByteDensity += Other.ByteDensity;
   Runs = std::max(Runs, Other.Runs);
@@ -93,6 +88,7 @@ void Figures::add(const Figures &Other) {
   Truncated += Other.Truncated;
   Inherited += Other.Inherited;
   Capped += Other.Capped;
+  Unmeasured += Other.Unmeasured;
   EstimatedLive += Other.EstimatedLive;
   MissingLibrary += Other.MissingLibrary;
   LostCallers += Other.LostCallers;
@@ -101,6 +97,8 @@ void Figures::add(const Figures &Other) {
 uint64_t Figures::sumOf(Metric Measure) const {
   if (Measure == Metric::Live)
     return Live;
+  if (needsHeapTable(Measure))
+    return Measure == Metric::Peak ? Peak : InUse;
   return Measure == Metric::ColdBytes ? ColdBytes : Stats[summedField(Measure)];
 }
 
@@ -108,7 +106,7 @@ uint64_t Figures::perRun(uint64_t Sum) const {
   return Runs == 1 ? Sum : llvm::divideNearest(Sum, Runs);
 }
 
-/// A sum of sizes that is 0, or has stopped, is no weight.
+/// A total size that is 0, or that has saturated, cannot serve as a weight.
 static bool hasWeight(const Mib &Stats) {
   return Stats[Field::TotalSize] && Stats[Field::TotalSize] != UINT64_MAX;
 }
@@ -125,23 +123,8 @@ double Figures::density() const {
              : densityOf(Stats);
 }
 
-static std::string accessMarks(const Figures &Sum) {
-  return std::string(Sum.Inherited ? "~" : "") + (Sum.Capped ? ">" : "");
-}
-
-std::string formatMarked(Metric Measure, const Figures &Sum) {
-  std::string Text = formatValue(Measure, Sum[Measure]);
-  if (Measure == Metric::Accesses)
-    return accessMarks(Sum) + Text;
-  return Measure == Metric::Live && Sum.EstimatedLive ? "~" + Text : Text;
-}
-
-std::string formatMarkedDensity(const Figures &Sum) {
-  return accessMarks(Sum) + formatDensity(Sum.density());
-}
-
 StringRef Figures::className() const {
-  if (!has(ClassFields))
+  if (!has(ClassFields) || (Unmeasured && !Cold && !Hot))
     return "unknown";
   if (Cold == Contexts)
     return nameOf(AllocClass::Cold);
@@ -150,14 +133,14 @@ StringRef Figures::className() const {
   return Cold || Hot ? "mixed" : nameOf(AllocClass::NotCold);
 }
 
-std::vector<uint64_t> foldCells(ArrayRef<uint64_t> Cells, size_t Step) {
-  std::vector<uint64_t> Folded(llvm::divideCeil(Cells.size(), Step));
+std::vector<uint64_t> sumAdjacentCells(ArrayRef<uint64_t> Cells, size_t Step) {
+  std::vector<uint64_t> Sums(llvm::divideCeil(Cells.size(), Step));
   for (size_t I = 0; I < Cells.size(); ++I)
-    Folded[I / Step] = llvm::SaturatingAdd(Folded[I / Step], Cells[I]);
-  return Folded;
+    Sums[I / Step] = llvm::SaturatingAdd(Sums[I / Step], Cells[I]);
+  return Sums;
 }
 
-size_t foldingStep(size_t Cells, size_t Most) {
+size_t cellsPerSum(size_t Cells, size_t Most) {
   return std::bit_ceil(llvm::divideCeil(Cells, Most));
 }
 

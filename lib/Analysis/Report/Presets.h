@@ -7,12 +7,14 @@ namespace memprof::detail {
 
 enum class Preset : uint8_t { All, Cold, NeverAccessed, ShortLived, Tiny };
 
-/// "never-accessed" and so on.
+/// The limits of two presets, in milliseconds and in bytes.
+inline constexpr unsigned ShortLifetime = 1;
+inline constexpr unsigned TinySize = 64;
+
+/// The preset's name on the command line and in JSON.
 StringRef nameOf(Preset Only);
-/// "Tiny (mean size at most 64 B)".
-std::string describe(Preset Only, const Thresholds &Limits);
 FieldSet fieldsOf(Preset Only);
-/// What to rank by, unless the user says.
+/// The metric to rank by, unless the user names one.
 Metric metricOf(Preset Only);
 
 bool accepts(Preset Only, const Mib &Stats, AllocClass Class);

@@ -3,9 +3,7 @@
 #include "Analysis/Report/Accuracy.h"
 #include "Support/Text.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Regex.h"
 
 #include <map>
 
@@ -29,27 +27,19 @@ void Report::nameFunctions() {
   }
 }
 
-Error checkPattern(StringRef Pattern) {
-  if (std::string Why; !llvm::Regex(Pattern).isValid(Why))
-    return fail("'{0}' is not a regular expression: {1}", Pattern, Why);
-  return Error::success();
-}
-
 Expected<std::vector<bool>>
 Report::match(ArrayRef<std::string> Patterns) const {
   std::vector<bool> Matches(P.Frames.size());
-  for (const std::string &Pattern : Patterns) {
-    if (Error Err = checkPattern(Pattern))
-      return Err;
-    llvm::Regex Expression(Pattern);
+  for (const std::string &Text : Patterns) {
+    Expected<NamePattern> Pattern = NamePattern::compile(Text);
+    if (!Pattern)
+      return Pattern.takeError();
     Table<FunctionId, bool> ByName;
     for (const DisplayName &Name : Names)
-      ByName.add(Expression.match(Name.Short) ||
-                 Expression.match(Name.Demangled) ||
-                 Expression.match(Name.Linkage));
+      ByName.add(Pattern->matches(Name));
     Table<FileId, bool> ByFile;
     for (const std::string &Path : P.Files)
-      ByFile.add(!Path.empty() && Expression.match(Path));
+      ByFile.add(Pattern->matches(Path));
     for (auto [I, F] : llvm::enumerate(P.Frames))
       if (ByName[F.Function] || (F.File != None<FileId> && ByFile[F.File]))
         Matches[I] = true;
@@ -67,22 +57,22 @@ Error Report::filter() {
   if (!Ignored)
     return Ignored.takeError();
 
-  // The strongest verdict on any frame is the stack's.
-  enum class Verdict : uint8_t { Neither, Keep, Drop };
-  Table<LocationId, Verdict> Verdicts;
+  // A stack gets the greatest action of its frames, so Drop overrides Keep.
+  enum class Action : uint8_t { Neither, Keep, Drop };
+  Table<LocationId, Action> Actions;
   for (const Location &Place : P.Locations) {
-    Verdict Chain = Verdict::Neither;
+    Action Chain = Action::Neither;
     for (size_t I = Place.FirstFrame; I < Place.FirstFrame + Place.FrameCount;
          ++I)
       if ((*Ignored)[I] || (*Focused)[I])
-        Chain = std::max(Chain, (*Ignored)[I] ? Verdict::Drop : Verdict::Keep);
-    Verdicts.add(Chain);
+        Chain = std::max(Chain, (*Ignored)[I] ? Action::Drop : Action::Keep);
+    Actions.add(Chain);
   }
   P.regroupContexts([&](ContextId Id) {
-    Verdict Stack = Options.Focus.empty() ? Verdict::Keep : Verdict::Neither;
+    Action Stack = Options.Focus.empty() ? Action::Keep : Action::Neither;
     for (LocationId Place : stackOf(Id))
-      Stack = std::max(Stack, Verdicts[Place]);
-    if (Stack == Verdict::Keep)
+      Stack = std::max(Stack, Actions[Place]);
+    if (Stack == Action::Keep)
       return Id;
     Unmatched.add(figuresOf(Id));
     return None<ContextId>;
@@ -93,7 +83,7 @@ Error Report::filter() {
 void Report::applyPreset() {
   if (Options.Only == Preset::All)
     return;
-  KeyTable<> Sites;
+  KeyTable<> SiteIndex;
   P.regroupContexts([&](ContextId Id) {
     if (accepts(Options.Only, P.Contexts[Id].Stats, classOf(Id)))
       return Id;
@@ -102,7 +92,8 @@ void Report::applyPreset() {
     if (Options.Only == Preset::NeverAccessed &&
         mayBeUntouched(P.Contexts[Id])) {
       FrameRef Site = siteOf(Id);
-      size_t Index = Sites.intern(Site ? frameIndex(Site) : P.Frames.size());
+      size_t Index =
+          SiteIndex.intern(Site ? frameIndex(Site) : P.Frames.size());
       if (Index == NearMisses.size())
         NearMisses.emplace_back(Site, Figures());
       NearMisses[Index].second.add(Own);
@@ -141,7 +132,6 @@ Figures Report::figuresOf(ContextId Id) const {
   Own.Runs = divisor();
   Own.MissingLibrary = missingLibraryOf(Id) != None<ModuleId>;
   Own.LostCallers = lostCallers(Id);
-  Own.LostBytes = Own.LostCallers ? Own.sumOf(Metric::Bytes) : 0;
   return Own;
 }
 
@@ -149,15 +139,24 @@ Expected<Report> Report::create(SourceProfile P, const ReportOptions &Options,
                                 Diagnostics &Diag) {
   Report R(std::move(*P), Options);
   R.Fields = R.P.Contexts.empty() ? AllFields : R.P.commonFields();
-  Metric Measure = Options.Measure;
+  if (Options.PreferPeak && R.has(Metric::Peak))
+    R.Options.Measure = Metric::Peak;
+  Metric Measure = R.Options.Measure;
+  if (needsHeapTable(Measure) && !R.P.Source.hasHeapTables())
+    return fail(
+        Remedy::RecordHeap, "the metric {0} needs a heap table, which {1}",
+        detail::nameOf(Measure),
+        R.P.Source.HeapTables ? "some of the inputs lack" : "the input lacks");
   if (Error Err = R.require(fieldsOf(Measure),
                             "the metric " + detail::nameOf(Measure).str()))
     return Err;
   if (Error Err = R.require(fieldsOf(Options.Only), "this preset"))
     return Err;
   R.nameFunctions();
-  if (Error Err = R.findOwners())
-    return Err;
+  Expected<std::vector<bool>> Skipped = R.match(Options.Skip);
+  if (!Skipped)
+    return Skipped.takeError();
+  R.Sites = SiteFinder(R.P, R.Names, *Skipped);
   if (Error Err = R.filter())
     return Err;
   R.applyPreset();
@@ -167,17 +166,7 @@ Expected<Report> Report::create(SourceProfile P, const ReportOptions &Options,
   for (ContextId Id : R.P.Contexts.ids())
     R.Kept.add(R.figuresOf(Id));
 
-  if (Message Lacks = R.describeLacks(); !Lacks.empty())
-    Diag.note(Lacks);
-  Figures Total = R.total();
-  if (R.FilteredOut.Contexts)
-    Diag.note(formatStr("filtered out {0} of {1}: {2} ({3} of the {4})",
-                        R.FilteredOut.Contexts,
-                        countOf(Total.Contexts, "context"),
-                        formatValue(Measure, R.FilteredOut[Measure]),
-                        percentOf(R.FilteredOut[Measure], Total[Measure]),
-                        detail::nameOf(Measure)));
-  if (Total.sumOf(Measure) == UINT64_MAX)
+  if (R.total().sumOf(Measure) == UINT64_MAX)
     Diag.warning(formatStr("the total of {0} outgrows 64 bits, so "
                            "sums stop at {1}",
                            detail::nameOf(Measure), UINT64_MAX));
@@ -197,39 +186,9 @@ Error Report::require(FieldSet Wanted, StringRef For) const {
               For, (Wanted - Fields).names());
 }
 
-Message Report::describeLacks() const {
-  const std::pair<StringRef, FieldSet> Columns[] = {
-      {"bytes", fieldsOf(Metric::Bytes)},
-      {"counts", fieldsOf(Metric::Count)},
-      {"accesses", fieldsOf(Metric::Accesses)},
-      {"live bytes", LiveFields},
-      {"lifetimes", LifetimeFields},
-      {"densities", DensityFields},
-      {"classes", ClassFields}};
-  std::vector<StringRef> Lacking;
-  for (auto [Column, Wanted] : Columns)
-    if (!has(Wanted))
-      Lacking.push_back(Column);
-  if (std::ranges::count(P.Locations, Origin::Record, &Location::From))
-    llvm::append_range(Lacking, ArrayRef<StringRef>{"files", "lines", "modules",
-                                                    "allocators"});
-  if (P.Source.hasGuidsOnly())
-    Lacking.emplace_back("histograms");
-  bool LacksNames = llvm::any_of(P.Frames, [&](const Frame &F) {
-    return P.Functions[F.Function].Name.empty();
-  });
-  if (LacksNames)
-    Lacking.emplace_back("names");
-  if (Lacking.empty())
-    return {};
-  Message Text = "the input lacks these columns: " + llvm::join(Lacking, ", ");
-  if (!LacksNames)
-    return Text;
-  if (llvm::all_of(P.Functions,
-                   [](const Function &F) { return F.Name.empty(); }))
-    return Text + ", which the profiled binary has" + Remedy::NameBinary;
-  return Text + " of some functions, which may lie in the program's libraries" +
-         Remedy::NameLibraries;
+bool Report::isAboutHints() const {
+  return Kept.Cold || Kept.Hot || Options.Measure == Metric::ColdBytes ||
+         Options.Only == Preset::Cold;
 }
 
 std::vector<LocationId> Report::usedLocations() const {

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "Analysis/Report/Figures.h"
+#include "Analysis/Report/NamePattern.h"
 #include "Analysis/Report/Presets.h"
-#include "Model/Names/DisplayName.h"
+#include "Analysis/Report/SiteFinder.h"
 #include "Model/Stage.h"
 #include "Support/Diagnostics.h"
 #include "Support/Error.h"
@@ -13,30 +14,20 @@ namespace memprof::detail {
 struct ReportOptions {
   Metric Measure = Metric::Bytes;
   Thresholds Limits;
-  // Regular expressions, tried on each frame's names and file.
+  // These are NamePatterns, which are tried on each frame's function and file.
   std::vector<std::string> Focus;  ///< Keep only the contexts that match.
   std::vector<std::string> Ignore; ///< Drop the contexts that match.
   std::vector<std::string> Skip;   ///< These frames are not the user's own.
   bool FullNames = false;
   Preset Only = Preset::All;
   bool PerRun = false; ///< Divide the metrics by the number of runs.
-};
-
-/// Whose code a frame is in, from the most telling to the least.
-enum class Owner : uint8_t {
-  User,
-  Library,  ///< An installed header or library, or a frame to skip.
-  Standard, ///< The C and C++ libraries, and the profiler.
-  Unnamed,  ///< An address in a module whose binary was not found.
-  Nobody,   ///< An address in no module.
+  /// Use Metric::Peak in place of Measure if the input has heap tables.
+  bool PreferPeak = false;
 };
 
 /// Functions that a report shows under one name share a label. Labels are
 /// numbered in the order of their text.
 enum class LabelId : uint32_t {};
-
-/// Fails unless \p Pattern is a regular expression.
-Error checkPattern(StringRef Pattern);
 
 class Report {
 public:
@@ -44,18 +35,19 @@ public:
   static Expected<Report> create(SourceProfile P, const ReportOptions &Options,
                                  Diagnostics &Diag);
 
-  /// Has only the contexts that the filters kept.
+  /// The profile has only the contexts that the filters kept.
   const Profile &profile() const { return P; }
   const ReportOptions &options() const { return Options; }
   const Figures &kept() const { return Kept; }
-  /// By the expressions or by the preset.
+  /// The contexts that the patterns or the preset removed.
   const Figures &filteredOut() const { return FilteredOut; }
-  /// Both of the above: the input.
+  /// The sum of kept() and filteredOut(), which is the whole input.
   Figures total() const;
   /// The two parts of filteredOut().
   const Figures &unmatched() const { return Unmatched; }
   const Figures &outsidePreset() const { return OutsidePreset; }
-  /// The sites of what Preset::NeverAccessed left out but mayBeUntouched.
+  /// The sites of the contexts that Preset::NeverAccessed removed, although all
+  /// their accesses may be inherited.
   ArrayRef<std::pair<FrameRef, Figures>> nearMisses() const {
     return NearMisses;
   }
@@ -64,19 +56,23 @@ public:
 
   /// Whether every context of the input has these fields.
   bool has(FieldSet Wanted) const { return hasAll(Fields, Wanted); }
-  bool has(Metric Measure) const { return has(fieldsOf(Measure)); }
+  bool has(Metric Measure) const {
+    return has(fieldsOf(Measure)) &&
+           (!needsHeapTable(Measure) || P.Source.hasHeapTables());
+  }
   /// Fails, saying that \p For needs them, unless has(Wanted).
   Error require(FieldSet Wanted, StringRef For) const;
-  /// A sentence on the columns that the input cannot fill; empty if none.
-  Message describeLacks() const;
+  /// Whether classes are of interest: some context is cold or hot, or the
+  /// options ask about cold contexts.
+  bool isAboutHints() const;
 
   AllocClass classOf(ContextId Id) const {
     return classify(P.Contexts[Id].Stats, Options.Limits);
   }
-  /// To be summed into rows, which then know their doubts and their runs.
+  /// The figures of one context, with its marks and the divisor for PerRun.
   Figures figuresOf(ContextId Id) const;
-  /// For one run if that was asked for: then rounded up or down so that the
-  /// values add up to kept()'s.
+  /// With PerRun, the value is divided and then rounded up or down, so that the
+  /// values of all contexts add up to kept().
   uint64_t valueOf(ContextId Id, Metric Measure) const;
   ArrayRef<LocationId> stackOf(ContextId Id) const {
     return P.stackOf(P.Contexts[Id]);
@@ -89,26 +85,25 @@ public:
   LabelId labelOf(FrameRef At) const {
     return At ? Labels[frameAt(At).Function] : Unknown;
   }
-  /// Printable.
+  /// The text is safe to print.
   const std::string &textOf(LabelId Id) const { return Texts[Id]; }
   size_t labelCount() const { return Texts.size(); }
 
   const Frame &frameAt(FrameRef At) const { return P.frameAt(At); }
-  Owner ownerOf(FrameRef At) const { return Owners[frameIndex(At)]; }
-  /// Empty if unknown.
+  CodeKind codeKindOf(FrameRef At) const { return Sites.kindOf(P, At); }
+  /// The path is empty if it is unknown.
   StringRef fileOf(const Frame &F) const {
     return F.File == None<FileId> ? StringRef() : P.Files[F.File];
   }
-  /// "a.cpp:12" or, failing that, the module or the line offset. Printable.
+  /// "a.cpp:12" or else the module or the line offset. It is safe to print.
   std::string sourceOf(FrameRef At) const;
 
-  /// The innermost frame in the user's code, or else of the next best owner.
-  FrameRef siteOf(ContextId Id) const;
-  /// The library that was not found, and for want of which the context is
-  /// charged to a caller; or None.
-  ModuleId missingLibraryOf(ContextId Id) const;
-  /// Whether unwinding went astray, as it does without frame pointers.
-  bool lostCallers(ContextId Id) const;
+  // See SiteFinder for these three.
+  FrameRef siteOf(ContextId Id) const { return Sites.siteOf(P, Id); }
+  ModuleId missingLibraryOf(ContextId Id) const {
+    return Sites.missingLibraryOf(P, Id);
+  }
+  bool lostCallers(ContextId Id) const { return Sites.lostCallers(P, Id); }
 
 private:
   Report(Profile P, ReportOptions Options)
@@ -120,7 +115,6 @@ private:
   void nameFunctions();
   /// For each of Profile::Frames, whether one of the expressions matches it.
   Expected<std::vector<bool>> match(ArrayRef<std::string> Patterns) const;
-  Error findOwners();
   Error filter();
   void applyPreset();
   void roundToRuns();
@@ -142,11 +136,7 @@ private:
   Table<LabelId, std::string> Texts;
   LabelId Unknown{};
 
-  std::vector<Owner> Owners; ///< For each of Profile::Frames.
-  /// The innermost frame of the best owner in each inline chain.
-  Table<LocationId, uint32_t> BestDepth;
-  /// Whether a process or thread begins at each location.
-  Table<LocationId, uint8_t> IsStart;
+  SiteFinder Sites;
 };
 
 } // namespace memprof::detail

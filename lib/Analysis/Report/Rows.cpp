@@ -11,12 +11,6 @@
 
 namespace memprof::detail {
 
-StringRef headingOf(GroupBy By) {
-  static constexpr std::array<llvm::StringLiteral, 6> Headings = {
-      "Site", "Leaf", "Function", "File", "Module", "Context"};
-  return Headings[static_cast<size_t>(By)];
-}
-
 RowTitle titleOf(const Report &R, GroupBy By, FrameRef At) {
   const Profile &P = R.profile();
   if (!At)
@@ -40,13 +34,13 @@ static FrameRef frameToGroupBy(const Report &R, GroupBy By, ContextId Id) {
     return R.siteOf(Id);
   // An address in no module is junk, and differs from run to run.
   for (LocationId Place : R.stackOf(Id))
-    if (R.ownerOf({Place}) != Owner::Nobody)
+    if (R.codeKindOf({Place}) != CodeKind::Unmapped)
       return {Place};
   return {};
 }
 
-/// Equal for the frames of one row. A title shows only a file's base name, but
-/// files in two directories are two places.
+/// Frames with equal keys share a row. The key has the file's whole path, since
+/// a title shows only its base name.
 static std::pair<RowTitle, std::string> keyOf(const Report &R, GroupBy By,
                                               FrameRef At) {
   bool HasSource = By == GroupBy::Site || By == GroupBy::Leaf;
@@ -107,20 +101,6 @@ Ranking rankRows(const Report &R, GroupBy By, size_t Count) {
     Result.Rows.push_back(std::move(Group));
   }
   return Result;
-}
-
-std::vector<std::string> marksOf(const Figures &Sum, GroupBy By) {
-  std::vector<std::string> Marks;
-  auto Mark = [&](uint64_t Count, StringRef Word) {
-    if (Count)
-      Marks.push_back(Word.str() + (Count < Sum.Contexts ? "*" : ""));
-  };
-  Mark(Sum.Malloc, "malloc");
-  Mark(Sum.Truncated, "cut");
-  // A leaf is never charged to its caller.
-  Mark(By == GroupBy::Leaf ? 0 : Sum.MissingLibrary, "missing library");
-  Mark(Sum.LostCallers, "callers lost");
-  return Marks;
 }
 
 std::vector<ContextId> heaviestOf(const Report &R, const Row &Group,

@@ -5,11 +5,8 @@
 
 namespace memprof::detail {
 
-/// All but Leaf and Context go by a context's site: see Report::siteOf.
+/// Every grouping but Leaf and Context uses a context's site: see SiteFinder.h.
 enum class GroupBy : uint8_t { Site, Leaf, Function, File, Module, Context };
-
-/// "Site", "Leaf" and so on.
-StringRef headingOf(GroupBy By);
 
 struct Row {
   FrameRef At; ///< The frame that the first member was grouped by.
@@ -39,10 +36,6 @@ struct Ranking {
 
 /// A \p Count of 0 keeps every row.
 Ranking rankRows(const Report &R, GroupBy By, size_t Count);
-
-/// "malloc", "cut", "missing library" and "callers lost", where they apply, and
-/// with a "*" if to only some of the contexts.
-std::vector<std::string> marksOf(const Figures &Sum, GroupBy By);
 
 RowTitle titleOf(const Report &R, GroupBy By, FrameRef At);
 

@@ -14,18 +14,16 @@ uint32_t SharedStacks::addFrame(const Report &R, FrameRef At) {
   auto [Entry, IsNew] = Named.try_emplace(&Name);
   auto &[Label, Function] = Entry->second;
   if (IsNew) {
-    std::vector<std::string> Names = {Name.Demangled};
-    for (const std::string &Other : {Name.Short, Name.Linkage})
-      if (!llvm::is_contained(Names, Other))
-        Names.push_back(Other);
+    auto Matched = matchedNamesOf(Name);
+    std::vector<std::string> Names(Matched.begin(), Matched.end());
     Label = Labels.intern(R.textOf(R.labelOf(At)));
     Function = Functions.intern({Label, std::move(Names)});
     IsStandard.resize(std::max<size_t>(IsStandard.size(), Label + 1));
   }
-  if (R.ownerOf(At) >= Owner::Standard)
+  if (R.codeKindOf(At) >= CodeKind::Standard)
     IsStandard[Label] = true;
   return Frames.intern({Function, Files.intern(R.fileOf(F).str()),
-                        R.sourceOf(At), R.ownerOf(At) == Owner::User});
+                        R.sourceOf(At), R.codeKindOf(At) == CodeKind::User});
 }
 
 Table<ContextId, uint32_t> SharedStacks::add(const Report &R) {

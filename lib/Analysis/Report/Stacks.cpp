@@ -1,36 +1,6 @@
 #include "Analysis/Report/Stacks.h"
 
-#include "Analysis/Report/Units.h"
-
 namespace memprof::detail {
-
-std::string describeVerdict(const Report &R, ContextId Id) {
-  const Mib &Stats = R.profile().Contexts[Id].Stats;
-  if (!hasAll(Stats.fields(), ClassFields))
-    return {};
-  // Asking classify about each test alone keeps its rounding, which is clang's.
-  const Thresholds &Limits = R.options().Limits;
-  auto IsCold = [&](float Density, unsigned Lifetime) {
-    return classify(Stats, {Density, Lifetime}) == AllocClass::Cold;
-  };
-  bool Sparse = IsCold(Limits.ColdDensity, 0);
-  bool Old = IsCold(std::numeric_limits<float>::max(), Limits.ColdLifetime);
-  AllocClass Class = R.classOf(Id);
-
-  // Without formatStr, which is slow for a table of every context.
-  std::string Text = nameOf(Class).str() + ": lifetime " +
-                     formatLifetime(Stats.mean(Field::TotalLifetime)) +
-                     (Old ? " is at least " : " is short of ") +
-                     std::to_string(Limits.ColdLifetime) + " s, density " +
-                     formatDensity(densityOf(Stats)) +
-                     (Sparse ? " is below " : " is not below ") +
-                     formatThreshold(Limits.ColdDensity);
-  if (Limits.UseHotHints && !Sparse)
-    Text += formatStr(" and is {0} {1}",
-                      Class == AllocClass::Hot ? "above" : "not above",
-                      Limits.HotDensity);
-  return Text;
-}
 
 std::vector<StackLine> outlineStack(const Report &R, ContextId Id,
                                     size_t Depth) {
@@ -39,13 +9,13 @@ std::vector<StackLine> outlineStack(const Report &R, ContextId Id,
                            [&](FrameRef At) { Frames.push_back(At); });
   FrameRef Site = R.siteOf(Id);
   auto IsNoise = [&](FrameRef At) {
-    return Depth && At != Site && R.ownerOf(At) >= Owner::Standard;
+    return Depth && At != Site && R.codeKindOf(At) >= CodeKind::Standard;
   };
   std::vector<StackLine> Lines;
   ArrayRef<FrameRef> Rest = Frames;
-  auto Pass = [&](size_t Count, bool IsLibrary) {
+  auto Skip = [&](size_t Count, bool IsLibrary) {
     if (IsLibrary && !Lines.empty() && Lines.back().IsLibrary)
-      Lines.back().Passed += Count;
+      Lines.back().Skipped += Count;
     else
       Lines.push_back({{}, Count, IsLibrary});
     Rest = Rest.drop_front(Count);
@@ -55,12 +25,12 @@ std::vector<StackLine> outlineStack(const Report &R, ContextId Id,
   while (!Rest.empty()) {
     size_t At = Frames.size() - Rest.size();
     if (Depth && Site && Lines.size() >= Depth / 3 && At + 1 < Before)
-      Pass(Before - At, /*IsLibrary=*/true);
+      Skip(Before - At, /*IsLibrary=*/true);
     else if (Depth && Lines.size() >= Depth && (!Site || At > Before) &&
              Rest.size() > 1)
-      Pass(Rest.size(), /*IsLibrary=*/false);
+      Skip(Rest.size(), /*IsLibrary=*/false);
     else if (size_t Run = Rest.take_while(IsNoise).size(); Run > 1)
-      Pass(Run, /*IsLibrary=*/true);
+      Skip(Run, /*IsLibrary=*/true);
     else
       Lines.push_back({Rest.consume_front()});
   }

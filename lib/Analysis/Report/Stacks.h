@@ -1,19 +1,16 @@
-// One context in detail: why it has its class, and its stack in outline.
+// Shortening a context's stack to the frames that are worth showing.
 #pragma once
 
 #include "Analysis/Report/Report.h"
 
 namespace memprof::detail {
 
-/// The context's lifetime and density beside clang's thresholds; empty if it
-/// lacks them.
-std::string describeVerdict(const Report &R, ContextId Id);
-
-/// A frame, or a number of frames that are passed over.
+/// One frame, or a number of frames that are skipped.
 struct StackLine {
-  FrameRef At;
-  size_t Passed = 0;
-  bool IsLibrary = false; ///< Else they are the rest of the stack.
+  FrameRef Shown;
+  size_t Skipped = 0;
+  /// The skipped frames are libraries' frames, and not the rest of the stack.
+  bool IsLibrary = false;
 };
 
 /// About \p Depth lines, leaf first, with each run of libraries' frames on one.

@@ -1,8 +1,8 @@
 #include "Render/Export/Export.h"
 
-#include "Analysis/Report/Accuracy.h"
 #include "Model/JsonFormat.h"
 #include "Render/Export/JsonParts.h"
+#include "Render/Wording/Marks.h"
 
 namespace memprof::detail {
 

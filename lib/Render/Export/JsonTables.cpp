@@ -1,8 +1,8 @@
 #include "Render/Export/JsonTables.h"
 
-#include "Analysis/Report/Accuracy.h"
-#include "Analysis/Report/Notes.h"
 #include "Render/Export/JsonParts.h"
+#include "Render/Wording/DiffText.h"
+#include "Render/Wording/Marks.h"
 
 namespace memprof::detail {
 
@@ -45,8 +45,7 @@ static void writeFigures(json::OStream &J, const Report &R,
   if (Sum.has(DensityFields))
     J.attribute("density", Sum.density());
   J.attribute("class", Sum.className());
-  attributeList(J, "doubts",
-                nameDoubts(Sum.Inherited, Sum.Capped, Sum.EstimatedLive));
+  attributeList(J, "doubts", doubtsOf(Sum));
 }
 
 static void writeStacks(json::OStream &J, const Report &R, GroupBy By,
@@ -89,6 +88,8 @@ void writeJsonTop(const Report &R, const Ranking &Ranked, size_t Stacks,
     J.attribute("runs", R.runs());
     J.attribute("estimated_densities",
                 R.profile().Source.HasEstimatedDensities);
+    if (R.has(Metric::Peak))
+      J.attribute("peak_time_ms", R.profile().Source.Heap.PeakTime);
     WriteSum("total", R.total());
     WriteSum("filtered_out", R.filteredOut());
     WriteSum("rest", Ranked.Rest);
@@ -106,8 +107,8 @@ static void writeChange(json::OStream &J, const Comparison &Diff,
   writeTitle(J, Diff.reportOf(C), Diff.By, C.row().At);
   J.attribute("old", C.before()[Diff.Measure]);
   J.attribute("new", C.after()[Diff.Measure]);
-  J.attribute("status", nameOf(C.What));
-  attributeList(J, "marks", Diff.marksOf(C));
+  J.attribute("status", nameOf(C.Kind));
+  attributeList(J, "marks", marksOf(Diff, C));
   if (C.Pair.Old)
     J.attributeObject("old_figures",
                       [&] { writeFigures(J, Diff.Old, C.before()); });
@@ -140,7 +141,10 @@ void writeJsonDiff(const Comparison &Diff, size_t Stacks, Adviser Advise,
       J.attribute("old", Diff.Rest.Old[Diff.Measure]);
       J.attribute("new", Diff.Rest.New[Diff.Measure]);
     });
-    writeNotes(J, Diff.warnings(), Advise);
+    writeNotes(
+        J,
+        selectNotes(comparisonNotesOf(Diff.Old, Diff.New), Verbosity::Verbose),
+        Advise);
     J.attributeArray("rows", [&] {
       for (const Change &C : Diff.Shown)
         objectOnLine(J, [&](json::OStream &Line) {

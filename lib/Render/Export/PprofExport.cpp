@@ -1,7 +1,7 @@
 #include "Render/Export/Export.h"
 
-#include "Analysis/Report/Accuracy.h"
-#include "Analysis/Report/Notes.h"
+#include "Render/Wording/FigureText.h"
+#include "Render/Wording/Marks.h"
 #include "Support/Gzip.h"
 #include "Support/Text.h"
 
@@ -88,15 +88,17 @@ private:
 };
 } // namespace
 
-/// In the order of Go's own heap profiles, then what only MemProf knows.
+/// The alloc and inuse types have the names that Go's heap profiles use.
 static constexpr std::array SampleTypes = {
     SampleType{Metric::Count, "alloc_objects", "count"},
     SampleType{Metric::Bytes, "alloc_space", "bytes"},
     SampleType{Metric::Accesses, "accesses", "count"},
     SampleType{Metric::ColdBytes, "cold_space", "bytes"},
-    SampleType{Metric::Live, "live_space", "bytes"}};
+    SampleType{Metric::Live, "live_space", "bytes"},
+    SampleType{Metric::Peak, "peak_space", "bytes"},
+    SampleType{Metric::InUse, "inuse_space", "bytes"}};
 
-/// The id of the location, and of the function, that stand for an empty stack.
+/// The id of the location, and of the function, that represent an empty stack.
 static constexpr uint64_t UnknownId = 1;
 
 uint64_t PprofWriter::intern(StringRef Text) {
@@ -212,7 +214,7 @@ void PprofWriter::writeSample(ContextId Id) {
     Label.add_uint64(LabelTag::Text, intern(Text));
   };
   if (hasAll(C.Stats.fields(), ClassFields))
-    AddLabel("class", nameOf(R.classOf(Id)));
+    AddLabel("class", C.Stats.unmeasured() ? "unknown" : nameOf(R.classOf(Id)));
   if (C.AllocatedBy != Allocator::Unknown)
     AddLabel("allocator",
              C.AllocatedBy == Allocator::Malloc ? "malloc" : "new");

@@ -3,6 +3,7 @@
 
 #include "Analysis/Diff/Matching.h"
 #include "Render/Html/PageParts.h"
+#include "Render/Wording/FigureText.h"
 #include "Support/Text.h"
 
 #include "ReportPage.inc"
@@ -48,14 +49,16 @@ static void writeChoices(json::OStream &J, ArrayRef<PageSide> Sides) {
   J.attribute("metric", nameOf(Options.Measure));
   J.attributeArray("metrics", [&] {
     static constexpr std::array<const char *, AllMetrics.size()> Titles = {
-        "Bytes", "Allocations", "Accesses", "Cold bytes", "Mean live bytes"};
+        "Bytes",           "Allocations", "Accesses", "Cold bytes",
+        "Mean live bytes", "Peak",        "In use"};
     for (auto [Measure, Title] : llvm::zip(AllMetrics, Titles))
       J.value(json::Object{
           {"key", nameOf(Measure)},
           {"title", Title},
           {"heading", headingOf(Measure)},
           {"isBytes", fieldsOf(Measure).contains(Field::TotalSize)},
-          {"known", allHave(Sides, fieldsOf(Measure))}});
+          {"known",
+           Sides.front().R.has(Measure) && Sides.back().R.has(Measure)}});
   });
   J.attributeArray("presets", [&] {
     for (Preset Only : PagePresets)

@@ -100,9 +100,9 @@ static ArrayRef<Mark> allMarks() {
 static std::string histogramText(ArrayRef<uint64_t> Cells) {
   Column Folded;
   if (!Cells.empty()) {
-    size_t Step = foldingStep(Cells.size(), MostCells);
+    size_t Step = cellsPerSum(Cells.size(), MostCells);
     Folded.add(CellBytes * Step);
-    for (uint64_t Cell : foldCells(Cells, Step))
+    for (uint64_t Cell : sumAdjacentCells(Cells, Step))
       Folded.add(Cell);
   }
   return Folded.text();
@@ -132,7 +132,7 @@ void ContextTable::addFigures(const Report &R, ContextId Id) {
   NearMiss.add(C.Stats[Field::TotalAccessCount] && mayBeUntouched(C));
 
   FrameRef At = R.siteOf(Id);
-  bool InLibrary = At && R.ownerOf(At) != Owner::User;
+  bool InLibrary = At && R.codeKindOf(At) != CodeKind::User;
   Bits = 0;
   for (auto [Bit, Each] : llvm::enumerate(allMarks()))
     Bits |= uint64_t{Each.Count ? Own.*Each.Count != 0 : InLibrary} << Bit;

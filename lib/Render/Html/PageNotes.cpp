@@ -1,8 +1,7 @@
 // What the page says in words: what it is of, and what may mislead.
 #include "Render/Html/PageParts.h"
 
-#include "Analysis/Diff/Comparison.h"
-#include "Analysis/Report/Notes.h"
+#include "Render/Wording/DiffText.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -21,13 +20,15 @@ static std::vector<Message> scopeOf(const Report &R) {
   if (const ReportOptions &Options = R.options(); Options.Only != Preset::All)
     Notes.emplace_back(
         "It holds one preset: " + describe(Options.Only, Options.Limits) + ".");
-  if (Message Lacks = R.describeLacks(); !Lacks.empty())
-    Notes.push_back("Note: " + Lacks + ".");
+  if (Message Lacks = describeLacks(R); !Lacks.empty())
+    Notes.push_back(Lacks + ".");
   return Notes;
 }
 
-static std::vector<Message> legendOf(const Report &R) {
-  std::vector<Message> Notes = notesOf(R, rankRows(R, GroupBy::Site, 0));
+static std::vector<Message> pageNotesOf(const Report &R) {
+  std::vector<Message> Notes = legendOf(R);
+  llvm::append_range(
+      Notes, selectNotes(notesOf(R, NoteTarget::Table), Verbosity::Verbose));
   if (R.has(ClassFields) && !R.options().Limits.UseHotHints)
     Notes.emplace_back("clang 22 hints hot contexts as notcold, unless given "
                        "-mllvm -memprof-use-hot-hints.");
@@ -54,11 +55,11 @@ static json::Array gather(ArrayRef<PageSide> Sides, Adviser Advise,
 void writeNotes(json::OStream &J, ArrayRef<PageSide> Sides, Adviser Advise) {
   json::Array Scope = gather(Sides, Advise, scopeOf);
   if (Sides.size() > 1)
-    for (const Message &Text :
-         Comparison(Sides[0].R, Sides[1].R, GroupBy::Site, 0).notes())
+    for (const Message &Text : selectNotes(
+             comparisonNotesOf(Sides[0].R, Sides[1].R), Verbosity::Verbose))
       Scope.push_back(jsonText(Text.text(Advise)));
   J.attribute("scope", std::move(Scope));
-  J.attribute("notes", gather(Sides, Advise, legendOf));
+  J.attribute("notes", gather(Sides, Advise, pageNotesOf));
 }
 
 } // namespace memprof::detail

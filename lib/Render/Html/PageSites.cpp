@@ -85,7 +85,7 @@ Error writeSites(json::OStream &J, ArrayRef<PageSide> Sides,
     writeTypes(J, R, Types[Side], Members[Side], Options.Advise);
     if (std::optional<Quoter> &Lines = Quoters[Side]; At && Lines)
       if (const SourceFile *File = Lines->write(J, At, Options.Advise))
-        if (R.ownerOf(At) == Owner::User)
+        if (R.codeKindOf(At) == CodeKind::User)
           Unquoted.insert(printable(File->Path));
   };
   J.attributeArray("sites", [&] {

@@ -2,7 +2,7 @@
 
 #include "Analysis/Fields/FieldReport.h"
 #include "Analysis/Report/Stacks.h"
-#include "Analysis/Report/Units.h"
+#include "Render/Wording/Units.h"
 #include "Support/Text.h"
 
 namespace memprof::detail {
@@ -10,6 +10,8 @@ namespace memprof::detail {
 static constexpr size_t Indent = DetailIndent + 2;
 
 void printVerdict(Terminal &Out, const Report &R, ContextId Id) {
+  if (!showsClasses(Out, R))
+    return;
   std::string Verdict = describeVerdict(R, Id);
   if (Verdict.empty())
     return;
@@ -23,14 +25,14 @@ void printStack(Terminal &Out, const Report &R, ContextId Id, size_t Depth) {
   if (R.stackOf(Id).empty())
     Out.frame(Indent, {UnknownName.str(), Ink::Faint}, "");
   FrameRef Site = R.siteOf(Id);
-  for (auto [At, Passed, IsLibrary] : outlineStack(R, Id, Depth)) {
-    if (Passed) {
+  for (auto [At, Skipped, IsLibrary] : outlineStack(R, Id, Depth)) {
+    if (Skipped) {
       Out.paragraph(
-          "... " + countOf(Passed, IsLibrary ? "library frame" : "more frame"),
+          "... " + countOf(Skipped, IsLibrary ? "library frame" : "more frame"),
           Indent, Ink::Faint);
       continue;
     }
-    Ink Colour = R.ownerOf(At) == Owner::User ? Ink::Plain : Ink::Faint;
+    Ink Colour = R.codeKindOf(At) == CodeKind::User ? Ink::Plain : Ink::Faint;
     Out.frame(Indent, R.textOf(R.labelOf(At)), At == Site ? Ink::Bold : Colour,
               R.sourceOf(At));
   }
@@ -50,8 +52,9 @@ std::string remarkOf(std::string Source, ArrayRef<std::string> Marks) {
 }
 
 void printNotes(Terminal &Out, ArrayRef<Message> Notes) {
-  if (!Notes.empty())
-    Out.line();
+  if (Notes.empty() || Out.verbosity() == Verbosity::Quiet)
+    return;
+  Out.line();
   for (const Message &Text : Notes)
     Out.paragraph(Out.spell(Text), 0, Ink::Faint);
 }
@@ -72,11 +75,11 @@ void printHistogram(Terminal &Out, ArrayRef<uint64_t> Cells, bool Whole) {
   constexpr size_t Captions = 42;
   size_t PerLine =
       std::bit_floor(std::clamp<size_t>(Out.room(Indent + Captions), 8, 64));
-  size_t Step = Whole ? 1 : foldingStep(Cells.size(), PerLine);
-  std::vector<uint64_t> Bars = foldCells(Cells, Step);
+  size_t Step = Whole ? 1 : cellsPerSum(Cells.size(), PerLine);
+  std::vector<uint64_t> Bars = sumAdjacentCells(Cells, Step);
   uint64_t Peak = std::ranges::max(Bars);
   Span Margin{std::string(Indent, ' ')};
-  std::string Scale = formatStr("{0} a bar, peak {1}", formatBytes(8 * Step),
+  std::string Scale = formatStr("{0} a bar, highest {1}", formatBytes(8 * Step),
                                 formatCount(Peak));
   if (!Peak && Cells.size() > PerLine) {
     Out.line({Margin, {"no accesses at any offset", Ink::Faint}});
@@ -92,7 +95,7 @@ void printHistogram(Terminal &Out, ArrayRef<uint64_t> Cells, bool Whole) {
   Out.line({Margin, {"accesses by offset, " + Scale, Ink::Faint}});
   for (size_t At = 0; At < Bars.size(); At += PerLine) {
     ArrayRef<uint64_t> Line = ArrayRef(Bars).drop_front(At).take_front(PerLine);
-    // The offsets show where lines without any access were passed over.
+    // The offsets show where lines without any access were skipped.
     if (!At || At + PerLine >= Bars.size() || std::ranges::max(Line))
       Out.line({Margin,
                 {formatStr("{0,8} ", 8 * At), Ink::Faint},

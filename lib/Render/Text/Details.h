@@ -3,10 +3,19 @@
 
 #include "Analysis/Fields/SiteFields.h"
 #include "Render/Text/Terminal.h"
+#include "Render/Wording/FigureText.h"
+#include "Render/Wording/Marks.h"
 
 namespace memprof::detail {
 
-/// The context's lifetime and density beside clang's thresholds.
+/// Whether to show the columns and marks that serve hints. They give way to the
+/// names when nothing is cold.
+inline bool showsClasses(const Terminal &Out, const Report &R) {
+  return R.isAboutHints() || Out.verbosity() == Verbosity::Verbose;
+}
+
+/// Prints the context's lifetime and density beside clang's thresholds, if
+/// showsClasses.
 void printVerdict(Terminal &Out, const Report &R, ContextId Id);
 
 /// At most \p Depth lines, leaf first, with each run of the standard library's
@@ -23,7 +32,7 @@ void printOutline(Terminal &Out, const Report &R, const AccessOutline &Outline);
 /// "a.cpp:3 [malloc] [cut]".
 std::string remarkOf(std::string Source, ArrayRef<std::string> Marks);
 
-/// After a blank line, if there are any.
+/// Prints a blank line and \p Notes, unless there are none or \p Out is quiet.
 void printNotes(Terminal &Out, ArrayRef<Message> Notes);
 
 inline constexpr size_t DetailIndent = 4;

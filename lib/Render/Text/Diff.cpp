@@ -1,5 +1,6 @@
 #include "Render/Text/Diff.h"
 
+#include "Render/Wording/DiffText.h"
 #include "Support/Text.h"
 
 namespace memprof::detail {
@@ -38,8 +39,8 @@ std::vector<TableLine> tableOf(const Comparison &Diff) {
     RowTitle Title = Diff.titleOf(C);
     TableLine &Line =
         Lines.emplace_back(lineOf(Diff, C.before(), C.after(), {Title.Name}));
-    Line.Cells.push_back({nameOf(C.What).str()});
-    Line.Remark = remarkOf(Title.Source, Diff.marksOf(C));
+    Line.Cells.push_back({nameOf(C.Kind).str()});
+    Line.Remark = remarkOf(Title.Source, marksOf(Diff, C));
   }
   auto AddSum = [&](const Figures &Before, const Figures &After, Span Name) {
     if (Before.Contexts || After.Contexts)
@@ -71,14 +72,12 @@ stacksOf(const Comparison &Diff, const Change &C,
 static void printTotals(const Comparison &Diff, Terminal &Out) {
   const Figures &Before = Diff.Old.kept();
   const Figures &After = Diff.New.kept();
-  for (Metric Each : AllMetrics)
-    if (Diff.has(Each))
-      Out.line(
-          {{formatStr("{0,-11}{1,9} -> {2,9}  {3}", nameOf(Each),
-                      formatMarked(Each, Before), formatMarked(Each, After),
-                      describeChange(Each, Before[Each], After[Each])),
-            Each == Diff.Measure ? Ink::Bold : Ink::Plain}});
-  for (const std::string &Line : Diff.summary())
+  for (Metric Each : headlineMetricsOf(Diff))
+    Out.line({{formatStr("{0,-11}{1,9} -> {2,9}  {3}", nameOf(Each),
+                         formatMarked(Each, Before), formatMarked(Each, After),
+                         describeChange(Each, Before[Each], After[Each])),
+               Each == Diff.Measure ? Ink::Bold : Ink::Plain}});
+  for (const std::string &Line : summaryOf(Diff))
     Out.paragraph(Line);
   Out.line();
 }
@@ -86,9 +85,7 @@ static void printTotals(const Comparison &Diff, Terminal &Out) {
 void printDiff(const Comparison &Diff, const DetailOptions &Options,
                Terminal &Out) {
   printTotals(Diff, Out);
-  if (Diff.Shown.empty()) {
-    Out.paragraph("No differences.");
-  } else {
+  if (!Diff.Shown.empty()) {
     printTable(Out, tableOf(Diff), [&](size_t Line) {
       if (!Line || Line > Diff.Shown.size())
         return;
@@ -103,9 +100,9 @@ void printDiff(const Comparison &Diff, const DetailOptions &Options,
         Out.line();
     });
     Out.line();
-    Out.paragraph(Diff.tally());
   }
-  printNotes(Out, Diff.notes());
+  Out.paragraph(describeOutcome(Diff));
+  printNotes(Out, selectNotes(notesOf(Diff.Old, Diff.New), Out.verbosity()));
 }
 
 } // namespace memprof::detail

@@ -11,7 +11,8 @@ void printDiff(const Comparison &Diff, const DetailOptions &Options,
 
 /// The same table, for a pull request.
 void printMarkdownDiff(const Comparison &Diff, const DetailOptions &Options,
-                       Adviser Advise, llvm::raw_ostream &OS);
+                       Adviser Advise, llvm::raw_ostream &OS,
+                       Verbosity Level = Verbosity::Normal);
 
 /// The heading, a line for each of Comparison::Shown, and then the sums.
 std::vector<TableLine> tableOf(const Comparison &Diff);

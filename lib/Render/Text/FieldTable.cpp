@@ -1,7 +1,7 @@
 #include "Render/Text/FieldTable.h"
 
 #include "Analysis/Fields/FieldMarks.h"
-#include "Analysis/Report/Units.h"
+#include "Render/Wording/Units.h"
 #include "Support/Text.h"
 
 namespace memprof::detail {

@@ -1,8 +1,8 @@
 #include "Render/Text/Fields.h"
 
-#include "Analysis/Report/Notes.h"
-#include "Analysis/Report/Units.h"
 #include "Render/Text/FieldTable.h"
+#include "Render/Wording/Notes.h"
+#include "Render/Wording/Units.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"

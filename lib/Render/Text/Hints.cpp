@@ -1,6 +1,6 @@
 #include "Render/Text/Hints.h"
 
-#include "Analysis/Report/Units.h"
+#include "Render/Wording/Units.h"
 #include "Support/Text.h"
 
 namespace memprof::detail {
@@ -63,7 +63,7 @@ static void printPart(const Report &R, const HintedCall &Call,
 static void printDetails(const Report &R, const HintedCall &Call,
                          const DetailOptions &Details, Terminal &Out) {
   FrameRef Site = R.siteOf(Call.Parts.front().Contexts.front());
-  if (Site && Site.Place != Call.Place && R.ownerOf(Site) == Owner::User)
+  if (Site && Site.Place != Call.Place && R.codeKindOf(Site) == CodeKind::User)
     printFrame(R, "its largest context is in", Site, Out);
   size_t Shown =
       std::min(Call.Parts.size(), std::max(MostParts, Details.Stacks));

@@ -1,20 +1,24 @@
 #include "Render/Text/List.h"
 
-#include "Analysis/Report/Notes.h"
 #include "Render/Text/Details.h"
+#include "Render/Wording/Notes.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 
-#include <functional>
 #include <set>
 
 namespace memprof::detail {
 
-/// Own, cumulative, class and line; then the text.
+/// Lines without a figure are shown if they are this close to a line with one.
+static constexpr int64_t ContextLines = 3;
+/// A shorter run of other lines is shown too.
+static constexpr int64_t ShortestElision = 4;
+
+/// The cells of a row are own, cumulative, class, line number and text.
 using Cells = std::array<Span, 5>;
 
-/// Printable, with tabs as the spaces that they stand for.
+/// Makes a source line safe to print, and expands its tabs.
 static std::string spellLine(StringRef Line) {
   constexpr size_t TabWidth = 8;
   std::string Text;
@@ -25,15 +29,14 @@ static std::string spellLine(StringRef Line) {
   return StringRef(Text).rtrim(' ').str();
 }
 
-static Cells cellsOf(const Report &R, const LineFigures &Sums,
+static Cells cellsOf(const Report &R, const LineFigures &Sums, bool WithClass,
                      std::string Number, std::string Text) {
   auto Figure = [&](const Figures &Sum) {
     return Sum.Contexts ? Span{formatMarked(R.options().Measure, Sum)}
                         : Span{".", Ink::Faint};
   };
-  StringRef Class = Sums.Cumulative.Contexts && R.has(ClassFields)
-                        ? Sums.Cumulative.className()
-                        : "";
+  StringRef Class =
+      Sums.Cumulative.Contexts && WithClass ? Sums.Cumulative.className() : "";
   return {Figure(Sums.Own),
           Figure(Sums.Cumulative),
           {Class.str(), inkOfClass(Class)},
@@ -41,28 +44,57 @@ static Cells cellsOf(const Report &R, const LineFigures &Sums,
           {std::move(Text)}};
 }
 
-static std::vector<Cells> tableOf(const Report &R,
-                                  const FunctionLines &Function) {
-  std::vector<Cells> Rows = {{Span{"Own", Ink::Bold},
-                              {"Cum", Ink::Bold},
-                              {R.has(ClassFields) ? "Class" : "", Ink::Bold},
-                              {"Line", Ink::Bold}}};
+/// The numbers of the lines to show. Unless \p ShowAll, this leaves out long
+/// runs of lines without a figure.
+static std::set<int64_t> linesToShow(const FunctionLines &Function,
+                                     bool ShowAll) {
   std::set<int64_t> Numbers;
   for (const auto &[Number, Sums] : Function.Lines)
     Numbers.insert(Number);
-  for (uint32_t Number = Function.FirstLine;
-       Number && Number <= Function.LastLine; ++Number)
-    Numbers.insert(Number);
+  if (!Function.FirstLine)
+    return Numbers;
+  int64_t First = Function.FirstLine;
+  int64_t Last = Function.LastLine;
+  Numbers.insert({First, Last});
+  for (int64_t Number = First + 1; Number < Last; ++Number) {
+    // The line is in the run between two lines that are always shown.
+    auto Next = Function.Lines.lower_bound(Number);
+    int64_t RunEnd =
+        Next == Function.Lines.end() ? Last : Next->first - ContextLines;
+    int64_t RunBegin = Next == Function.Lines.begin()
+                           ? First + 1
+                           : std::prev(Next)->first + ContextLines + 1;
+    if (ShowAll || Number < RunBegin || Number >= RunEnd ||
+        RunEnd - RunBegin < ShortestElision)
+      Numbers.insert(Number);
+  }
+  return Numbers;
+}
+
+static std::vector<Cells>
+tableOf(const Report &R, const FunctionLines &Function, const Terminal &Out) {
+  bool WithClass = R.has(ClassFields) && showsClasses(Out, R);
+  std::vector<Cells> Rows = {{Span{"Own", Ink::Bold},
+                              {"Cum", Ink::Bold},
+                              {WithClass ? "Class" : "", Ink::Bold},
+                              {"Line", Ink::Bold}}};
   const LineFigures Nothing;
-  for (int64_t Number : Numbers) {
+  int64_t Previous = 0;
+  for (int64_t Number :
+       linesToShow(Function, Out.verbosity() == Verbosity::Verbose)) {
+    if (Previous && Number > Previous + 1 && Number <= Function.LastLine)
+      Rows.emplace_back().back() = {
+          "... " + countOf(Number - Previous - 1, "line"), Ink::Faint};
+    Previous = Number;
     auto Found = Function.Lines.find(Number);
     Rows.push_back(cellsOf(
-        R, Found == Function.Lines.end() ? Nothing : Found->second,
+        R, Found == Function.Lines.end() ? Nothing : Found->second, WithClass,
         (Function.ByOffset && Number >= 0 ? "+" : "") + std::to_string(Number),
         spellLine(Function.Source->line(Number))));
   }
   if (Function.Elsewhere.Cumulative.Contexts)
-    Rows.push_back(cellsOf(R, Function.Elsewhere, "?", "(no line is known)"));
+    Rows.push_back(
+        cellsOf(R, Function.Elsewhere, WithClass, "?", "(no line is known)"));
   return Rows;
 }
 
@@ -73,19 +105,19 @@ static void printFunction(const Report &R, const FunctionLines &Function,
   Metric Measure = R.options().Measure;
   const LineFigures &Whole = Function.Whole;
   Out.paragraph(formatStr(
-      "{0} own, {1} cumulative ({2} of the {3})",
+      "{0} own, {1} cumulative ({2} of the total)",
       formatMarked(Measure, Whole.Own), formatMarked(Measure, Whole.Cumulative),
-      percentOf(Whole.Cumulative.sumOf(Measure), R.total().sumOf(Measure)),
-      nameOf(Measure)));
+      percentOf(Whole.Cumulative.sumOf(Measure), R.total().sumOf(Measure))));
   if (!Source.Caveat.empty())
     Out.paragraph("[" + Out.spell(Source.Caveat) + "]", 0,
                   Source.Lines.empty() ? Ink::Yellow : Ink::Faint);
 
-  std::vector<Cells> Rows = tableOf(R, Function);
+  std::vector<Cells> Rows = tableOf(R, Function, Out);
   std::array<size_t, 4> Widths{};
   for (const Cells &Row : Rows)
     for (auto [Width, Cell] : llvm::zip(Widths, Row))
-      Width = std::max(Width, Cell.Text.size() + 2);
+      if (!Cell.Text.empty())
+        Width = std::max(Width, Cell.Text.size() + 2);
   for (Cells &Row : Rows) {
     for (auto [Width, Cell] : llvm::zip(Widths, Row))
       Cell.Text.insert(0, Width - Cell.Text.size(), ' ');
@@ -101,14 +133,7 @@ void printList(const Report &R, const LineListing &Listing, Terminal &Out) {
     Out.line();
     printFunction(R, Function, Out);
   }
-  std::vector<Message> Notes = {
-      "Own is what a line allocates itself or through library code; Cum adds "
-      "all that it calls, and the class is that of Cum."};
-  if (llvm::any_of(Listing.Functions, std::mem_fn(&FunctionLines::ByOffset)))
-    Notes.emplace_back("+N counts lines from the function's first.");
-  for (const Message &Caveat : caveatsOf(R))
-    Notes.push_back(Caveat + ".");
-  printNotes(Out, Notes);
+  printNotes(Out, selectNotes(notesOf(R), Out.verbosity()));
 }
 
 } // namespace memprof::detail

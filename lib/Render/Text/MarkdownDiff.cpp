@@ -1,12 +1,12 @@
 #include "Render/Text/Diff.h"
 
-#include "Analysis/Report/Notes.h"
+#include "Render/Wording/DiffText.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 namespace memprof::detail {
 
-/// \p Text, which is printable, with no markup.
+/// Escapes the markup in \p Text, which has no control characters.
 static std::string escaped(StringRef Text) {
   std::string Out;
   for (char C : Text) {
@@ -17,7 +17,7 @@ static std::string escaped(StringRef Text) {
   return Out;
 }
 
-/// More backticks than \p Text has in a row, and at least \p Least.
+/// Returns more backticks than \p Text has in a row, and at least \p Least.
 static std::string fenceFor(StringRef Text, size_t Least) {
   size_t Run = 0;
   for (char C : Text) {
@@ -27,7 +27,7 @@ static std::string fenceFor(StringRef Text, size_t Least) {
   return std::string(Least, '`');
 }
 
-/// Printable text from a profile, for a cell of a table. As code, it becomes
+/// Makes a table's cell of text from a profile. As a code span, it becomes
 /// neither markup nor a link nor a mention.
 static std::string code(StringRef Text) {
   if (Text.empty())
@@ -52,15 +52,14 @@ static void printTotals(const Comparison &Diff, llvm::raw_ostream &OS) {
   const Figures &Before = Diff.Old.kept();
   const Figures &After = Diff.New.kept();
   OS << "| Metric | Old | New | Change |\n|:--|--:|--:|--:|\n";
-  for (Metric Each : AllMetrics)
-    if (Diff.has(Each))
-      printRow({formatStr("{0}{1}{0}", Each == Diff.Measure ? "**" : "",
-                          nameOf(Each)),
-                escaped(formatMarked(Each, Before)),
-                escaped(formatMarked(Each, After)),
-                describeChange(Each, Before[Each], After[Each])},
-               OS);
-  for (const std::string &Line : Diff.summary())
+  for (Metric Each : headlineMetricsOf(Diff))
+    printRow(
+        {formatStr("{0}{1}{0}", Each == Diff.Measure ? "**" : "", nameOf(Each)),
+         escaped(formatMarked(Each, Before)),
+         escaped(formatMarked(Each, After)),
+         describeChange(Each, Before[Each], After[Each])},
+        OS);
+  for (const std::string &Line : summaryOf(Diff))
     OS << '\n' << escaped(Line) << ".\n";
 }
 
@@ -100,24 +99,20 @@ static void printStacks(const Comparison &Diff, const DetailOptions &Options,
 }
 
 void printMarkdownDiff(const Comparison &Diff, const DetailOptions &Options,
-                       Adviser Advise, llvm::raw_ostream &OS) {
+                       Adviser Advise, llvm::raw_ostream &OS, Verbosity Level) {
   printTotals(Diff, OS);
   OS << '\n';
-  if (Diff.Shown.empty()) {
-    OS << "No differences.\n";
-  } else {
+  if (!Diff.Shown.empty()) {
     printRows(Diff, OS);
-    OS << '\n' << Diff.tally() << '\n';
-    printStacks(Diff, Options, OS);
+    OS << '\n';
   }
-  // Who reads a pull request does not see standard error.
-  OS << '\n';
-  for (const Message &Note : Diff.notes())
-    OS << "- " << escaped(Note.text(Advise)) << '\n';
-  for (const Report *Side : {&Diff.Old, &Diff.New})
-    for (const Message &Note : caveatsOf(*Side))
-      OS << (Side == &Diff.Old ? "- Old: " : "- New: ")
-         << escaped(Note.text(Advise)) << ".\n";
+  OS << describeOutcome(Diff) << '\n';
+  printStacks(Diff, Options, OS);
+  std::vector<Message> Notes = selectNotes(notesOf(Diff.Old, Diff.New), Level);
+  if (!Notes.empty())
+    OS << '\n';
+  for (const Message &Text : Notes)
+    OS << "- " << escaped(Text.text(Advise)) << '\n';
 }
 
 } // namespace memprof::detail

@@ -10,7 +10,7 @@
 
 namespace memprof::detail {
 
-static constexpr size_t Gap = 2;
+static constexpr size_t ColumnSpacing = 2;
 /// A name is not cut shorter to keep something else on its line.
 static constexpr size_t ShortestName = 32;
 /// One name that is longer does not push the other lines' remarks away.
@@ -66,7 +66,8 @@ static std::string keepEnd(StringRef Text, size_t Width) {
   return "..." + Text.str();
 }
 
-/// Gives up a function's parameters, then its outer scopes.
+/// Shortens a function's name by dropping its parameters, then its outer
+/// scopes.
 static std::string fitName(StringRef Name, size_t Width) {
   if (widthOf(Name) <= Width || !Name.ends_with(")"))
     return keepEnd(Name, Width);
@@ -131,13 +132,13 @@ void Terminal::frame(size_t Indent, StringRef Name, Ink Colour,
                      StringRef Source) {
   skip(Indent);
   if (Style.Width)
-    put(fitName(Name, std::max(room(Indent + Gap + widthOf(Source)),
+    put(fitName(Name, std::max(room(Indent + ColumnSpacing + widthOf(Source)),
                                std::min(ShortestName, room(Indent) / 2))),
         Colour);
   else
     put(Name, Colour);
   if (!Source.empty()) {
-    skip(Gap);
+    skip(ColumnSpacing);
     put(keepEnd(Source, room(Column)), Ink::Faint);
   }
   line();
@@ -160,14 +161,16 @@ void printTable(Terminal &Out, ArrayRef<TableLine> Lines,
   size_t Needed = std::min(NameWidth, ShortestName);
   // One long remark goes beneath its own line, and leaves the others beside.
   auto FitsBeside = [&](const TableLine &Line) {
-    return Out.room(WidthOfCells(1)) >= Needed + Gap + widthOf(Line.Remark);
+    return Out.room(WidthOfCells(1)) >=
+           Needed + ColumnSpacing + widthOf(Line.Remark);
   };
   size_t RemarkWidth = 0;
   for (const TableLine &Line : Lines)
     if (!Line.Remark.empty() && FitsBeside(Line))
-      RemarkWidth = std::max(RemarkWidth, Gap + widthOf(Line.Remark));
-  size_t Spacing =
-      Out.room(WidthOfCells(Gap)) >= Needed + RemarkWidth ? Gap : 1;
+      RemarkWidth = std::max(RemarkWidth, ColumnSpacing + widthOf(Line.Remark));
+  size_t Spacing = Out.room(WidthOfCells(ColumnSpacing)) >= Needed + RemarkWidth
+                       ? ColumnSpacing
+                       : 1;
   size_t Indent = WidthOfCells(Spacing);
   // With little room, the name too goes beneath the cells.
   bool Stacked = Out.room(Indent) < Needed;
@@ -185,7 +188,7 @@ void printTable(Terminal &Out, ArrayRef<TableLine> Lines,
     if (Stacked &&
         (!Line.Remark.empty() || widthOf(Line.Name.Text) > NameWidth)) {
       Out.line(Spans);
-      Out.frame(Gap, Line.Name, Line.Remark);
+      Out.frame(ColumnSpacing, Line.Name, Line.Remark);
       After(Index);
       continue;
     }
@@ -195,7 +198,7 @@ void printTable(Terminal &Out, ArrayRef<TableLine> Lines,
     bool Beside = RemarkWidth && FitsBeside(Line);
     if (Beside)
       Spans.insert(Spans.end(),
-                   {blank(Padding + Gap), {Line.Remark, Ink::Faint}});
+                   {blank(Padding + ColumnSpacing), {Line.Remark, Ink::Faint}});
     Out.line(Spans);
     if (!Beside && !Line.Remark.empty()) {
       // A remark has no cells before it, so a long one can start further left.

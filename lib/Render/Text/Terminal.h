@@ -1,7 +1,7 @@
 // Lines and tables that fit a terminal.
 #pragma once
 
-#include "Support/Message.h"
+#include "Render/Wording/Note.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/raw_ostream.h"
@@ -16,12 +16,13 @@ using llvm::StringRef;
 
 enum class Ink : uint8_t { Plain, Bold, Faint, Blue, Red, Green, Yellow };
 
-/// For a name from Figures::className.
+/// The colour of a name from Figures::className.
 Ink inkOfClass(StringRef Class);
 
 /// Printable text in one ink.
 struct Span {
-  // No aggregate: GCC 12 takes nested ones for uninitialized.
+  // GCC 12 wrongly warns that nested aggregates are uninitialized, so this has
+  // a constructor.
   Span(std::string Text = {}, Ink Colour = Ink::Plain)
       : Text(std::move(Text)), Colour(Colour) {}
 
@@ -33,6 +34,7 @@ struct TerminalStyle {
   size_t Width = 0; ///< In columns; 0 for no limit.
   bool Colour = false;
   Adviser Advise = nullptr;
+  Verbosity Level = Verbosity::Normal;
 };
 
 class Terminal {
@@ -42,18 +44,21 @@ public:
   /// The columns left after \p Used.
   size_t room(size_t Used = 0) const;
 
-  /// With the front end's words for its remedies.
+  Verbosity verbosity() const { return Style.Level; }
+
+  /// The text of a message, with the front end's words for its remedies.
   std::string spell(const Message &Text) const {
     return Text.text(Style.Advise);
   }
 
-  /// Cuts off what does not fit.
+  /// Prints one line, and cuts off what does not fit.
   void line(ArrayRef<Span> Spans = {});
-  /// Uncut, for what is to be copied.
+  /// Prints a line uncut, so that it can be copied.
   void verbatim(StringRef Line) { OS << Line << '\n'; }
-  /// Wraps at spaces.
+  /// Prints text that is wrapped at spaces.
   void paragraph(StringRef Text, size_t Indent = 0, Ink Colour = Ink::Plain);
-  /// A function and its place in the source, giving up the name first.
+  /// Prints a function and its place in the source. If they do not fit, the
+  /// name is shortened first.
   void frame(size_t Indent, StringRef Name, Ink Colour, StringRef Source);
   void frame(size_t Indent, const Span &Name, StringRef Source) {
     frame(Indent, Name.Text, Name.Colour, Source);
@@ -65,7 +70,7 @@ private:
 
   llvm::raw_ostream &OS;
   TerminalStyle Style;
-  size_t Column = 0; ///< Matters only if there is a width.
+  size_t Column = 0; ///< This is tracked only if there is a width.
 };
 
 struct TableLine {

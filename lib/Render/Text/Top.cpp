@@ -1,7 +1,7 @@
 #include "Render/Text/Top.h"
 
-#include "Analysis/Report/Notes.h"
-#include "Analysis/Report/Units.h"
+#include "Render/Wording/Notes.h"
+#include "Render/Wording/Units.h"
 #include "Support/Text.h"
 
 namespace memprof::detail {
@@ -12,10 +12,18 @@ public:
   TopPrinter(const Report &R, const Ranking &Ranked, BlockTypes &Types,
              const DetailOptions &Options, Terminal &Out)
       : R(R), Ranked(Ranked), Types(Types), Options(Options), Out(Out),
-        Measure(R.options().Measure), Total(R.total()) {
-    for (Metric Other : {Metric::Bytes, Metric::Count, Metric::Live})
+        Measure(R.options().Measure), Total(R.total()),
+        ForHints(showsClasses(Out, R)),
+        ShowsDensity(R.has(DensityFields) &&
+                     (ForHints || Measure == Metric::Accesses)),
+        ShowsClass(R.has(ClassFields) && ForHints) {
+    // The peak says better than the mean what fills the memory.
+    for (Metric Other : {Metric::Bytes, Metric::Count,
+                         R.has(Metric::Peak) ? Metric::Peak : Metric::Live})
       if (Other != Measure && R.has(Other))
         Others.push_back(Other);
+    if (Measure == Metric::Peak)
+      Others.insert(Others.begin(), Metric::InUse);
   }
 
   void print();
@@ -33,8 +41,11 @@ private:
   const DetailOptions &Options;
   Terminal &Out;
   Metric Measure;
-  std::vector<Metric> Others; ///< Shown beside it.
+  std::vector<Metric> Others; ///< These are shown beside Measure.
   Figures Total;
+  bool ForHints;
+  bool ShowsDensity;
+  bool ShowsClass;
 };
 } // namespace
 
@@ -49,8 +60,8 @@ TableLine TopPrinter::heading() const {
   for (Metric Other : Others)
     Add(true, headingOf(Other));
   Add(R.has(LifetimeFields), "Lifetime");
-  Add(R.has(DensityFields), "Density");
-  Add(R.has(ClassFields), "Class");
+  Add(ShowsDensity, "Density");
+  Add(ShowsClass, "Class");
   return Line;
 }
 
@@ -70,11 +81,11 @@ TableLine TopPrinter::lineOf(const Row &Group) const {
   TableLine Line = lineOf(Sum, {Title.Name});
   if (R.has(LifetimeFields))
     Line.Cells.push_back({formatLifetime(Sum.lifetime())});
-  if (R.has(DensityFields))
+  if (ShowsDensity)
     Line.Cells.push_back({formatMarkedDensity(Sum)});
-  if (R.has(ClassFields))
+  if (ShowsClass)
     Line.Cells.push_back({Sum.className().str(), inkOfClass(Sum.className())});
-  Line.Remark = remarkOf(Title.Source, marksOf(Sum, Ranked.By));
+  Line.Remark = remarkOf(Title.Source, marksOf(Sum, Ranked.By, ForHints));
   return Line;
 }
 
@@ -133,7 +144,7 @@ void TopPrinter::print() {
     if (Line && Line <= Ranked.Rows.size())
       printBeneath(Ranked.Rows[Line - 1]);
   });
-  printNotes(Out, notesOf(R, Ranked));
+  printNotes(Out, selectNotes(notesOf(R, NoteTarget::Table), Out.verbosity()));
 }
 
 void printTop(const Report &R, const Ranking &Ranked, BlockTypes &Types,

@@ -1,10 +1,10 @@
 #include "Render/Wording/HintAdvice.h"
 
-#include "Analysis/Report/Notes.h"
-#include "Analysis/Report/Units.h"
 #include "Model/CompilerFlags.h"
 #include "Model/ThresholdFlags.h"
+#include "Render/Wording/Notes.h"
 #include "Render/Wording/NothingCold.h"
+#include "Render/Wording/Units.h"
 #include "Support/Text.h"
 
 #include "llvm/Support/MathExtras.h"
@@ -170,7 +170,6 @@ HintAdvice adviseOnHints(const Report &R, const HintTable &Hints,
         "A hint reaches the allocator only if the program defines or links "
         "operator new(size_t, __hot_cold_t), as TCMalloc does");
   }
-  Advice.Notes.emplace_back(UnreportedBlocks.str());
   llvm::append_range(Advice.Notes, caveatsOf(R));
   return Advice;
 }

@@ -1,7 +1,7 @@
 #include "Render/Wording/NothingCold.h"
 
-#include "Analysis/Report/Units.h"
 #include "Model/ThresholdFlags.h"
+#include "Render/Wording/Units.h"
 #include "Support/Text.h"
 
 #include "llvm/Support/MathExtras.h"

@@ -5,7 +5,8 @@
 
 namespace memprof::detail {
 
-/// An exact decimal fraction, so that growth by just the limit always passes.
+/// The limit is kept as an exact decimal fraction, so that growth by exactly
+/// the limit always passes.
 class GrowthLimit {
 public:
   /// "5%", "0.1%", "4096", "1.5k" or "2MiB". \p OfBytes allows units of bytes.
@@ -16,7 +17,7 @@ public:
 private:
   uint64_t Digits = 0;
   uint64_t Divisor = 1;
-  uint64_t Unit = 0; ///< 0 for the old total.
+  uint64_t Unit = 0; ///< 0 means that the limit is a share of the old total.
 };
 
 } // namespace memprof::detail

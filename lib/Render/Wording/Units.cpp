@@ -1,4 +1,4 @@
-#include "Analysis/Report/Units.h"
+#include "Render/Wording/Units.h"
 
 #include "llvm/ADT/ArrayRef.h"
 

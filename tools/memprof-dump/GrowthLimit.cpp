@@ -1,10 +1,10 @@
-#include "Analysis/Diff/GrowthLimit.h"
+#include "GrowthLimit.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 namespace memprof::detail {
 
-/// 0 if \p Name is no unit.
+/// Returns 0 if \p Name is not a unit.
 static uint64_t unitNamed(StringRef Name, bool OfBytes) {
   if (OfBytes && Name.consume_back_insensitive("ib"))
     return Name.size() == 1 && StringRef("kmgt").contains_insensitive(Name)

@@ -1,0 +1,39 @@
+// The regular expressions with which users select functions, files and types.
+#pragma once
+
+#include "Model/Names/DisplayName.h"
+#include "Support/Error.h"
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/Regex.h"
+
+namespace memprof::detail {
+
+/// The names of a function that a pattern is tried on, each once. For
+/// _ZN2ns4findEi they are "ns::find(int)", "_ZN2ns4findEi" and "ns::find". The
+/// first is the demangled name.
+llvm::SmallVector<StringRef, 4> matchedNamesOf(const DisplayName &Name);
+
+/// A POSIX extended expression. It may match any part of a name.
+class NamePattern {
+public:
+  static Expected<NamePattern> compile(StringRef Text);
+
+  /// An empty text, which means an unknown name or path, never matches.
+  bool matches(StringRef Text) const {
+    return !Text.empty() && Expression.match(Text);
+  }
+  bool matches(const DisplayName &Name) const;
+
+private:
+  explicit NamePattern(StringRef Text) : Expression(Text) {}
+
+  llvm::Regex Expression;
+};
+
+/// Fails unless \p Text is a regular expression.
+inline Error checkPattern(StringRef Text) {
+  return NamePattern::compile(Text).takeError();
+}
+
+} // namespace memprof::detail

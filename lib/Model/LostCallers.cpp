@@ -1,0 +1,54 @@
+#include "Model/LostCallers.h"
+
+#include "Model/Runtime.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace memprof::detail {
+
+/// Whether \p C allocated while libraries were being initialized, before any
+/// code of the program could have called it.
+static bool allocatedBeforeProgram(const Context &C) {
+  return (!C.Stats[Field::AllocTimestamp] &&
+          C.Stats[Field::DeallocTimestamp]) ||
+         (C.AllocatedBy == Allocator::Malloc &&
+          isExceptionPoolSize(C.Stats[Field::MinSize]));
+}
+
+bool hasLostCallers(const Profile &P, const Context &C,
+                    const Table<LocationId, UnwindFacts> &Facts) {
+  ArrayRef<LocationId> Stack = P.stackOf(C);
+  if (C.Truncated || allocatedBeforeProgram(C) || Stack.empty() ||
+      P.Locations[Stack.front()].From == Origin::Record)
+    return false;
+
+  auto IsJunk = [&](LocationId Id) {
+    const Location &Place = P.Locations[Id];
+    return Place.From == Origin::Address && Place.Module == None<ModuleId>;
+  };
+  auto IsInExecutable = [&](LocationId Id) {
+    ModuleId Module = P.Locations[Id].Module;
+    return Module != None<ModuleId> && P.Modules[Module].IsMain;
+  };
+  auto IsStart = [&](LocationId Id) { return Facts[Id].IsStart; };
+  auto IsUserCode = [&](LocationId Id) { return Facts[Id].IsUserCode; };
+
+  bool EndsInJunk = IsJunk(Stack.back());
+  while (!Stack.empty() && IsJunk(Stack.back()))
+    Stack = Stack.drop_back();
+  if (Stack.empty())
+    return true;
+  if (llvm::any_of(llvm::reverse(Stack), IsStart))
+    return false;
+  // Junk is the only sign that the executable itself has no frame pointers.
+  if (IsInExecutable(Stack.back()))
+    return EndsInJunk;
+  // The stack ends in a library. That is its true end if the library called the
+  // user's code, as it does for a thread or a constructor.
+  bool CallsUserCode =
+      llvm::any_of(llvm::reverse(Stack), IsInExecutable) ||
+      (!IsUserCode(Stack.back()) && llvm::any_of(Stack, IsUserCode));
+  return !CallsUserCode;
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,191 @@
+#include "Render/Wording/FigureText.h"
+
+#include "Render/Wording/Marks.h"
+#include "Render/Wording/Units.h"
+#include "Support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <limits>
+
+namespace memprof::detail {
+
+StringRef headingOf(Metric Measure) {
+  static constexpr std::array<llvm::StringLiteral, AllMetrics.size()> Headings =
+      {"Bytes", "Allocs", "Accesses", "Cold", "Live", "Peak", "In use"};
+  return Headings[static_cast<size_t>(Measure)];
+}
+
+StringRef headingOf(GroupBy By) {
+  static constexpr std::array<llvm::StringLiteral, 6> Headings = {
+      "Site", "Leaf", "Function", "File", "Module", "Context"};
+  return Headings[static_cast<size_t>(By)];
+}
+
+std::string formatValue(Metric Measure, uint64_t Value) {
+  return isInBytes(Measure) ? formatBytes(Value) : formatCount(Value);
+}
+
+/// Whether none of the blocks has an access count.
+static bool lacksAccessCounts(const Figures &Sum) {
+  return Sum.Unmeasured && Sum.Stats.unmeasured() >= Sum.sumOf(Metric::Count);
+}
+
+std::string formatMarked(Metric Measure, const Figures &Sum) {
+  if (Measure == Metric::Accesses && lacksAccessCounts(Sum))
+    return "-";
+  return signsOf(Measure, Sum) + formatValue(Measure, Sum[Measure]);
+}
+
+std::string formatMarkedDensity(const Figures &Sum) {
+  if (lacksAccessCounts(Sum))
+    return "-";
+  return signsOf(Metric::Accesses, Sum) + formatDensity(Sum.density());
+}
+
+std::string formatChange(Metric Measure, uint64_t Old, uint64_t New) {
+  if (Old == New)
+    return "0";
+  return (Old < New ? "+" : "-") +
+         formatValue(Measure, llvm::AbsoluteDifference(Old, New));
+}
+
+std::string describeChange(Metric Measure, uint64_t Old, uint64_t New) {
+  if (Old == New)
+    return "no change";
+  std::string Text = formatChange(Measure, Old, New);
+  if (Old)
+    Text += formatStr(" ({0}{1})", Text[0],
+                      percentOf(llvm::AbsoluteDifference(Old, New), Old));
+  return Text;
+}
+
+std::string describe(Preset Only, const Thresholds &Limits) {
+  switch (Only) {
+  case Preset::Cold:
+    return formatStr("Cold (lifetime at least {0} s, density below {1})",
+                     Limits.ColdLifetime, formatThreshold(Limits.ColdDensity));
+  case Preset::NeverAccessed:
+    return "Never accessed by instrumented code";
+  case Preset::ShortLived:
+    return formatStr("Short-lived (mean lifetime at most {0} ms)",
+                     ShortLifetime);
+  case Preset::Tiny:
+    return formatStr("Tiny (mean size at most {0} B)", TinySize);
+  case Preset::All:
+    break;
+  }
+  return "All";
+}
+
+/// Completes "12% of ...".
+static StringRef nounOf(Metric Measure) {
+  static constexpr std::array<llvm::StringLiteral, AllMetrics.size()> Nouns = {
+      "the bytes",      "the allocations", "the accesses",    "the cold bytes",
+      "the live bytes", "the peak",        "the bytes in use"};
+  return Nouns[static_cast<size_t>(Measure)];
+}
+
+std::string describeAmounts(const Report &R, const Figures &Sum) {
+  std::string Text;
+  if (R.has(Metric::Bytes))
+    Text = formatBytes(Sum[Metric::Bytes]);
+  if (R.has(Metric::Count))
+    Text += (Text.empty() ? "" : " in ") +
+            countOf(Sum[Metric::Count], "allocation");
+  if (R.options().Measure == Metric::Accesses)
+    Text += (Text.empty() ? "" : " with ") +
+            countOf(Sum[Metric::Accesses], "access");
+  return Text;
+}
+
+std::string describeShare(const Report &R, const Figures &Sum) {
+  Metric Measure = R.options().Measure;
+  return formatStr("{0} ({1} of {2})", formatValue(Measure, Sum[Measure]),
+                   percentOf(Sum.sumOf(Measure), R.total().sumOf(Measure)),
+                   nounOf(Measure));
+}
+
+std::string describeRuns(const Report &R) {
+  if (R.runs() == 1)
+    return "1 run";
+  return formatStr("the {0} of {1} runs", R.options().PerRun ? "mean" : "sum",
+                   R.runs());
+}
+
+std::string describeVerdict(const Report &R, ContextId Id) {
+  const Mib &Stats = R.profile().Contexts[Id].Stats;
+  if (!hasAll(Stats.fields(), ClassFields) || Stats.unmeasured())
+    return {};
+  // Each threshold is tested through classify, which rounds as clang does.
+  const Thresholds &Limits = R.options().Limits;
+  auto IsCold = [&](float Density, unsigned Lifetime) {
+    return classify(Stats, {Density, Lifetime}) == AllocClass::Cold;
+  };
+  bool Sparse = IsCold(Limits.ColdDensity, 0);
+  bool Old = IsCold(std::numeric_limits<float>::max(), Limits.ColdLifetime);
+  AllocClass Class = R.classOf(Id);
+
+  // This avoids formatStr, which is slow for a table of every context.
+  std::string Text = nameOf(Class).str() + ": lifetime " +
+                     formatLifetime(Stats.mean(Field::TotalLifetime)) +
+                     (Old ? " is at least " : " is short of ") +
+                     std::to_string(Limits.ColdLifetime) + " s, density " +
+                     formatDensity(densityOf(Stats)) +
+                     (Sparse ? " is below " : " is not below ") +
+                     formatThreshold(Limits.ColdDensity);
+  if (Limits.UseHotHints && !Sparse)
+    Text += formatStr(" and is {0} {1}",
+                      Class == AllocClass::Hot ? "above" : "not above",
+                      Limits.HotDensity);
+  return Text;
+}
+
+/// "Peak heap 31.0 MiB, at 12 ms of 40 ms; 6.00 MiB in use at the end".
+static std::string describePeak(const Report &R) {
+  const Provenance &Source = R.profile().Source;
+  const HeapTimeline &Heap = Source.Heap;
+  Figures Total = R.total();
+  std::string Text =
+      formatStr("Peak heap {0}, at {1} of {2}", formatBytes(Heap.PeakBytes),
+                formatLifetime(static_cast<double>(Heap.PeakTime)),
+                formatLifetime(static_cast<double>(Heap.Length)));
+  // The table's total differs from that peak if it sums several processes.
+  if (Source.HeapTables > 1 || R.runs() > 1)
+    Text += formatStr(", in the largest process; the peaks of all add up to "
+                      "{0}{1}",
+                      formatBytes(Total[Metric::Peak]),
+                      R.options().PerRun ? " per run" : "");
+  return Text + formatStr("; {0} in use {1}", formatBytes(Total[Metric::InUse]),
+                          Source.Unfinished ? "when last seen" : "at the end");
+}
+
+std::vector<std::string> summaryOf(const Report &R) {
+  std::vector<std::string> Lines;
+  if (R.has(Metric::Peak))
+    Lines.push_back(describePeak(R));
+
+  Figures Total = R.total();
+  std::string Amounts = formatStr("{0} from {1}", describeAmounts(R, Total),
+                                  countOf(Total.Contexts, "context"));
+  if (R.has(Metric::ColdBytes) && R.isAboutHints())
+    Amounts +=
+        formatStr("; {0} ({1}) cold", formatBytes(Total[Metric::ColdBytes]),
+                  percentOf(Total.ColdBytes, Total.sumOf(Metric::Bytes)));
+  Lines.push_back(Amounts);
+
+  std::string Runs = describeRuns(R);
+  Runs[0] = llvm::toUpper(Runs[0]);
+  if (R.has(Metric::Live))
+    Runs +=
+        formatStr("; {0} live on average", formatBytes(Total[Metric::Live]));
+  Lines.push_back(Runs);
+
+  if (const ReportOptions &Options = R.options(); Options.Only != Preset::All)
+    Lines.push_back(
+        describe(Options.Only, Options.Limits) + ": " +
+        (R.kept().Contexts ? describeAmounts(R, R.kept()) : "none"));
+  return Lines;
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,295 @@
+#include "Render/Wording/Notes.h"
+
+#include "Analysis/Report/Accuracy.h"
+#include "Model/Histogram.h"
+#include "Render/Wording/Units.h"
+#include "Support/Text.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <set>
+
+namespace memprof::detail {
+
+/// In a run of fewer milliseconds, one tick of the clock is over 1%.
+static constexpr uint64_t ShortRun = 100;
+
+static bool lacksNames(const Profile &P) {
+  return llvm::any_of(P.Frames, [&](const Frame &F) {
+    return P.Functions[F.Function].Name.empty();
+  });
+}
+
+Message describeLacks(const Report &R) {
+  const Profile &P = R.profile();
+  const std::pair<StringRef, FieldSet> Columns[] = {
+      {"bytes", fieldsOf(Metric::Bytes)},
+      {"counts", fieldsOf(Metric::Count)},
+      {"accesses", fieldsOf(Metric::Accesses)},
+      {"live bytes", LiveFields},
+      {"lifetimes", LifetimeFields},
+      {"densities", DensityFields},
+      {"classes", ClassFields}};
+  std::vector<StringRef> Lacking;
+  for (auto [Column, Wanted] : Columns)
+    if (!R.has(Wanted))
+      Lacking.push_back(Column);
+  if (std::ranges::count(P.Locations, Origin::Record, &Location::From))
+    llvm::append_range(Lacking, ArrayRef<StringRef>{"files", "lines", "modules",
+                                                    "allocators"});
+  if (P.Source.hasGuidsOnly())
+    Lacking.emplace_back("histograms");
+  if (lacksNames(P))
+    Lacking.emplace_back("names");
+  if (Lacking.empty())
+    return {};
+  return "The input lacks these columns: " + llvm::join(Lacking, ", ");
+}
+
+namespace {
+class NoteCollector {
+public:
+  NoteCollector(const Report &R, NoteTarget Target)
+      : R(R), P(R.profile()), Total(R.total()), Measure(R.options().Measure),
+        Target(Target) {}
+
+  void addScope();
+  void addStacks();
+  void addAccesses();
+  void addNearMisses();
+  void addRuns();
+  void addUnrecorded();
+
+  std::vector<Note> Notes;
+
+private:
+  /// The sum of the contexts for which \p Count is set.
+  Figures sumOfMarked(uint32_t Figures::*Count) const;
+  bool isLarge(const Figures &Part, Metric By) const {
+    return matters(Part.sumOf(By), Total.sumOf(By));
+  }
+  /// Adds "1.50 KiB (12.5% of the bytes) " and \p Predicate, unless \p Part is
+  /// empty.
+  void addShare(const Figures &Part, StringRef Predicate, Message Advice);
+  /// Whether the report ranks or selects contexts by their class.
+  bool usesClasses() const {
+    return Measure == Metric::ColdBytes || R.options().Only == Preset::Cold;
+  }
+
+  const Report &R;
+  const Profile &P;
+  Figures Total;
+  Metric Measure;
+  NoteTarget Target;
+};
+} // namespace
+
+Figures NoteCollector::sumOfMarked(uint32_t Figures::*Count) const {
+  Figures Sum;
+  if (!(R.kept().*Count))
+    return Sum;
+  for (ContextId Id : P.Contexts.ids())
+    if (Figures Own = R.figuresOf(Id); Own.*Count)
+      Sum.add(Own);
+  return Sum;
+}
+
+void NoteCollector::addShare(const Figures &Part, StringRef Predicate,
+                             Message Advice) {
+  if (Part.Contexts)
+    Notes.push_back({describeShare(R, Part) + " " + Predicate.str(),
+                     isLarge(Part, Measure), std::move(Advice)});
+}
+
+void NoteCollector::addScope() {
+  if (const Figures &Out = R.filteredOut();
+      Out.Contexts && Target != NoteTarget::Table)
+    Notes.push_back(
+        {formatStr("The filters left out {0} of {1}, with {2}", Out.Contexts,
+                   countOf(Total.Contexts, "context"), describeShare(R, Out)),
+         isLarge(Out, Measure)});
+  if (Message Lacks = describeLacks(R); !Lacks.empty())
+    Notes.push_back({Lacks, false});
+  if (!lacksNames(P))
+    return;
+  if (llvm::all_of(P.Functions,
+                   [](const Function &F) { return F.Name.empty(); }))
+    Notes.push_back({"The input has no function names, so GUIDs are shown",
+                     true, Remedy::NameBinary});
+  else
+    Notes.push_back({"Functions that are shown as GUIDs may be in the "
+                     "program's libraries",
+                     true, Remedy::NameLibraries});
+}
+
+void NoteCollector::addStacks() {
+  addShare(sumOfMarked(&Figures::LostCallers),
+           "lost their callers in code without frame pointers",
+           Message(". To get them, run with "
+                   "MEMPROF_OPTIONS=fast_unwind_on_malloc=0, which is slow") +
+               Remedy::RecordExactStacks);
+  addShare(sumOfMarked(&Figures::Truncated),
+           "have stacks that were cut at the runtime's depth limit",
+           Message(". Raise malloc_context_size in MEMPROF_OPTIONS") +
+               Remedy::RecordDeepStacks);
+
+  if (llvm::all_of(P.Modules, [](const Module &M) { return !M.Path.empty(); }))
+    return;
+  std::set<std::string> Libraries;
+  Figures ChargedToCaller;
+  Figures ShownAsAddress;
+  for (ContextId Id : P.Contexts.ids()) {
+    if (ModuleId Library = R.missingLibraryOf(Id); Library != None<ModuleId>) {
+      Libraries.insert(P.Modules[Library].name());
+      ChargedToCaller.add(R.figuresOf(Id));
+    } else if (FrameRef Site = R.siteOf(Id);
+               Site && R.codeKindOf(Site) == CodeKind::MissingModule) {
+      ShownAsAddress.add(R.figuresOf(Id));
+    }
+  }
+  addShare(ChargedToCaller,
+           formatStr("came from a library that was not found ({0}), and are "
+                     "charged to its callers",
+                     listOf(std::vector(Libraries.begin(), Libraries.end()))),
+           Remedy::AddLibraries);
+  addShare(ShownAsAddress,
+           "are shown as addresses, since their libraries were not found",
+           Remedy::AddLibraries);
+}
+
+void NoteCollector::addAccesses() {
+  // A wrong count can change the class of a context, whose cold bytes may then
+  // be 0. So its effect on classes is weighed by all its bytes.
+  auto Matters = [&](const Figures &Part) {
+    return Measure == Metric::Accesses
+               ? isLarge(Part, Measure)
+               : usesClasses() && isLarge(Part, Metric::Bytes);
+  };
+  if (Figures Part = sumOfMarked(&Figures::Inherited); Part.Contexts)
+    Notes.push_back(
+        {formatStr("Access counts marked ~ may be too high, since blocks "
+                   "under {0} inherit the counts of earlier blocks",
+                   formatBytes(SmallBlock)),
+         Matters(Part), Remedy::RecordHeap});
+  if (Figures Part = sumOfMarked(&Figures::Capped); Part.Contexts)
+    Notes.push_back(
+        {formatStr("Access counts marked > may be too low, and their classes "
+                   "too cold, since a histogram's counter stops at {0}",
+                   CellLimit),
+         Matters(Part), ". Take both from a build without histograms"});
+  if (P.Source.HasEstimatedDensities)
+    Notes.push_back({"Densities and classes are estimates, since raw version 1 "
+                     "records no densities",
+                     R.isAboutHints()});
+}
+
+void NoteCollector::addNearMisses() {
+  std::vector<std::pair<FrameRef, Figures>> Sites = R.nearMisses().vec();
+  if (Sites.empty())
+    return;
+  std::ranges::stable_sort(Sites, std::greater(), [](const auto &Site) {
+    return Site.second.sumOf(Metric::Bytes);
+  });
+  Figures Sum;
+  llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>
+      Names;
+  for (const auto &[Site, Own] : Sites) {
+    Sum.add(Own);
+    RowTitle Title = titleOf(R, GroupBy::Site, Site);
+    Names.insert(Title.Name + (Title.Source.empty() ? "" : " ") + Title.Source);
+  }
+  Notes.push_back(
+      {formatStr("{0} outside the preset may be untouched too, since small "
+                 "blocks inherit the access counts of earlier ones: {1}",
+                 describeAmounts(R, Sum), listOf(Names.getArrayRef(), 5)),
+       matters(Sum.sumOf(Measure), R.kept().sumOf(Measure)),
+       Remedy::RecordHeap});
+}
+
+void NoteCollector::addRuns() {
+  const Provenance &Source = P.Source;
+  bool IsLive = Measure == Metric::Live;
+  if (R.has(Metric::Live) && R.runs() > 1 && !R.options().PerRun)
+    Notes.push_back({"Live bytes add up over the runs, as if all ran at once",
+                     IsLive, Remedy::DivideByRuns});
+  if (Source.hasGuidsOnly())
+    Notes.push_back({"A merged profile counts as one run, since it does not "
+                     "record how many runs it sums",
+                     IsLive || R.options().PerRun});
+}
+
+/// Adds the faults of the runtime that a heap table repairs.
+void NoteCollector::addUnrecorded() {
+  const Provenance &Source = P.Source;
+  if (Source.hasHeapTables() || !Total.Contexts)
+    return;
+  if (uint64_t Sharing = Source.sharingLayouts())
+    Notes.push_back(
+        {formatStr("{0} inputs share one address layout, as a parent and its "
+                   "forked children do, so blocks from before a fork may be "
+                   "counted more than once",
+                   Sharing),
+         true, Remedy::RecordHeap});
+  // No profile shows whether such blocks existed, or how large they were.
+  bool IsLive = Measure == Metric::Live;
+  if (Source.has(Format::Raw) || Source.has(Format::Json))
+    Notes.push_back(
+        {"Blocks over 128 KiB that are never freed are missing",
+         IsLive || (Target == NoteTarget::Table && isInBytes(Measure)),
+         Remedy::RecordHeap});
+  else
+    Notes.push_back({"Unless the input was made from a recording, it lacks "
+                     "blocks over 128 KiB that are never freed",
+                     IsLive, Remedy::RecordHeap});
+  if (!R.has(Metric::Live))
+    return;
+  if (Source.HasEstimatedRunLength)
+    Notes.push_back({"An input has no timestamps, so live bytes use its "
+                     "longest lifetime as the length of its run",
+                     IsLive});
+  if (Source.ShortestRun < ShortRun)
+    Notes.push_back({formatStr("Live bytes are rough, since a run took only "
+                               "{0} ms and lifetimes are whole milliseconds",
+                               Source.ShortestRun),
+                     IsLive, Remedy::RecordHeap});
+  if (Figures Part = sumOfMarked(&Figures::EstimatedLive); Part.Contexts)
+    Notes.push_back({"Live bytes marked ~ are estimates, since the profile "
+                     "does not pair sizes with lifetimes",
+                     IsLive && isLarge(Part, Measure), Remedy::RecordHeap});
+}
+
+std::vector<Note> notesOf(const Report &R, NoteTarget Target) {
+  NoteCollector Collector(R, Target);
+  Collector.addScope();
+  Collector.addStacks();
+  Collector.addNearMisses();
+  Collector.addAccesses();
+  Collector.addUnrecorded();
+  Collector.addRuns();
+  return std::move(Collector.Notes);
+}
+
+std::vector<Message> caveatsOf(const Report &R) {
+  std::vector<Message> Texts;
+  for (const Note &Each : notesOf(R))
+    Texts.push_back(Each.Text + Each.Advice);
+  return Texts;
+}
+
+std::vector<Message> legendOf(const Report &R) {
+  std::vector<Message> Texts;
+  if (R.has(Metric::Peak))
+    Texts.emplace_back("Peak is what a row held when the heap was largest. In "
+                       "use is what it held at the end.");
+  if (R.has(Metric::Live))
+    Texts.emplace_back(
+        "Live is the mean of the bytes alive during a run, not the peak.");
+  if (R.has(ClassFields))
+    Texts.emplace_back("Lifetime and density (accesses per byte and second) "
+                       "are means over the bytes. Class uses clang's "
+                       "thresholds.");
+  return Texts;
+}
+
+} // namespace memprof::detail

@@ -1,0 +1,30 @@
+// The limitations of a report that its reader may need to know.
+#pragma once
+
+#include "Render/Wording/FigureText.h"
+#include "Render/Wording/Note.h"
+
+namespace memprof::detail {
+
+/// Where the notes are shown.
+enum class NoteTarget : uint8_t {
+  /// Beneath a table that itself shows how much was filtered out.
+  Table,
+  Other,
+};
+
+/// Every note that applies to \p R. Whether one matters depends on the report's
+/// metric.
+std::vector<Note> notesOf(const Report &R,
+                          NoteTarget Target = NoteTarget::Other);
+
+/// All of notesOf, with their advice and without full stops.
+std::vector<Message> caveatsOf(const Report &R);
+
+/// A sentence that lists what the input lacks, or an empty message.
+Message describeLacks(const Report &R);
+
+/// Whole sentences that explain the columns of top's table.
+std::vector<Message> legendOf(const Report &R);
+
+} // namespace memprof::detail
