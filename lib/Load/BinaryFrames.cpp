@@ -151,8 +151,9 @@ Expected<FrameFinder::Place> BinaryFrames::find(const NamedFrame &Wanted) {
     return fail("the debug info of '{0}' has no code at this line{1}", Name,
                 Wanted.Column ? " and column" : "");
   return fail("no named binary has a function '{0}'{1}", Name,
-              Wanted.Line || Wanted.LineOffset ? " with code at this line"
-                                               : "");
+              Wanted.Line || Wanted.LineOffset
+                  ? " with code at this line"
+                  : "; one that was inlined needs a Line or a LineOffset");
 }
 
 } // namespace memprof::detail
