@@ -1,4 +1,4 @@
-#include "Record/Keeper.h"
+#include "Record/BinaryCopier.h"
 
 #include "Record/Recording.h"
 
@@ -28,40 +28,55 @@ static bool hasProfiler(const ElfFile &File) {
          llvm::any_of(File.object().symbols(), IsInit);
 }
 
-Keeper::Sighting *Keeper::sight(const std::string &Path) {
-  fs::file_status Status;
-  if (fs::status(Path, Status))
-    return nullptr;
-  auto [It, IsNew] = Seen.try_emplace(
-      {Status.getUniqueID(), Status.getLastModificationTime()});
-  if (IsNew) {
-    std::shared_ptr<ElfFile> File = ElfFile::probe(Path);
-    It->second = {.HasProfiler = File && hasProfiler(*File), .Handled = !File};
-  }
-  return &It->second;
+/// The path that the file has or, if it was deleted, had.
+static std::string originOf(const std::string &Path) {
+  std::error_code Cause;
+  std::string Target = std::filesystem::read_symlink(Path, Cause);
+  if (Cause || !StringRef(Path).starts_with("/proc/"))
+    return Path;
+  StringRef Origin = Target;
+  Origin.consume_back(" (deleted)");
+  return Origin.str();
 }
 
-bool Keeper::keepIfProfiled(const std::string &Program,
-                            ArrayRef<std::string> Libraries) {
-  std::vector<std::pair<const std::string *, Sighting *>> Files;
-  for (const std::string &Path :
-       llvm::concat<const std::string>(ArrayRef(Program), Libraries))
-    if (Sighting *Known = sight(Path))
-      Files.emplace_back(&Path, Known);
-  if (llvm::none_of(Files, [](auto File) { return File.second->HasProfiler; }))
+bool BinaryCopier::copyProgram(const std::string &Path) {
+  return copyOnce(Path, /*IsProgram=*/true);
+}
+
+void BinaryCopier::copyLibrary(const std::string &Path) {
+  copyOnce(Path, /*IsProgram=*/false);
+}
+
+bool BinaryCopier::copyOnce(const std::string &Path, bool IsProgram) {
+  fs::file_status Status;
+  if (fs::status(Path, Status))
     return false;
-  for (auto [Path, Known] : Files)
-    if (!std::exchange(Known->Handled, true))
-      if (Error Err = keep(*Path, Path == &Program))
-        Failures.push_back("cannot keep " + *Path + ": " +
-                           messageOf(std::move(Err)));
+  auto [It, IsNew] = Seen.try_emplace(
+      {Status.getUniqueID(), Status.getLastModificationTime()});
+  if (!IsNew)
+    return It->second;
+  // Debug info is searched for beside the file, so its own path serves best.
+  std::string Origin = originOf(Path);
+  std::shared_ptr<ElfFile> File =
+      ElfFile::probe(fs::equivalent(Origin, Path) ? Origin : Path);
+  if (!File || (IsProgram && !hasProfiler(*File)))
+    return false;
+  It->second = true;
+  bool IsKnown =
+      !BuildIds.insert(File->BuildId).second && !File->BuildId.empty();
+  if (IsKnown || (!IsProgram && isSystemLibrary(*File)))
+    return true;
+  if (Error Err = copyModule(File, Origin))
+    Failures.push_back("cannot copy " + Origin + ": " +
+                       messageOf(std::move(Err)));
   return true;
 }
 
-/// Neither hidden, which a reader would pass over, nor like a profile's.
-std::string Keeper::freeName(StringRef Path) const {
+/// The name must not be hidden, as readers skip such files, and must not look
+/// like a profile's.
+std::string BinaryCopier::freeName(StringRef Path) const {
   StringRef Wanted = path::filename(Path);
-  bool IsReserved = Wanted.starts_with(".") || Wanted.starts_with(ProfileStem);
+  bool IsReserved = Wanted.starts_with(".") || isProfileName(Wanted);
   std::string Stem = (IsReserved ? "_" : "") + Wanted.str();
   std::string Name = Stem;
   for (unsigned Number = 2; fs::exists(joinPath(Directory, Name)); ++Number)
@@ -71,7 +86,7 @@ std::string Keeper::freeName(StringRef Path) const {
 
 /// Readers try every tail of the path in the build tree. This is the longest
 /// that is free and stays inside the recording.
-std::string Keeper::nameOfDwo(StringRef Built) const {
+std::string BinaryCopier::nameOfDwo(StringRef Built) const {
   for (StringRef Tail = Built; !Tail.empty(); Tail = Tail.split('/').second)
     if (!Tail.starts_with("/") && !Tail.starts_with(".") &&
         !Tail.contains("/../") &&
@@ -81,7 +96,7 @@ std::string Keeper::nameOfDwo(StringRef Built) const {
   return freeName(Built);
 }
 
-Error Keeper::copy(const std::string &From, StringRef Name) {
+Error BinaryCopier::copy(const std::string &From, StringRef Name) {
   Expected<FileBytes> Bytes = readFile(From);
   if (!Bytes)
     return Bytes.takeError();
@@ -96,7 +111,8 @@ Error Keeper::copy(const std::string &From, StringRef Name) {
         return Error::success();
       }))
     return Err;
-  // Who may read it stays as it was. Its age tells whether a source is newer.
+  // The copy keeps the permissions, and also the time, by which reports tell
+  // whether a source file is newer.
   std::error_code Ignored;
   std::filesystem::permissions(
       To,
@@ -108,10 +124,10 @@ Error Keeper::copy(const std::string &From, StringRef Name) {
   return Error::success();
 }
 
-Error Keeper::keepDebugInfo(const std::shared_ptr<ElfFile> &Binary,
-                            StringRef Name) {
-  Diagnostics Unheard;
-  auto Bins = Binaries::create({}, /*Threads=*/1, Unheard);
+Error BinaryCopier::copyDebugInfo(const std::shared_ptr<ElfFile> &Binary,
+                                  StringRef Name) {
+  Diagnostics Discarded;
+  auto Bins = Binaries::create({}, /*Threads=*/1, Discarded);
   if (!Bins)
     return Bins.takeError();
   (*Bins)->finder().setNearbyDirectories(
@@ -141,23 +157,16 @@ Error Keeper::keepDebugInfo(const std::shared_ptr<ElfFile> &Binary,
   return Dwarf.failure();
 }
 
-Error Keeper::keep(const std::string &Path, bool IsProgram) {
-  Expected<std::shared_ptr<ElfFile>> File = ElfFile::open(Path);
-  if (!File)
-    return File.takeError();
-  const std::string &BuildId = (*File)->BuildId;
-  if (!BuildIds.insert(BuildId).second && !BuildId.empty())
-    return Error::success();
-  if (!IsProgram && isSystemLibrary(**File))
-    return Error::success();
-  std::string Name = freeName(Path);
-  if (Error Err = copy(Path, Name))
+Error BinaryCopier::copyModule(const std::shared_ptr<ElfFile> &File,
+                               StringRef Origin) {
+  std::string Name = freeName(Origin);
+  if (Error Err = copy(File->Path, Name))
     return Err;
   Names.push_back(Name);
-  return keepDebugInfo(*File, Name);
+  return copyDebugInfo(File, Name);
 }
 
-void Keeper::discard() {
+void BinaryCopier::discard() {
   std::error_code Ignored;
   for (const std::string &Path : Written)
     std::filesystem::remove_all(Path, Ignored);

@@ -1,5 +1,6 @@
 #include "Record/Recording.h"
 
+#include "Formats/HeapTable/HeapTableFormat.h"
 #include "Formats/Raw/RawFormat.h"
 #include "Support/InputFile.h"
 #include "Support/OutputFile.h"
@@ -15,6 +16,11 @@ namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
 namespace memprof::detail {
+
+bool isProfileName(StringRef Name) {
+  return Name.starts_with(heaptable::FilePrefix) ||
+         Name.starts_with(heaptable::RawFilePrefix);
+}
 
 static Error checkEmpty(StringRef Path) {
   Expected<std::vector<std::string>> Entries = listDirectory(Path);
@@ -52,23 +58,11 @@ Expected<Recording> Recording::create(StringRef Path) {
     return inFile(Self.Name, Cause);
   Self.Directory = Real.str();
   // Options cannot hold a quote, and runtimes differ on what % means. This
-  // other name lasts as long as we do.
+  // alias is valid as long as this process runs.
   if (Real.find_first_of("%\"") != StringRef::npos)
     Self.Directory = formatStr("/proc/{0}/fd/{1}", getpid(),
                                open(Real.c_str(), O_PATH | O_CLOEXEC));
   return Self;
-}
-
-std::string Recording::profilePrefix() const {
-  return joinPath(Directory, ProfileStem);
-}
-
-std::string Recording::optionsFile() const {
-  return joinPath(Directory, ".options");
-}
-
-std::string Recording::profileOf(pid_t Id) const {
-  return formatStr("{0}.{1}", profilePrefix(), Id);
 }
 
 /// Whether \p Path is gone, or was an empty file and is gone now.
@@ -77,36 +71,26 @@ static bool removeIfEmpty(const std::string &Path) {
   return fs::file_size(Path, Size) || (!Size && !fs::remove(Path));
 }
 
-std::string Recording::vacateProfileOf(pid_t Id) const {
-  std::string Path = profileOf(Id);
-  // A process may have the file open and be about to write, so it is renamed
-  // even if it is empty.
-  std::string Other = Path;
-  for (unsigned Number = 1; fs::exists(Other); ++Number)
-    Other = formatStr("{0}.{1}", Path, Number);
-  rename(Path.c_str(), Other.c_str());
-  return Path;
-}
-
-/// The sound dumps among \p Bytes, each of which is visited.
+/// Visits and returns the valid dumps in \p Bytes.
 static std::vector<StringRef>
 wholeDumps(StringRef Bytes, llvm::function_ref<void(const RawDump &)> Visit) {
   constexpr size_t SizeOffset = 16;
   std::vector<StringRef> Dumps;
-  for (size_t At = findRawMagic(Bytes);
-       At != StringRef::npos && Bytes.size() - At >= raw::HeaderSize;) {
+  for (size_t Offset = findRawMagic(Bytes);
+       Offset != StringRef::npos && Bytes.size() - Offset >= raw::HeaderSize;) {
     StringRef Dump = Bytes.substr(
-        At, llvm::support::endian::read64le(Bytes.data() + At + SizeOffset));
-    bool Sound = !Dump.empty() &&
-                 llvm::expectedToOptional(readRawDumps(Dump, Visit)) == 0;
-    if (Sound)
+        Offset,
+        llvm::support::endian::read64le(Bytes.data() + Offset + SizeOffset));
+    bool IsValid = !Dump.empty() &&
+                   llvm::expectedToOptional(readRawDumps(Dump, Visit)) == 0;
+    if (IsValid)
       Dumps.push_back(Dump);
-    At = findRawMagic(Bytes, At + (Sound ? Dump.size() : 1));
+    Offset = findRawMagic(Bytes, Offset + (IsValid ? Dump.size() : 1));
   }
   return Dumps;
 }
 
-/// Why \p Bytes are not just dumps.
+/// Says what \p Bytes hold besides valid dumps.
 static std::string describeRest(StringRef Bytes) {
   if (findRawMagic(Bytes) != StringRef::npos)
     if (Expected<uint64_t> Read = readRawDumps(Bytes, [](const RawDump &) {});
@@ -118,25 +102,28 @@ static std::string describeRest(StringRef Bytes) {
                    Bytes.ltrim().split('\n').first.take_front(200));
 }
 
-Expected<size_t>
-Recording::collect(const std::set<std::string> &Busy,
-                   llvm::function_ref<void(const RawDump &)> Visit,
-                   Diagnostics &Diag) const {
+Expected<std::set<std::string>> Recording::checkRawProfiles(
+    const std::set<std::string> &Running,
+    llvm::function_ref<void(StringRef Id, const RawDump &)> Visit,
+    Diagnostics &Diag) const {
   Expected<std::vector<std::string>> Entries = listDirectory(Directory);
   if (!Entries)
     return Entries.takeError();
-  size_t Count = 0;
+  std::set<std::string> Ids;
   for (const std::string &Path : *Entries) {
     StringRef File = path::filename(Path);
-    if (!File.starts_with(ProfileStem) || removeIfEmpty(Path) ||
-        Busy.contains(Path))
+    StringRef Id = File;
+    if (!Id.consume_front(heaptable::RawFilePrefix) ||
+        Running.contains(Id.str()) || removeIfEmpty(Path))
       continue;
     Expected<FileBytes> Bytes = readFile(Path);
     if (!Bytes)
       return Bytes.takeError();
     StringRef Whole = (*Bytes)->getBuffer();
-    std::vector<StringRef> Dumps = wholeDumps(Whole, Visit);
-    Count += !Dumps.empty();
+    std::vector<StringRef> Dumps =
+        wholeDumps(Whole, [&](const RawDump &Dump) { Visit(Id, Dump); });
+    if (!Dumps.empty())
+      Ids.insert(Id.str());
     size_t Rest = Whole.size();
     for (StringRef Dump : Dumps)
       Rest -= Dump.size();
@@ -157,7 +144,7 @@ Recording::collect(const std::set<std::string> &Busy,
           }))
         return Err;
   }
-  return Count;
+  return Ids;
 }
 
 void Recording::abandon() const {

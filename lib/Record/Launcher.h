@@ -1,0 +1,49 @@
+// Running a program as if nothing stood between it and our caller.
+#pragma once
+
+#include "Support/Error.h"
+
+#include <chrono>
+#include <csignal>
+#include <optional>
+
+namespace memprof::detail {
+
+/// The constructor blocks every signal that can be passed on, for good.
+class Launcher {
+public:
+  Launcher();
+  Launcher(const Launcher &) = delete;
+  ~Launcher();
+
+  /// The program gets this process's environment, and \p Mask as its signal
+  /// mask.
+  Error start(ArrayRef<const char *> Words, const sigset_t &Mask);
+
+  /// Returns after \p Limit, when \p Descriptor is readable, when a child has
+  /// ended, or when it has passed a signal on to the program.
+  void wait(int Descriptor, std::chrono::milliseconds Limit);
+
+  /// The wait status, once the program has ended.
+  std::optional<int> status() const { return Status; }
+  /// Whether the program, or any process that it left behind, still runs.
+  bool hasChildren() const { return HasChildren; }
+  /// Whether this process has been asked to end, as by Ctrl-C.
+  bool interrupted() const { return Interrupted; }
+
+private:
+  void reapChildren();
+  bool reachedWholeGroup(int Signal) const;
+  void stopGroupProbe();
+
+  int Signals = -1; ///< A signalfd.
+  struct sigaction OnChild = {};
+  pid_t GroupProbe = -1;
+  int ToGroupProbe = -1;
+  pid_t Program = -1;
+  std::optional<int> Status;
+  bool HasChildren = true;
+  bool Interrupted = false;
+};
+
+} // namespace memprof::detail

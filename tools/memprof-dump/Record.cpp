@@ -1,0 +1,109 @@
+#include "Parser.h"
+#include "Process.h"
+#include "ShellWord.h"
+
+#include "Record/Recorder.h"
+#include "Support/Text.h"
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace memprof::detail {
+
+static Error summarizeRecording(Recorder &Session, Arguments Program,
+                                const std::string &Directory, Console &Diag) {
+  Expected<size_t> Count = Session.finish(Program);
+  if (!Count)
+    return Count.takeError();
+  ArrayRef<std::string> Copies = Session.copier().binaries();
+  Diag.note(formatStr(
+      "recorded {0} in {1}{2}\nnext: memprof-dump top {3}",
+      countOf(*Count, "profile"), Directory,
+      Copies.empty() ? "" : ", with " + listOf(Copies),
+      shellWord((Directory.starts_with("-") ? "./" : "") + Directory)));
+  if (!Session.copier().failures().empty())
+    return failWith(joinLines(Session.copier().failures().vec()));
+  return Error::success();
+}
+
+/// Returns the wait status to end with.
+static Expected<int> record(Arguments Program, const Recording &Out,
+                            bool ExactStacks, Console &Diag) {
+  Recorder Session(Out, ExactStacks, Diag);
+  Expected<int> Status = Session.run(
+      Program, inheritedSignalMask(), [&](ArrayRef<std::string> Running) {
+        Diag.note("waiting for " + listOf(Running) + "; Ctrl-C stops waiting");
+        Diag.finish();
+      });
+  if (!Status)
+    return Status;
+  Error Err = summarizeRecording(Session, Program, Out.name(), Diag);
+  if (!Err)
+    return Status;
+  // The program's own failure is the one to pass on.
+  Diag.error(messageOf(std::move(Err)));
+  return *Status ? *Status : W_EXITCODE(1, 0);
+}
+
+/// Returns the exit status in \p WaitStatus, or dies of the signal in it.
+static int endLike(int WaitStatus) {
+  if (WIFEXITED(WaitStatus))
+    return WEXITSTATUS(WaitStatus);
+  int Signal = WTERMSIG(WaitStatus);
+  // A core file of this process would replace the program's.
+  prctl(PR_SET_DUMPABLE, 0);
+  struct sigaction Default = {};
+  sigaction(Signal, &Default, nullptr);
+  sigset_t Fatal;
+  sigemptyset(&Fatal);
+  sigaddset(&Fatal, Signal);
+  pthread_sigmask(SIG_UNBLOCK, &Fatal, nullptr);
+  kill(getpid(), Signal);
+  return 128 + Signal;
+}
+
+static Expected<int> runRecord(Arguments Args, Console &Diag) {
+  cl::opt<std::string> Directory(
+      "output", cl::value_desc("DIR"),
+      cl::desc("A new or empty directory (default: memprof-run-N)"),
+      commandFlag());
+  cl::alias DirectoryShort(Letter{"o"}, cl::aliasopt(Directory),
+                           cl::desc("Short for --output"), cl::NotHidden);
+  cl::opt<bool> ExactStacks(
+      "exact-stacks",
+      cl::desc("Unwind through code without frame pointers; several times "
+               "slower, which stretches lifetimes"),
+      commandFlag());
+  cl::opt<bool> Quiet("quiet", cl::desc("No summary"), commandFlag());
+  cl::list<std::string> Stray(cl::Positional, cl::desc("-- PROGRAM ARG..."),
+                              commandFlag());
+  Arguments Ours = Args.take_until([](StringRef Word) { return Word == "--"; });
+  if (Error Err = parseWords(
+          Ours, "Run a program, and keep its profiles with their binaries",
+          "memprof-dump record -o run -- ./app input.txt"))
+    return Err;
+  if (!Stray.empty() || Ours.size() + 1 >= Args.size())
+    return badUsage("expected 'record [-o DIR] -- PROGRAM ARG...'");
+  // Configuring it otherwise would draw progress over the program's output.
+  if (Quiet)
+    Diag.configure(/*Quiet=*/true, /*Verbose=*/false);
+
+  Expected<Recording> Out = Recording::create(Directory);
+  if (!Out)
+    return Out.takeError();
+  Expected<int> Status =
+      record(Args.drop_front(Ours.size() + 1), *Out, ExactStacks, Diag);
+  Out->abandon();
+  if (!Status)
+    return Status;
+  Diag.finish();
+  return endLike(*Status);
+}
+
+static const Command RecordCommand(90, "record", runRecord,
+                                   "record -- PROGRAM ARG...",
+                                   "Run a program and keep its profiles",
+                                   Command::YieldsToFile);
+
+} // namespace memprof::detail
