@@ -55,6 +55,13 @@ static std::string describeUnknown(StringRef Word) {
 }
 
 Error parseWords(Arguments Args, StringRef Overview, StringRef Example) {
+  // LLVM's own -h can be grouped with other letters, so that any unknown option
+  // that starts with an h would print the help and succeed.
+  cl::opt<bool> ShortHelp(Letter{"h"}, cl::ReallyHidden, cl::ValueDisallowed,
+                          commandFlag(), cl::callback([](const bool &) {
+                            Current->OptionsMap.lookup("help")->addOccurrence(
+                                0, "help", "");
+                          }));
   Headings &H = headings();
   cl::HideUnrelatedOptions(
       {&H.Command, &H.Inputs, &H.Symbols, &H.Classes, &H.Counters}, *Current);
