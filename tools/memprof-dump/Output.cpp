@@ -18,7 +18,8 @@ OutputFlag::OutputFlag(bool Required)
       Short(Letter{"o"}, cl::aliasopt(Path), cl::desc("Short for --output"),
             cl::NotHidden) {}
 
-/// Whether \p New carries on what an input with the content \p Old held.
+/// Whether \p New may replace an input whose content is \p Old. Only a profile
+/// may, and only one that can hold what was read from that input.
 static bool mayReplace(Product New, StringRef Old) {
   if (isGzip(Old)) {
     std::optional<std::string> Plain = llvm::expectedToOptional(gunzip(Old));
@@ -26,7 +27,9 @@ static bool mayReplace(Product New, StringRef Old) {
   }
   switch (identify(Old).Kind) {
   case FileKind::Indexed:
-    return true;
+    // YAML has no place for PGO counters.
+    return New == Product::Indexed ||
+           (New == Product::ProfileText && !hasCounterSection(Old));
   case FileKind::OurYaml:
     if (firstYamlKey(Old) == "MemprofRaw")
       return New == Product::Raw || New == Product::RawText;
@@ -34,8 +37,8 @@ static bool mayReplace(Product New, StringRef Old) {
   case FileKind::Json:
     return New == Product::JsonExport;
   case FileKind::Counters:
-    return isIndexed(Old) ||
-           (New == Product::Indexed && looksLikeCounterText(Old));
+    return New == Product::Indexed &&
+           (isIndexed(Old) || looksLikeCounterText(Old));
   default:
     return false;
   }
@@ -45,14 +48,16 @@ Error OutputFlag::checkNotAnInput() const {
   std::optional<std::string> Input = inputAt(Path);
   if (!Input)
     return Error::success();
-  StringRef Name = Path == "-" ? "/dev/stdout" : StringRef(Path);
-  auto Old = llvm::MemoryBuffer::getFile(Name, /*IsText=*/false,
+  // Standard output is written in place, so it cannot replace a file whole.
+  bool IsStdout = Path == "-" || Path == "/dev/stdout";
+  auto Old = llvm::MemoryBuffer::getFile(Path, /*IsText=*/false,
                                          /*RequiresNullTerminator=*/false);
-  if (Old && mayReplace(Makes, (*Old)->getBuffer()))
+  if (!IsStdout && Old && mayReplace(Makes, (*Old)->getBuffer()))
     return Error::success();
   return fail("cannot write {0}: that would destroy the input {1}; name "
               "another file with -o",
-              Path == "-" ? "standard output" : Name, displayName(*Input));
+              IsStdout ? "standard output" : StringRef(Path),
+              displayName(*Input));
 }
 
 Error OutputFlag::write(Console &Diag, bool IsText,
@@ -67,7 +72,7 @@ Error OutputFlag::write(Console &Diag, bool IsText,
       Diag.stopProgress();
     if (Error Err = Write(Out))
       return Err;
-    // A writer may read more, as the page does sources.
+    // The writer may have read more files, such as the sources for the page.
     return checkNotAnInput();
   });
 }
