@@ -14,24 +14,33 @@ using llvm::StringRef;
 
 namespace memprof::detail {
 
-/// Ends each name of Rust's older scheme, after an "h".
-static constexpr size_t RustHashDigits = 16;
+/// The length of \p Linkage without its suffix if it is a name of Rust's older
+/// scheme, and otherwise 0. Such a name ends in "17h", a hash and "E". It may
+/// have dots before that, where rustc has replaced "::", ":" or "-".
+static size_t legacyRustLength(StringRef Linkage) {
+  constexpr size_t HashDigits = 16;
+  if (!Linkage.starts_with("_ZN"))
+    return 0;
+  for (size_t End = 0; End < Linkage.size();) {
+    End = std::min(Linkage.find('.', End + 1), Linkage.size());
+    if (StringRef Name = Linkage.take_front(End);
+        Name.consume_back("E") && Name.size() > HashDigits &&
+        Name.drop_back(HashDigits).ends_with("17h") &&
+        llvm::all_of(Name.take_back(HashDigits), llvm::isHexDigit))
+      return End;
+  }
+  return 0;
+}
 
-/// Less what marks a clone or a part of the same source function.
+/// Removes a suffix such as ".cold.1", which marks a clone or a part of the
+/// same source function.
 static StringRef withoutSuffix(StringRef Linkage) {
-  // Rust's older scheme has dots in pairs inside its names.
-  size_t Dot = Linkage.find('.');
-  while (Linkage.substr(Dot).starts_with(".."))
-    Dot = Linkage.find('.', Dot + 2);
-  return Linkage.take_front(Dot);
+  size_t Length = legacyRustLength(Linkage);
+  return Linkage.take_front(Length ? Length : Linkage.find('.'));
 }
 
 Mangling manglingOf(StringRef Linkage) {
-  if (StringRef Name = withoutSuffix(Linkage);
-      Name.consume_front("_ZN") && Name.consume_back("E") &&
-      Name.size() > RustHashDigits &&
-      Name.drop_back(RustHashDigits).ends_with("17h") &&
-      llvm::all_of(Name.take_back(RustHashDigits), llvm::isHexDigit))
+  if (legacyRustLength(Linkage))
     return Mangling::LegacyRust;
   if (Linkage.starts_with("_") && Linkage.ltrim('_').starts_with("Z"))
     return Mangling::Itanium;

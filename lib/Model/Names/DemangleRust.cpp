@@ -2,17 +2,20 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/SaveAndRestore.h"
+
+#include <array>
 
 using llvm::StringRef;
 
 namespace memprof::detail {
 
 namespace {
-/// Walks a name as the demangler would, and only counts.
-class RustMeter {
+/// Parses a name as the demangler would, but only adds up the output's length.
+class RustLengthCheck {
 public:
-  explicit RustMeter(StringRef Body) : Body(Body), Rest(Body) {}
+  explicit RustLengthCheck(StringRef Body) : Body(Body), Rest(Body) {}
 
   /// A path, a type or a generic argument, whose tags do not overlap.
   bool term();
@@ -26,10 +29,10 @@ private:
   uint64_t base62();
   bool identifier();
   bool constant();
-  bool follow(bool (RustMeter::*Target)());
+  bool follow(bool (RustLengthCheck::*Target)());
   bool termsToEnd();
   bool traitsToEnd();
-  /// Passes over \p Tag and its number, if they come next. Always true.
+  /// Skips \p Tag and its number, if they come next. Always returns true.
   bool optional(StringRef Tag) {
     if (eat(Tag))
       base62();
@@ -45,7 +48,7 @@ private:
 };
 } // namespace
 
-uint64_t RustMeter::base62() {
+uint64_t RustLengthCheck::base62() {
   static constexpr StringRef Digits =
       "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
   StringRef Number = Rest.take_while(llvm::isAlnum);
@@ -57,7 +60,7 @@ uint64_t RustMeter::base62() {
   return Number.empty() ? 0 : Value + 1;
 }
 
-bool RustMeter::identifier() {
+bool RustLengthCheck::identifier() {
   eat("u");
   size_t Length = 0;
   if (!eat("0") && Rest.consumeInteger(10, Length))
@@ -67,36 +70,36 @@ bool RustMeter::identifier() {
   return spend(Length);
 }
 
-bool RustMeter::follow(bool (RustMeter::*Target)()) {
+bool RustLengthCheck::follow(bool (RustLengthCheck::*Target)()) {
   uint64_t Offset = base62();
   llvm::SaveAndRestore Elsewhere(Rest, Body.substr(Offset));
   llvm::SaveAndRestore Deeper(Depth, Depth + 1);
   return Depth < MaxDepth && (this->*Target)();
 }
 
-bool RustMeter::constant() {
+bool RustLengthCheck::constant() {
   if (eat("B"))
-    return follow(&RustMeter::constant);
+    return follow(&RustLengthCheck::constant);
   if (!eat("p"))
     base62();
   return spend(1);
 }
 
-bool RustMeter::termsToEnd() {
+bool RustLengthCheck::termsToEnd() {
   while (!eat("E"))
     if (!term())
       return false;
   return true;
 }
 
-bool RustMeter::traitsToEnd() {
+bool RustLengthCheck::traitsToEnd() {
   while (!eat("E"))
     if ((eat("p") && !identifier()) || !term())
       return false;
   return true;
 }
 
-bool RustMeter::term() {
+bool RustLengthCheck::term() {
   llvm::SaveAndRestore Deeper(Depth, Depth + 1);
   if (Rest.empty() || Depth >= MaxDepth || !spend(2))
     return false;
@@ -106,7 +109,7 @@ bool RustMeter::term() {
   case 'A':
     return term() && constant();
   case 'B':
-    return follow(&RustMeter::term);
+    return follow(&RustLengthCheck::term);
   case 'C':
     return optional("s") && identifier();
   case 'D':
@@ -145,31 +148,37 @@ bool RustMeter::term() {
 }
 
 bool isBoundedRustName(StringRef Linkage) {
-  return RustMeter(Linkage.drop_front(2)).term();
+  return RustLengthCheck(Linkage.drop_front(2)).term();
 }
 
-/// What "$Code$" stands for, or 0.
-static char unescape(StringRef Code) {
-  if (uint8_t Ascii = 0; Code.consume_front("u"))
-    return !Code.getAsInteger(16, Ascii) && Ascii < 0x7f
-               ? static_cast<char>(Ascii)
-               : '\0';
-  return llvm::StringSwitch<char>(Code)
-      .Case("LT", '<')
-      .Case("GT", '>')
-      .Case("LP", '(')
-      .Case("RP", ')')
-      .Case("RF", '&')
-      .Case("BP", '*')
-      .Case("SP", '@')
-      .Case("C", ',')
-      .Default('\0');
+/// The text that "$Code$" means, or the empty string if it is no escape.
+static std::string unescape(StringRef Code) {
+  if (Code.consume_front("u")) {
+    std::array<char, UNI_MAX_UTF8_BYTES_PER_CODE_POINT> Text;
+    char *End = Text.data();
+    unsigned Point = 0;
+    if (Code.getAsInteger(16, Point) || Point < 0x20 ||
+        (Point >= 0x7f && Point < 0xa0) ||
+        !llvm::ConvertCodePointToUTF8(Point, End))
+      return "";
+    return {Text.data(), End};
+  }
+  return llvm::StringSwitch<const char *>(Code)
+      .Case("LT", "<")
+      .Case("GT", ">")
+      .Case("LP", "(")
+      .Case("RP", ")")
+      .Case("RF", "&")
+      .Case("BP", "*")
+      .Case("SP", "@")
+      .Case("C", ",")
+      .Default("");
 }
 
 std::string unescapeLegacyRust(StringRef Name) {
   std::string Out;
   while (!Name.empty()) {
-    // A part of the path may not begin with an escape.
+    // rustc puts an underscore before a path component that starts with "$".
     if (Name.starts_with("_$") && (Out.empty() || Out.ends_with("::")))
       Name = Name.drop_front();
     if (Name.consume_front("..")) {
@@ -178,12 +187,15 @@ std::string unescapeLegacyRust(StringRef Name) {
     }
     char Next = Name.front();
     Name = Name.drop_front();
-    if (Next == '$')
-      if (auto [Code, After] = Name.split('$'); unescape(Code)) {
-        Next = unescape(Code);
-        Name = After;
-      }
-    Out += Next;
+    size_t End = Next == '$' ? Name.find('$') : StringRef::npos;
+    std::string Meaning =
+        End == StringRef::npos ? "" : unescape(Name.take_front(End));
+    if (Meaning.empty()) {
+      Out += Next;
+    } else {
+      Out += Meaning;
+      Name = Name.drop_front(End + 1);
+    }
   }
   return Out;
 }
