@@ -20,10 +20,11 @@ namespace memprof::detail {
 
 /// Once a server has hung, how long the others get to start an answer.
 static constexpr std::chrono::seconds Grace(1);
-/// Beside a cached file: its path on the server, which the client would forget.
+/// A file with this suffix, beside a cached file, holds its path on the server.
 static constexpr const char *ServedSuffix = ".path";
-/// Whose query is running. The client calls back on the thread that asked.
-static thread_local const Debuginfod *Asking = nullptr;
+/// The object whose query is running. The client calls back on the thread that
+/// asked.
+static thread_local Debuginfod *Asking = nullptr;
 
 Expected<std::unique_ptr<Debuginfod>> Debuginfod::connect() {
   std::string Urls = Process::GetEnv("DEBUGINFOD_URLS").value_or("");
@@ -79,8 +80,9 @@ static std::string cacheDirectory() {
 
 int Debuginfod::cancelUnlessAnswered(void *Client, long /*Done*/,
                                      long /*Total*/) {
-  return !Asking->GetUrl(Client) &&
-         std::chrono::steady_clock::now() - Asking->Asked > Grace;
+  Asking->Cancelled |= !Asking->GetUrl(Client) &&
+                       std::chrono::steady_clock::now() - Asking->Asked > Grace;
+  return Asking->Cancelled;
 }
 
 void Debuginfod::keepServedPath(StringRef Path) {
@@ -104,26 +106,35 @@ Expected<std::string> Debuginfod::fetch(StringRef BuildId, Artifact Kind) {
   bool IsDebug = Kind == Artifact::DebugInfo;
   constexpr const char *Hung =
       "a server timed out (DEBUGINFOD_TIMEOUT), and was given up";
+  // In the cache, an empty file means that no server has the file.
+  std::string Cached = joinPath(
+      cacheDirectory(), BuildId + (IsDebug ? "/debuginfo" : "/executable"));
+  uint64_t Size = 0;
   if (TimedOut && HasOneServer) {
-    std::string Cached = joinPath(
-        cacheDirectory(), BuildId + (IsDebug ? "/debuginfo" : "/executable"));
-    // An empty file stands for a miss.
-    if (uint64_t Size = 0; !fs::file_size(Cached, Size) && Size)
+    if (!fs::file_size(Cached, Size) && Size)
       return Cached;
     return failWith(Hung);
   }
 
   char *Path = nullptr;
   Asking = this;
+  Cancelled = false;
   Asked = std::chrono::steady_clock::now();
   // A size of 0 says that the id is in hex.
   int Result = (IsDebug ? FindDebugInfo : FindExecutable)(
       Client, BuildId.str().c_str(), 0, &Path);
-  std::unique_ptr<char, decltype(&free)> Owner(Path, free);
+  std::unique_ptr<char, decltype(&free)> FreePath(Path, free);
   if (Result >= 0) {
     close(Result);
     keepServedPath(Path);
     return std::string(Path);
+  }
+  if (Cancelled) {
+    // The client records a cancelled query as a miss, which would keep every
+    // user of the cache from asking a sound server.
+    if (!fs::file_size(Cached, Size) && !Size)
+      unlink(Cached.c_str());
+    return failWith(Hung);
   }
   if (Result == -ETIME || Result == -ETIMEDOUT) {
     TimedOut = true;

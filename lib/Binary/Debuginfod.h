@@ -41,6 +41,7 @@ private:
 
   bool HasOneServer = false;
   bool TimedOut = false;
+  bool Cancelled = false; ///< Whether we have cancelled the current query.
   std::chrono::steady_clock::time_point Asked;
 };
 
