@@ -99,8 +99,10 @@ Error SectionReader::reach(uint64_t End) {
   if (!Err)
     return Error::success();
   Failed = true;
-  return fail("cannot decompress section {0}: {1}", Section.Name,
-              llvm::toString(std::move(Err)));
+  return llvm::make_error<DecompressionError>(
+      formatStr("cannot decompress section {0}: {1}", Section.Name,
+                llvm::toString(std::move(Err))),
+      llvm::inconvertibleErrorCode());
 }
 
 void SectionReader::prefault([[maybe_unused]] uint64_t End) const {

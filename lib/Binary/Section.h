@@ -22,6 +22,13 @@ struct ElfSection {
   std::optional<uint32_t> Method;
 };
 
+/// The error of a section that cannot be decompressed.
+struct DecompressionError
+    : llvm::ErrorInfo<DecompressionError, llvm::StringError> {
+  using ErrorInfo::ErrorInfo;
+  static inline char ID = 0;
+};
+
 /// Decompresses a section when asked, and only as far as asked.
 class SectionReader {
 public:

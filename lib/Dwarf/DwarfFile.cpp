@@ -49,8 +49,7 @@ DwarfFile::DwarfFile(const ElfFile &File, ArrayRef<std::string> Neighbours,
   if (SupplementFile)
     Supplement = std::make_unique<UnitTable>(
         *SupplementFile, Threads, [this](Error Err) {
-          if (Err)
-            reportDamage(inFile(SupplementFile->Path, std::move(Err)));
+          reportDamage(std::move(Err), SupplementFile.get());
         });
 }
 
@@ -164,17 +163,21 @@ void DwarfFile::release(StringRef Bytes) const {
     File.releasePages(Bytes);
 }
 
-void DwarfFile::reportDamage(Error Err) {
+void DwarfFile::reportDamage(Error Err, const ElfFile *Other) {
   if (!Err)
     return;
-  std::string Cause = llvm::toString(std::move(Err));
-  // What follows from a section that is missing says less than its cause.
-  auto Rank = [](StringRef Text) {
-    return std::pair(!Text.contains("cannot decompress"), Text);
-  };
+  // A section that cannot be decompressed causes other errors, which say less.
+  bool IsSecondary = !Err.isA<DecompressionError>();
+  std::string Cause = llvm::toString(Other ? inFile(Other->Path, std::move(Err))
+                                           : std::move(Err));
   std::scoped_lock Guard(DamageLock);
-  if (!DamageTold && (Damage.empty() || Rank(Cause) < Rank(Damage)))
+  // Of the rest, keep the least, so that the order of threads does not matter.
+  if (!DamageTold &&
+      (Damage.empty() ||
+       std::tie(IsSecondary, Cause) < std::tie(DamageIsSecondary, Damage))) {
     Damage = StringRef(Cause).split('\n').first;
+    DamageIsSecondary = IsSecondary;
+  }
 }
 
 std::vector<Message>

@@ -74,7 +74,8 @@ public:
   /// then depend on the machine's load, so ask this after any reading.
   Error failure() const { return Search.exhaustion(); }
 
-  void reportDamage(Error Err);
+  /// \p Other is the file that is damaged, if that is not this one.
+  void reportDamage(Error Err, const ElfFile *Other = nullptr);
   /// One of the faults met so far, the same on any number of threads.
   std::string damage() const { return Damage; }
   /// What is missing or damaged, as whole sentences. Once damage has been told
@@ -111,6 +112,7 @@ private:
   std::recursive_mutex Lock;
   std::mutex DamageLock;
   std::string Damage;
+  bool DamageIsSecondary = false;
   bool DamageTold = false;
   /// A linked file has the first, and an object the second.
   std::unique_ptr<UnitTable> Main;
