@@ -50,6 +50,15 @@ void BinaryFinder::setNearbyDirectories(std::vector<std::string> Directories) {
   Nearby = std::move(Directories);
 }
 
+Expected<llvm::MemoryBufferRef>
+BinaryFinder::readSymbolFile(const std::string &Path) {
+  FileBytes &Bytes = SymbolFiles[Path];
+  if (!Bytes)
+    if (Error Err = readFile(Path).moveInto(Bytes))
+      return Err;
+  return Bytes->getMemBufferRef();
+}
+
 const DirectoryScan &BinaryFinder::scanned() {
   return Scanned ? *Scanned
                  : Scanned.emplace(Options.BinaryPaths, Nearby, Files, Threads);

@@ -5,7 +5,6 @@
 #include "Binary/DirectoryScan.h"
 #include "Binary/LibrarySearch.h"
 
-#include <any>
 #include <map>
 #include <set>
 
@@ -94,9 +93,9 @@ public:
 
   /// The file that a search has opened at \p Path, or null.
   ElfPtr opened(const std::string &Path) const { return Files.opened(Path); }
-  /// A place for what another reader of symbols makes of the file at \p Path.
-  /// It outlasts a load, since a pipe can be read only once.
-  std::any &keptFor(const std::string &Path) { return Kept[Path]; }
+  /// Reads a file of symbols that is not ELF. Its bytes are kept for later
+  /// loads, since a pipe can be read only once.
+  Expected<llvm::MemoryBufferRef> readSymbolFile(const std::string &Path);
 
   ArrayRef<ElfPtr> named() const { return Named; }
   /// The named binaries that no module has matched.
@@ -135,7 +134,7 @@ private:
   std::optional<DirectoryScan> Scanned;
   std::map<ElfPtr, ElfPtr> DebugFiles;
   std::set<std::string> Ambiguous; ///< Those that have been warned of.
-  std::map<std::string, std::any> Kept;
+  std::map<std::string, FileBytes> SymbolFiles;
 };
 
 } // namespace memprof::detail

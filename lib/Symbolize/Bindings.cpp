@@ -11,14 +11,10 @@ Expected<Bindings> Bindings::create(BinaryFinder &Finder,
                                     Diagnostics &Diag) {
   Bindings Self(Finder, Options, Diag);
   for (const std::string &Path : Options.GsymFiles) {
-    std::any &Kept = Finder.keptFor(Path);
-    if (!Kept.has_value()) {
-      Expected<GsymSet> Set = GsymSet::create(Path);
-      if (!Set)
-        return Set.takeError();
-      Kept = std::make_shared<GsymSet>(std::move(*Set));
-    }
-    Self.Gsyms.push_back(std::any_cast<std::shared_ptr<GsymSet>>(Kept));
+    Expected<GsymSet> Set = GsymSet::create(Path, Finder);
+    if (!Set)
+      return Set.takeError();
+    Self.Gsyms.push_back(std::make_unique<GsymSet>(std::move(*Set)));
   }
   return Self;
 }

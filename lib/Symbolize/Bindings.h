@@ -47,7 +47,7 @@ private:
   BinaryFinder *Finder;
   SymbolOptions Options;
   Diagnostics *Diag;
-  std::vector<std::shared_ptr<GsymSet>> Gsyms;
+  std::vector<std::unique_ptr<GsymSet>> Gsyms;
   std::map<ModuleKey, Sources> Known;
   /// The programs of which it has been said that no binary matches.
   std::set<ModuleKey> Unmatched;

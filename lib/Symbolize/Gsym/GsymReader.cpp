@@ -1,5 +1,6 @@
 #include "Symbolize/Gsym/GsymReader.h"
 
+#include "Binary/BinaryFinder.h"
 #include "Support/InputFile.h"
 #include "Support/Text.h"
 #include "Symbolize/Gsym/GsymFile.h"
@@ -31,8 +32,9 @@ GsymSet::GsymSet() = default;
 GsymSet::GsymSet(GsymSet &&) noexcept = default;
 GsymSet::~GsymSet() = default;
 
-Expected<GsymSet> GsymSet::create(StringRef Path) {
+Expected<GsymSet> GsymSet::create(StringRef Path, BinaryFinder &Finder) {
   GsymSet Set;
+  Set.Finder = &Finder;
   Set.Path = Path;
   Set.Segmented = !llvm::sys::fs::exists(Path);
   if (Set.Segmented)
@@ -55,9 +57,12 @@ Expected<GsymFile *> GsymSet::open(Segment Which) {
   std::unique_ptr<GsymFile> &Known = Opened[Address];
   if (Known)
     return Known.get();
-  Expected<FileBytes> Bytes = readFile(Name);
+  Expected<llvm::MemoryBufferRef> Bytes = Finder->readSymbolFile(Name);
   Expected<GsymFile> File =
-      Bytes ? GsymFile::create(Name, std::move(*Bytes)) : Bytes.takeError();
+      Bytes ? GsymFile::create(Name,
+                               llvm::MemoryBuffer::getMemBuffer(
+                                   *Bytes, /*RequiresNullTerminator=*/false))
+            : Bytes.takeError();
   if (!File)
     return File.takeError();
   if (Uuid && *Uuid != File->uuid())

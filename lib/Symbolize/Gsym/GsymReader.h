@@ -7,6 +7,7 @@
 
 namespace memprof::detail {
 
+class BinaryFinder;
 class GsymFile;
 
 /// A GSYM header has room for 20 bytes of a build id.
@@ -18,7 +19,7 @@ std::map<uint64_t, std::string> gsymSegments(StringRef Prefix);
 class GsymSet {
 public:
   /// \p Path is a file, or the prefix of segments. Opens none of them yet.
-  static Expected<GsymSet> create(StringRef Path);
+  static Expected<GsymSet> create(StringRef Path, BinaryFinder &Finder);
   GsymSet(GsymSet &&) noexcept;
   ~GsymSet();
 
@@ -37,6 +38,7 @@ private:
   Segment segmentOf(uint64_t Address) const;
   Expected<GsymFile *> open(Segment Which);
 
+  BinaryFinder *Finder = nullptr;
   std::string Path;
   bool Segmented = false;
   std::map<uint64_t, std::string> Files;
