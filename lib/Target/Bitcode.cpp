@@ -1,7 +1,9 @@
 #include "Target/Bitcode.h"
 
+#include "Model/Clones.h"
 #include "Model/Guid.h"
-#include "Support/CrashGuard.h"
+#include "Support/ChildProcess.h"
+#include "Support/Reply.h"
 #include "Support/Text.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -15,9 +17,15 @@
 
 namespace memprof::detail {
 
-static Error forEachModule(llvm::MemoryBufferRef File,
-                           llvm::function_ref<void(llvm::Module &)> Visit) {
-  auto Read = [&]() -> Error {
+/// Parses \p File in a child process, where \p Encode writes what it wants to
+/// know of each module. In this process, \p Decode is then called until it has
+/// read all of that.
+static Error
+readModules(llvm::MemoryBufferRef File,
+            llvm::function_ref<void(llvm::Module &, ReplyWriter &)> Encode,
+            llvm::function_ref<void(ReplyReader &)> Decode) {
+  auto Parse = [&]() -> Expected<std::string> {
+    ReplyWriter Out;
     // -fsplit-lto-unit puts two modules in a file.
     auto Modules = llvm::getBitcodeModuleList(File);
     if (!Modules)
@@ -36,12 +44,21 @@ static Error forEachModule(llvm::MemoryBufferRef File,
         return Parsed.takeError();
       if (Complained)
         return fail("its debug info is damaged, or of an unknown version");
-      Visit(**Parsed);
+      Encode(**Parsed, Out);
     }
-    return Error::success();
+    return Out.take();
   };
-  if (Error Err = guardAgainstFaults(File.getBufferIdentifier(),
-                                     File.getBufferSize(), Read))
+  auto Read = [&]() -> Error {
+    Expected<std::string> Reply =
+        runInChild(ResourceLimits::forInput(File.getBufferSize()), Parse);
+    if (!Reply)
+      return Reply.takeError();
+    ReplyReader In(*Reply);
+    while (!In.atEnd())
+      Decode(In);
+    return In.takeError();
+  };
+  if (Error Err = Read())
     return fail("{0}: cannot read the LLVM bitcode: {1}",
                 File.getBufferIdentifier(),
                 printable(llvm::toString(std::move(Err))));
@@ -54,40 +71,62 @@ static StringRef nameOf(const llvm::DISubprogram &F) {
 
 Expected<std::vector<std::string>>
 bitcodeFunctionNames(llvm::MemoryBufferRef File) {
+  auto Encode = [](llvm::Module &M, ReplyWriter &Out) {
+    for (const llvm::Function &F : M)
+      if (!F.isDeclaration())
+        Out.text(F.getName());
+    llvm::DebugInfoFinder Finder;
+    Finder.processModule(M);
+    for (const llvm::DISubprogram *F : Finder.subprograms())
+      if (F->isDefinition())
+        Out.text(nameOf(*F));
+  };
   std::vector<std::string> Names;
-  auto Add = [&](StringRef Name) { Names.emplace_back(canonicalName(Name)); };
-  if (Error Err = forEachModule(File, [&](llvm::Module &M) {
-        for (const llvm::Function &F : M)
-          if (!F.isDeclaration())
-            Add(F.getName());
-        llvm::DebugInfoFinder Finder;
-        Finder.processModule(M);
-        for (const llvm::DISubprogram *F : Finder.subprograms())
-          if (F->isDefinition())
-            Add(nameOf(*F));
+  if (Error Err = readModules(File, Encode, [&](ReplyReader &In) {
+        Names.emplace_back(canonicalName(In.text()));
       }))
     return Err;
   return Names;
 }
 
 namespace {
+/// What the child reports of a module. Each fact is encoded as its kind and a
+/// name, which is a function's unless the comment says otherwise.
+enum class ModuleFact : uint8_t {
+  SourceFile,  ///< The name is that of the module's source file.
+  UsableLines, ///< The debug info is good for matching. It has no name.
+  Declaration,
+  Alias,
+  Definition,      ///< A function without usable debug info.
+  DebugDefinition, ///< A function whose calls are all reported.
+  Scope, ///< Some instruction belongs to this function, inlined or not.
+  /// The function's start line, the call's line, column and kind, and the
+  /// callee follow.
+  Call,
+};
+
+void encodeFact(ModuleFact Fact, StringRef Name, ReplyWriter &Out) {
+  Out.number(static_cast<uint64_t>(Fact));
+  Out.text(Name);
+}
+
 class CallLister {
 public:
-  explicit CallLister(Build &Into) : Into(Into) {}
+  explicit CallLister(ReplyWriter &Out) : Out(Out) {}
 
   void list(const llvm::Function &F) {
     for (const llvm::Instruction &I : llvm::instructions(F)) {
-      const llvm::DILocation *At = I.getDebugLoc();
-      if (!At)
+      const llvm::DILocation *Loc = I.getDebugLoc();
+      if (!Loc)
         continue;
       if (const auto *Call = llvm::dyn_cast<llvm::CallBase>(&I);
           Call && !llvm::isa<llvm::IntrinsicInst>(I))
-        add(*At, BuildCall::Made, calleeOf(*Call));
-      for (; At->getInlinedAt(); At = At->getInlinedAt()) {
-        const BuildFunction &Callee = functionAt(*At);
-        if (!Inlinings.insert({At->getInlinedAt(), &Callee}).second)
+        add(*Loc, BuildCall::Made, calleeOf(*Call));
+      for (; Loc->getInlinedAt(); Loc = Loc->getInlinedAt()) {
+        uint64_t Callee = enterScope(*Loc);
+        if (!Inlinings.insert({Loc->getInlinedAt(), Callee}).second)
           break;
-        add(*At->getInlinedAt(), BuildCall::Inlined, Callee.Guid);
+        add(*Loc->getInlinedAt(), BuildCall::Inlined, Callee);
       }
     }
   }
@@ -99,25 +138,31 @@ private:
     return Callee ? calleeNamed(Callee->getName()) : UnknownCallee;
   }
 
-  BuildFunction &functionAt(const llvm::DILocation &At) {
-    const llvm::DISubprogram *Scope = At.getScope()->getSubprogram();
-    BuildFunction *&F = Known[Scope];
-    if (!F) {
-      F = &Into.named(nameOf(*Scope));
-      F->Exists = F->Placed = true;
+  /// Reports the function that \p Loc is in, once, and returns its GUID.
+  uint64_t enterScope(const llvm::DILocation &Loc) {
+    const llvm::DISubprogram *Scope = Loc.getScope()->getSubprogram();
+    auto [It, IsNew] = Guids.try_emplace(Scope);
+    if (IsNew) {
+      It->second = guidOf(nameAtMatching(nameOf(*Scope)));
+      encodeFact(ModuleFact::Scope, nameOf(*Scope), Out);
     }
-    return *F;
+    return It->second;
   }
 
-  void add(const llvm::DILocation &At, BuildCall::Kind Is, uint64_t Callee) {
-    functionAt(At).addCall(At.getScope()->getSubprogram()->getLine(),
-                           At.getLine(), At.getColumn(), Is, Callee);
+  void add(const llvm::DILocation &Loc, BuildCall::Kind Kind, uint64_t Callee) {
+    enterScope(Loc);
+    const llvm::DISubprogram &Scope = *Loc.getScope()->getSubprogram();
+    encodeFact(ModuleFact::Call, nameOf(Scope), Out);
+    Out.number(Scope.getLine());
+    Out.number(Loc.getLine());
+    Out.number(Loc.getColumn());
+    Out.number(Kind);
+    Out.number(Callee);
   }
 
-  Build &Into;
-  llvm::DenseMap<const llvm::DISubprogram *, BuildFunction *> Known;
-  llvm::DenseSet<std::pair<const llvm::DILocation *, const BuildFunction *>>
-      Inlinings;
+  ReplyWriter &Out;
+  llvm::DenseMap<const llvm::DISubprogram *, uint64_t> Guids;
+  llvm::DenseSet<std::pair<const llvm::DILocation *, uint64_t>> Inlinings;
 };
 } // namespace
 
@@ -130,27 +175,56 @@ static bool hasLinkageNames(const llvm::Module &M) {
   });
 }
 
+static void encodeModule(llvm::Module &M, ReplyWriter &Out) {
+  encodeFact(ModuleFact::SourceFile, M.getSourceFileName(), Out);
+  bool Usable = hasLinkageNames(M);
+  if (Usable)
+    encodeFact(ModuleFact::UsableLines, "", Out);
+  CallLister Lister(Out);
+  for (const llvm::Function &F : M) {
+    if (F.isDeclaration()) {
+      encodeFact(ModuleFact::Declaration, F.getName(), Out);
+    } else if (!Usable || !F.getSubprogram()) {
+      encodeFact(ModuleFact::Definition, F.getName(), Out);
+    } else {
+      encodeFact(ModuleFact::DebugDefinition, F.getName(), Out);
+      Lister.list(F);
+    }
+  }
+  for (const llvm::GlobalAlias &Alias : M.aliases())
+    encodeFact(ModuleFact::Alias, Alias.getName(), Out);
+}
+
+static void decodeCall(ReplyReader &In, BuildFunction &Caller) {
+  uint32_t Start = In.number();
+  uint32_t Line = In.number();
+  uint32_t Column = In.number();
+  auto Kind = static_cast<BuildCall::Kind>(In.number());
+  Caller.addCall(Start, Line, Column, Kind, In.number());
+}
+
 Expected<bool> readBitcodeCalls(llvm::MemoryBufferRef File, Build &Into) {
   bool HasCode = false;
   bool HasLines = false;
-  if (Error Err = forEachModule(File, [&](llvm::Module &M) {
-        Into.FileNames.insert(llvm::sys::path::filename(M.getSourceFileName()));
-        bool Usable = hasLinkageNames(M);
-        HasLines |= Usable;
-        CallLister Lister(Into);
-        for (const llvm::Function &F : M) {
-          BuildFunction &Entry = Into.named(F.getName());
-          if (F.isDeclaration())
-            continue;
-          HasCode = Entry.Exists = true;
-          if (!Usable || !F.getSubprogram())
-            continue;
-          Entry.Placed = Entry.Whole = true;
-          Lister.list(F);
-        }
-        for (const llvm::GlobalAlias &Alias : M.aliases())
-          Into.named(Alias.getName()).Exists = true;
-      }))
+  auto Decode = [&](ReplyReader &In) {
+    auto Fact = static_cast<ModuleFact>(In.number());
+    StringRef Name = In.text();
+    if (Fact == ModuleFact::SourceFile) {
+      Into.FileNames.insert(llvm::sys::path::filename(Name));
+    } else if (Fact == ModuleFact::UsableLines) {
+      HasLines = true;
+    } else if (Fact == ModuleFact::Call) {
+      decodeCall(In, Into.named(Name));
+    } else {
+      BuildFunction &F = Into.named(Name);
+      bool IsWhole = Fact == ModuleFact::DebugDefinition;
+      HasCode |= IsWhole || Fact == ModuleFact::Definition;
+      F.Exists |= Fact != ModuleFact::Declaration;
+      F.Placed |= IsWhole || Fact == ModuleFact::Scope;
+      F.Whole |= IsWhole;
+    }
+  };
+  if (Error Err = readModules(File, encodeModule, Decode))
     return Err;
   Into.DescribesCalls |= HasLines;
   return HasLines || !HasCode;

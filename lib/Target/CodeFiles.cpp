@@ -1,7 +1,8 @@
 #include "Target/CodeFiles.h"
 
-#include "Support/CrashGuard.h"
+#include "Support/ChildProcess.h"
 #include "Support/InputLog.h"
+#include "Support/Reply.h"
 #include "Support/Text.h"
 #include "Target/Bitcode.h"
 
@@ -39,25 +40,59 @@ struct Member {
 };
 } // namespace
 
-static Error listMembers(llvm::MemoryBufferRef File,
-                         std::vector<Member> &Members) {
+/// Runs in a child process. Encodes each member's name, whether the archive
+/// holds its bytes, and if so their offset and size.
+static Expected<std::string> encodeMembers(llvm::MemoryBufferRef File) {
   auto Archive = llvm::object::Archive::create(File);
   if (!Archive)
     return Archive.takeError();
   bool IsThin = (*Archive)->isThin();
+  ReplyWriter Out;
   auto Add = [&](const llvm::object::Archive::Child &Child) -> Error {
-    Member &New = Members.emplace_back();
-    if (IsThin)
-      return Child.getFullName().moveInto(New.Name);
-    if (Error Err = Child.getName().moveInto(New.Name))
+    std::string Name;
+    if (Error Err = IsThin ? Child.getFullName().moveInto(Name)
+                           : Child.getName().moveInto(Name))
       return Err;
-    return Child.getBuffer().moveInto(New.Bytes);
+    Out.text(Name);
+    Out.number(!IsThin);
+    if (IsThin)
+      return Error::success();
+    Expected<StringRef> Bytes = Child.getBuffer();
+    if (!Bytes)
+      return Bytes.takeError();
+    Out.number(Bytes->data() - File.getBufferStart());
+    Out.number(Bytes->size());
+    return Error::success();
   };
   Error Unread = Error::success();
   for (const auto &Child : (*Archive)->children(Unread))
     if (Error Err = Add(Child))
       return Err;
-  return Unread;
+  if (Unread)
+    return Unread;
+  return Out.take();
+}
+
+static Error listMembers(llvm::MemoryBufferRef File,
+                         std::vector<Member> &Members) {
+  Expected<std::string> Reply =
+      runInChild(ResourceLimits::forInput(File.getBufferSize()),
+                 [&] { return encodeMembers(File); });
+  if (!Reply)
+    return Reply.takeError();
+  ReplyReader In(*Reply);
+  while (!In.atEnd()) {
+    Member &New = Members.emplace_back();
+    New.Name = In.text();
+    if (!In.number())
+      continue;
+    uint64_t Offset = In.number();
+    uint64_t Size = In.number();
+    New.Bytes = File.getBuffer().substr(Offset, Size);
+    if (New.Bytes->size() != Size)
+      return fail("it ends within its member {0}", New.Name);
+  }
+  return In.takeError();
 }
 
 static Expected<FileBytes> readMember(const Member &Each, StringRef Name) {
@@ -72,17 +107,13 @@ static Expected<FileBytes> readMember(const Member &Each, StringRef Name) {
 static Error visitArchive(StringRef Path, StringRef Bytes,
                           const CodeVisitor &Visit, Diagnostics &Diag) {
   std::vector<Member> Members;
-  if (Error Err = guardAgainstFaults(Path, Bytes.size(), [&] {
-        return listMembers({Bytes, Path}, Members);
-      }))
+  if (Error Err = listMembers({Bytes, Path}, Members))
     return fail("{0}: cannot read the archive: {1}", Path,
                 printable(llvm::toString(std::move(Err))));
 
   std::vector<std::string> Others;
   for (const Member &Each : Members) {
     std::string Name = formatStr("{0}({1})", Path, printable(Each.Name));
-    if (Each.Bytes && Each.Bytes->end() > Bytes.end())
-      return fail("{0}: the archive ends within this member", Name);
     Expected<FileBytes> Content = readMember(Each, Name);
     if (!Content)
       return Content.takeError();

@@ -1,13 +1,11 @@
 #include "Process.h"
 
-#include "Watchdog.h"
-
-#include "Support/CrashGuard.h"
 #include "Support/InputLog.h"
 
-#include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/Signals.h"
+#include "llvm/Support/raw_ostream.h"
 
 #include <array>
 #include <atomic>
@@ -18,18 +16,20 @@
 
 namespace memprof::detail {
 
+using llvm::StringRef;
+
 static sigset_t InheritedMask;
 static std::array<struct sigaction, NSIG> InheritedActions;
 
 const sigset_t &inheritedSignalMask() { return InheritedMask; }
 
 void die(std::initializer_list<StringRef> Words) {
-  // Several threads may meet the same trouble; the first speaks for all.
+  // Several threads may fail at once. Only the first prints its message.
   static std::atomic_flag Dying;
   while (Dying.test_and_set())
     pause();
   llvm::sys::RunInterruptHandlers();
-  // The line may hold the progress.
+  // Erase the progress line, if there is one.
   llvm::errs() << (isatty(STDERR_FILENO) ? "\r\033[K" : "") << "error: ";
   for (StringRef Word : Words)
     llvm::errs() << Word;
@@ -39,9 +39,7 @@ void die(std::initializer_list<StringRef> Words) {
 
 /// LLVM gives up on some damaged files, and memory can run out.
 [[noreturn]] static void onFatalError(void *Label, const char *Reason, bool) {
-  const GuardedRead *Read = currentGuardedRead();
-  die({Read ? Read->Name : "", Read ? ": " : "",
-       static_cast<const char *>(Label), Reason});
+  die({static_cast<const char *>(Label), Reason});
 }
 
 /// Dies if \p Line, of /proc/self/maps, is that of a file at \p Address.
@@ -56,7 +54,8 @@ static void dieIfMappedAt(StringRef Line, uintptr_t Address) {
                "storage failed"});
 }
 
-/// The kernel's list also has the files that LLVM maps by itself.
+/// Dies if a file is mapped at \p Address. It asks the kernel, whose list also
+/// has the files that LLVM maps by itself.
 static void dieIfFileAt(const void *Address) {
   int Maps = open("/proc/self/maps", O_RDONLY | O_CLOEXEC);
   std::array<char, size_t{2} * PATH_MAX> Buffer;
@@ -81,16 +80,6 @@ static bool isFault(int Signal) {
 static void onFatalSignal(int Signal, siginfo_t *Info, void *) {
   if (Signal == SIGBUS && Info->si_code == BUS_ADRERR)
     dieIfFileAt(Info->si_addr);
-  bool FromWithin = Info->si_code > 0 || Info->si_pid == getpid();
-  if (isFault(Signal) && FromWithin)
-    if (auto *Guard = llvm::CrashRecoveryContext::GetCurrent()) {
-      // The jump out of this handler leaves the mask as it is.
-      sigset_t Own;
-      sigemptyset(&Own);
-      sigaddset(&Own, Signal);
-      pthread_sigmask(SIG_UNBLOCK, &Own, nullptr);
-      Guard->HandleExit(1);
-    }
   llvm::sys::RunInterruptHandlers();
   sigaction(Signal, &InheritedActions[Signal], nullptr);
   raise(Signal);
@@ -102,14 +91,12 @@ static bool endsProcess(int Signal) {
                              Signal);
 }
 
-/// LLVM's own handlers miss some fatal signals, take ignored ones, and cannot
-/// run on an overflowed stack. It installs them only once, so that is brought
-/// about here, and they are replaced.
+/// LLVM's own handlers miss some fatal signals, and catch ignored ones. LLVM
+/// installs them only once, so this makes it do that now and replaces them.
 static void installHandlers() {
   for (int Signal = 1; Signal < NSIG; ++Signal)
     sigaction(Signal, nullptr, &InheritedActions[Signal]);
   llvm::sys::SetInterruptFunction(nullptr);
-  llvm::CrashRecoveryContext::Enable();
 
   struct sigaction Ours = {};
   Ours.sa_sigaction = onFatalSignal;
@@ -135,7 +122,6 @@ void prepareProcess() {
   llvm::install_bad_alloc_error_handler(onFatalError,
                                         const_cast<char *>("out of memory: "));
   llvm::install_out_of_memory_new_handler();
-  setGuardWatcher(watchThisThread);
   startInputLog();
 
   // No signal may arrive while the handlers are LLVM's.

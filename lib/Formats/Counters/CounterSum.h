@@ -1,5 +1,5 @@
-// PGO counters, which travel beside a profile. LLVM reads, sums and writes
-// them.
+// Sums the PGO counters of a merge's inputs, apart from the heap profile. LLVM
+// does the work. Its readers and its writer run in child processes.
 #pragma once
 
 #include "Support/Diagnostics.h"
@@ -8,11 +8,13 @@
 #include <memory>
 
 namespace llvm {
-class InstrProfCorrelator;
 class InstrProfWriter;
 } // namespace llvm
 
 namespace memprof::detail {
+
+class CounterReader;
+struct CounterFile;
 
 struct CounterOptions {
   /// Leave out the functions that never ran.
@@ -34,9 +36,8 @@ struct CounterOptions {
 
 class CounterSum {
 public:
-  /// One file's counters, read whole and not added yet.
-  struct File;
-  using FilePtr = std::shared_ptr<File>;
+  /// One file's counters, which have been read but not added yet.
+  using FilePtr = std::shared_ptr<CounterFile>;
 
   static Expected<std::unique_ptr<CounterSum>>
   create(const CounterOptions &Options);
@@ -46,12 +47,13 @@ public:
   Expected<FilePtr> read(StringRef Name, StringRef Bytes,
                          Diagnostics &Diag) const;
   /// Adds nothing if it fails.
-  Error add(File &Counters, uint64_t Weight, Diagnostics &Diag);
+  Error add(CounterFile &Counters, uint64_t Weight, Diagnostics &Diag);
   /// \p NewName gives the empty string for a function that keeps its name.
   void rename(llvm::function_ref<StringRef(StringRef)> NewName,
               Diagnostics &Diag);
 
-  /// An indexed file without a MemProf section; empty if nothing was added.
+  /// Returns an indexed file without a MemProf section, or the empty string if
+  /// nothing was added.
   Expected<std::string> write();
 
 private:
@@ -60,9 +62,10 @@ private:
   bool hasClang22Hashes();
 
   CounterOptions Options;
-  std::unique_ptr<llvm::InstrProfCorrelator> Correlator;
+  std::unique_ptr<CounterReader> Reader;
   std::unique_ptr<llvm::InstrProfWriter> Writer;
-  bool IsEmpty = true;
+  /// The encoded size of the inputs so far, which sets the writer's limits.
+  uint64_t BytesAdded = 0;
 };
 
 } // namespace memprof::detail
