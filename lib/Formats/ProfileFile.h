@@ -19,6 +19,7 @@ public:
 
   const std::string &name() const { return Name; }
   FileKind kind() const { return Kind; }
+  bool isEmpty() const { return bytes().empty(); }
   /// False for what is plainly something else, such as a binary or a source
   /// file; true also for a profile that cannot be read.
   bool meantAsProfile() const {

@@ -6,18 +6,23 @@
 namespace memprof::detail {
 
 void FailurePolicy::passOver(const std::string &Path, FileKind Kind) {
-  forgetInput(Path);
+  // An output may replace an earlier report, but no profile, used or not.
+  if (Kind != FileKind::Json && Kind != FileKind::Counters)
+    forgetInput(Path);
   (Kind == FileKind::Binary ? Binaries : Others).push_back(Path);
 }
 
 Error FailurePolicy::tolerate(Error Err) {
   if (Mode == FailureMode::Any)
     return Err;
-  if (Err) {
-    ++Skipped;
-    Diag.warning("skipped " + messageOf(std::move(Err)));
-  }
+  if (Err)
+    skip(std::move(Err));
   return Error::success();
+}
+
+void FailurePolicy::skip(Error Err) {
+  ++Skipped;
+  Diag.warning("skipped " + messageOf(std::move(Err)));
 }
 
 Error FailurePolicy::finish() {
@@ -25,7 +30,7 @@ Error FailurePolicy::finish() {
     llvm::append_range(Others, Binaries);
     return fail("found no profile among {0}", listOf(Others));
   }
-  if (!Accepted && Mode == FailureMode::All)
+  if (!Accepted && Mode != FailureMode::Warn)
     return fail("none of the inputs could be read");
   if (!Others.empty())
     Diag.note(formatStr(

@@ -23,6 +23,8 @@ public:
   void passOver(const std::string &Path, FileKind Kind);
   /// Skips a bad input with a warning, or passes its failure on.
   Error tolerate(Error Err);
+  /// Skips an input with a warning, whatever the mode.
+  void skip(Error Err);
   /// Fails if too little was accepted.
   Error finish();
 

@@ -17,6 +17,7 @@ struct Outcome : Diagnostics {
   std::vector<Message> Warnings;
   Message Err;
   FileKind Kind = FileKind::Other;
+  bool IsUnwritten = false;
   std::optional<Profile> Part;
   CounterSum::FilePtr Counters;
 };
@@ -56,6 +57,12 @@ Error Folder::read(const Input &Source, unsigned Share, Outcome &Result) const {
   if (!File)
     return File.takeError();
   Result.Kind = File->kind();
+  // The PGO runtime creates its file at the start, and fills it at the exit.
+  Result.IsUnwritten =
+      Options.Counters && File->isEmpty() &&
+      llvm::sys::path::filename(Source.Path).contains("profraw");
+  if (Result.IsUnwritten)
+    return Error::success();
   if (Source.Optional && isBareCounterText(File->counters()))
     return Error::success();
   if (Options.Counters && !File->counters().empty()) {
@@ -91,9 +98,9 @@ Error Folder::add(const Input &Source, Outcome &Read) {
   FileDiagnostics OfFile(Source.Path, Diag);
   for (const Message &Warning : Read.Warnings)
     OfFile.warning(Warning);
-  // Counters that merely lie among the profiles may be another compiler's.
-  if (Source.Optional && Read.Kind == FileKind::Counters && !Read.Err.empty()) {
-    Diag.warning("passed over " + std::exchange(Read.Err, {}));
+  if (Read.IsUnwritten) {
+    Policy.skip(fail(
+        "{0}: the file is empty, as it is when its process was killed", Name));
     return Error::success();
   }
   if (Source.Optional && (Read.Part || !Read.Err.empty()))
