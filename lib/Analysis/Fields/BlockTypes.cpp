@@ -1,6 +1,6 @@
 #include "Analysis/Fields/BlockTypes.h"
 
-#include "Analysis/Fields/CallClues.h"
+#include "Analysis/Fields/CallTypes.h"
 
 #include "llvm/Support/Regex.h"
 
@@ -16,15 +16,15 @@ struct BlockTypes::Assumption {
 
 BlockTypes::BlockTypes(const Report &R, Binaries &Bins, bool CallsAreApart)
     : R(R),
-      Clues(std::make_unique<CallClues>(R.profile(), Bins, CallsAreApart)) {}
+      Calls(std::make_unique<CallTypes>(R.profile(), Bins, CallsAreApart)) {}
 BlockTypes::~BlockTypes() = default;
 
-Error BlockTypes::failure() const { return Clues->failure(); }
+Error BlockTypes::failure() const { return Calls->failure(); }
 
 Error BlockTypes::assume(StringRef SitePattern, StringRef Type) {
   if (Error Err = checkPattern(SitePattern))
     return Err;
-  Expected<const DataType *> Found = Clues->types().named(Type);
+  Expected<const DataType *> Found = Calls->types().named(Type);
   if (!Found)
     return Found.takeError();
   Assumptions.push_back(
@@ -32,7 +32,7 @@ Error BlockTypes::assume(StringRef SitePattern, StringRef Type) {
   return Error::success();
 }
 
-std::vector<std::string> BlockTypes::idleAssumptions() const {
+std::vector<std::string> BlockTypes::unusedAssumptions() const {
   std::vector<std::string> Idle;
   for (const Assumption &Each : Assumptions)
     if (!Each.IsUsed)
@@ -40,8 +40,8 @@ std::vector<std::string> BlockTypes::idleAssumptions() const {
   return Idle;
 }
 
-static BlockType untyped(NoType Why, std::string Detail = {}) {
-  return {.Why = Why, .Detail = std::move(Detail)};
+static BlockType untyped(UntypedReason Reason, std::string Detail = {}) {
+  return {.Reason = Reason, .Detail = std::move(Detail)};
 }
 
 /// Whether every block can be \p Cookie bytes and then whole objects.
@@ -58,52 +58,53 @@ static bool holdsArrays(const Mib &Stats, uint64_t Size, uint64_t Cookie) {
            Fits(Stats[Field::TotalSize], Stats[Field::AllocCount])));
 }
 
-BlockType BlockTypes::fit(const DataType &Found, Evidence From, bool MayBeArray,
-                          bool MayBeSingle, const Mib &Stats) {
+BlockType BlockTypes::matchSizes(const DataType &Found, TypeSource Source,
+                                 bool MayBeArray, bool MayBeSingle,
+                                 const Mib &Stats) {
   uint64_t Least = Stats[Field::MinSize];
   uint64_t Most = Stats[Field::MaxSize];
   bool IsUniform = Least && Least == Most &&
                    Stats[Field::TotalSize] ==
                        llvm::SaturatingMultiply(Most, Stats[Field::AllocCount]);
-  if (Found.Is == DataType::Kind::Declared) {
+  if (Found.Kind == TypeKind::Declared) {
     // "new T" asks for exactly sizeof(T).
     if (!MayBeArray && IsUniform)
-      return {.Shape = &Shapes.opaque(Found, Most), .From = From};
-    return untyped(NoType::OnlyDeclared, Found.Name);
+      return {.Shape = &Shapes.opaque(Found, Most), .Source = Source};
+    return untyped(UntypedReason::OnlyDeclared, Found.Name);
   }
-  auto Misfit = [&] {
+  auto SizeMismatch = [&] {
     return untyped(
-        NoType::Misfit,
+        UntypedReason::SizeMismatch,
         formatStr("{0} has {1} bytes, the blocks {2}", Found.Name, Found.Size,
                   Least == Most ? std::to_string(Most)
                                 : formatStr("{0} to {1}", Least, Most)));
   };
   if (!Found.Size)
-    return Misfit();
+    return SizeMismatch();
 
-  BlockType Block{.Shape = &Shapes.of(Found), .From = From};
+  BlockType Block{.Shape = &Shapes.of(Found), .Source = Source};
   if (MayBeSingle && IsUniform && Most == Found.Size)
     return Block;
   // A flexible array, or C89's array of one.
   const Slot *Last =
       Block.Shape->Slots.empty() ? nullptr : &Block.Shape->Slots.back();
-  Block.IsOpenEnded =
+  Block.HasFlexibleArray =
       MayBeSingle && !Block.Shape->IsOverhead && Last && Last->Type &&
       Last->Type->Element && Least >= Last->Offset &&
-      (!Last->Size ||
-       (From == Evidence::Assumed && Last->Size == Last->Type->Element->Size));
-  if (Block.IsOpenEnded)
+      (!Last->Size || (Source == TypeSource::Assumed &&
+                       Last->Size == Last->Type->Element->Size));
+  if (Block.HasFlexibleArray)
     return Block;
   if (!MayBeArray)
-    return Misfit();
+    return SizeMismatch();
 
   // A destructor calls for a cookie, but so may an operator delete[].
   uint64_t Cookie = std::max<uint64_t>(Found.Align, 8);
   bool Plain = holdsArrays(Stats, Found.Size, 0);
-  if (From == Evidence::New && Found.isRecord() &&
+  if (Source == TypeSource::New && Found.isRecord() &&
       (Found.HasDestructor || !Plain) && holdsArrays(Stats, Found.Size, Cookie))
     Block.Cookie = &Shapes.cookie(Cookie);
-  return Block.Cookie || Plain ? Block : Misfit();
+  return Block.Cookie || Plain ? Block : SizeMismatch();
 }
 
 BlockType BlockTypes::fromDebugInfo(ContextId Id) {
@@ -111,48 +112,49 @@ BlockType BlockTypes::fromDebugInfo(ContextId Id) {
   ArrayRef<LocationId> Stack = R.stackOf(Id);
   // All its frames were the profiler's.
   if (Stack.empty())
-    return untyped(NoType::SystemLibrary);
+    return untyped(UntypedReason::SystemLibrary);
 
   // Outwards, for as long as functions only hand the memory on. Bytes may yet
   // turn out to be storage for something.
-  const Clue *Best = nullptr;
+  const CallType *Best = nullptr;
   bool MayPool = false;
   for (LocationId Place : Stack) {
-    const Clue &Here = Clues->at(Place);
-    if (Here.Obstacle && (Place == Stack.front() || !Here.Detail.empty() ||
-                          Here.Obstacle == NoType::Ambiguous))
-      return untyped(*Here.Obstacle, Here.Detail);
+    const CallType &Here = Calls->at(Place);
+    if (Here.Reason && (Place == Stack.front() || !Here.Detail.empty() ||
+                        Here.Reason == UntypedReason::Ambiguous))
+      return untyped(*Here.Reason, Here.Detail);
     MayPool |= Here.MayPool;
     if (Here.Type && (!Best || !Here.Type->IsByte))
       Best = &Here;
-    if (!Here.Passes)
+    if (!Here.AllForward)
       break;
   }
   const DataType *Type =
-      Best ? Best->Type : Clues->at(Stack.front()).TailCalled;
+      Best ? Best->Type : Calls->at(Stack.front()).TailCalled;
   if (!Type)
-    return untyped(C.AllocatedBy == Allocator::Malloc ? NoType::Malloc
-                                                      : NoType::UntypedNew);
+    return untyped(C.AllocatedBy == Allocator::Malloc
+                       ? UntypedReason::Malloc
+                       : UntypedReason::UntypedNew);
   if (Best && Best->IsFromNew)
-    return fit(*Type, Evidence::New,
-               Best->NewForm != AllocatingCall::Form::Single,
-               Best->NewForm != AllocatingCall::Form::Array, C.Stats);
-  return fit(*Type,
-             MayPool && !Type->IsByte ? Evidence::WrappedAllocator
-                                      : Evidence::Allocator,
-             true, true, C.Stats);
+    return matchSizes(*Type, TypeSource::New,
+                      Best->NewForm != AllocatingCall::Form::Single,
+                      Best->NewForm != AllocatingCall::Form::Array, C.Stats);
+  return matchSizes(*Type,
+                    MayPool && !Type->IsByte ? TypeSource::WrappedAllocator
+                                             : TypeSource::Allocator,
+                    true, true, C.Stats);
 }
 
 /// Tries the frames up to the site, and beyond it while they are wrappers.
 BlockTypes::Assumption *BlockTypes::assumptionFor(ContextId Id) {
-  auto Matches = [&](Assumption &Rule, FrameRef At) {
-    auto [It, IsNew] = Rule.Matches.try_emplace({At.Place, At.Depth});
+  auto Matches = [&](Assumption &Rule, FrameRef Ref) {
+    auto [It, IsNew] = Rule.Matches.try_emplace({Ref.Place, Ref.Depth});
     if (IsNew) {
-      const Frame &F = R.frameAt(At);
+      const Frame &F = R.frameAt(Ref);
       const DisplayName &Name = R.nameOf(F.Function);
       It->second =
           Rule.Site.match(Name.Short) || Rule.Site.match(Name.Demangled) ||
-          Rule.Site.match(Name.Linkage) || Rule.Site.match(R.sourceOf(At)) ||
+          Rule.Site.match(Name.Linkage) || Rule.Site.match(R.sourceOf(Ref)) ||
           Rule.Site.match(formatStr("{0}:{1}", R.fileOf(F), F.Line));
     }
     return It->second;
@@ -166,7 +168,7 @@ BlockTypes::Assumption *BlockTypes::assumptionFor(ContextId Id) {
         if (Matches(Rule, {Place, Depth}))
           return &Rule;
       IsPastSite |= FrameRef{Place, Depth} == Site;
-      if (IsPastSite && Depth >= Clues->at(Place).Passing)
+      if (IsPastSite && Depth >= Calls->at(Place).ForwardingFrames)
         return nullptr;
     }
   return nullptr;
@@ -177,17 +179,18 @@ BlockType BlockTypes::of(ContextId Id) {
   if (C.Histogram.empty() ||
       !hasAll(C.Stats.fields(), {Field::AllocCount, Field::TotalSize,
                                  Field::MinSize, Field::MaxSize}))
-    return untyped(NoType::NoHistogram);
+    return untyped(UntypedReason::NoHistogram);
   BlockType Block = fromDebugInfo(Id);
   // "new char[N]" says no more than malloc does.
-  if (Assumptions.empty() || (Block.Shape && !(Block.Shape->Type->IsByte &&
-                                               Block.From == Evidence::New)))
+  if (Assumptions.empty() ||
+      (Block.Shape &&
+       !(Block.Shape->Type->IsByte && Block.Source == TypeSource::New)))
     return Block;
   Assumption *Rule = assumptionFor(Id);
   if (!Rule)
     return Block;
   Rule->IsUsed = true;
-  return fit(*Rule->Type, Evidence::Assumed, true, true, C.Stats);
+  return matchSizes(*Rule->Type, TypeSource::Assumed, true, true, C.Stats);
 }
 
 } // namespace memprof::detail

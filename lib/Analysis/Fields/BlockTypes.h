@@ -9,10 +9,10 @@
 namespace memprof::detail {
 
 class Binaries;
-class CallClues;
+class CallTypes;
 
 /// How a type is known.
-enum class Evidence : uint8_t {
+enum class TypeSource : uint8_t {
   New,
   Allocator,
   /// An allocator that calls a function of the user's, which may be a pool.
@@ -21,7 +21,7 @@ enum class Evidence : uint8_t {
 };
 
 /// Why it is not.
-enum class NoType : uint8_t {
+enum class UntypedReason : uint8_t {
   NoHistogram,
   NoBinary,
   NoDebugInfo,
@@ -31,7 +31,7 @@ enum class NoType : uint8_t {
   Malloc,
   UntypedNew,
   OnlyDeclared,
-  Misfit,
+  SizeMismatch,
   Ambiguous,
   Damaged,
 };
@@ -42,10 +42,10 @@ struct BlockType {
   const Layout *Shape = nullptr;
   const Layout *Cookie = nullptr;
   /// A block is one object, whose last field takes the rest of it.
-  bool IsOpenEnded = false;
-  Evidence From = Evidence::New;
+  bool HasFlexibleArray = false;
+  TypeSource Source = TypeSource::New;
 
-  NoType Why = NoType::Misfit;
+  UntypedReason Reason = UntypedReason::SizeMismatch;
   /// The type that could not be used, or the damage.
   std::string Detail;
 
@@ -65,7 +65,7 @@ public:
   /// bad expression, or a type that is not defined.
   Error assume(StringRef SitePattern, StringRef Type);
   /// The expressions of assume() that have matched no context without a type.
-  std::vector<std::string> idleAssumptions() const;
+  std::vector<std::string> unusedAssumptions() const;
 
   BlockType of(ContextId Id);
 
@@ -77,11 +77,11 @@ private:
 
   BlockType fromDebugInfo(ContextId Id);
   Assumption *assumptionFor(ContextId Id);
-  BlockType fit(const DataType &Found, Evidence From, bool MayBeArray,
-                bool MayBeSingle, const Mib &Stats);
+  BlockType matchSizes(const DataType &Found, TypeSource Source,
+                       bool MayBeArray, bool MayBeSingle, const Mib &Stats);
 
   const Report &R;
-  std::unique_ptr<CallClues> Clues;
+  std::unique_ptr<CallTypes> Calls;
   Layouts Shapes;
   std::vector<Assumption> Assumptions;
 };

@@ -10,19 +10,19 @@ namespace memprof::detail {
 
 using llvm::SaturatingAdd;
 
-StringRef nameOf(NoType Why) {
+StringRef nameOf(UntypedReason Reason) {
   static constexpr std::array Names = {
       "no-histogram",   "no-binary",        "no-debug-info",
       "system-library", "line-tables-only", "missing-debug-info",
       "malloc",         "untyped-new",      "only-declared",
       "misfit",         "ambiguous",        "damaged"};
-  return Names[static_cast<size_t>(Why)];
+  return Names[static_cast<size_t>(Reason)];
 }
 
-StringRef nameOf(Evidence From) {
+StringRef nameOf(TypeSource Source) {
   static constexpr std::array Names = {"new", "allocator", "wrapped-allocator",
                                        "assumed"};
-  return Names[static_cast<size_t>(From)];
+  return Names[static_cast<size_t>(Source)];
 }
 
 std::string typeText(const Report &R, StringRef Name) {
@@ -37,46 +37,46 @@ std::string typeText(const Report &R, StringRef Name) {
                                                  : Text);
 }
 
-Message explain(NoType Why) {
-  switch (Why) {
-  case NoType::NoHistogram:
+Message explain(UntypedReason Reason) {
+  switch (Reason) {
+  case UntypedReason::NoHistogram:
     return "no histogram; compile with -mllvm -memprof-histogram";
-  case NoType::NoBinary:
+  case UntypedReason::NoBinary:
     return Message("allocated in a module whose binary was not found") +
            Remedy::AddLibraries;
-  case NoType::NoDebugInfo:
+  case UntypedReason::NoDebugInfo:
     return Message("allocated by code without debug info; compile it with -g") +
            Remedy::NameDebugFile;
-  case NoType::SystemLibrary:
+  case UntypedReason::SystemLibrary:
     return Message("allocated inside a system library or the profiler, which "
                    "are not instrumented") +
            Remedy::AssumeType;
-  case NoType::LineTablesOnly:
+  case UntypedReason::LineTablesOnly:
     return "the debug info has line tables only, and no types; compile with -g "
            "in place of -gmlt";
-  case NoType::MissingDebugInfo:
+  case UntypedReason::MissingDebugInfo:
     return Message(
                "split debug info is missing; put the .dwo, .dwp or dwz files "
                "beside the binary") +
            Remedy::AddDebugDirectory;
-  case NoType::Malloc:
+  case UntypedReason::Malloc:
     return Message("from malloc, whose calls have no type") +
            Remedy::AssumeType;
-  case NoType::UntypedNew:
+  case UntypedReason::UntypedNew:
     return Message("from a call of operator new that has no type: it is bare, "
                    "in a library function, or merged by the optimizer, or the "
                    "build lacks clang 22, -g or -O1") +
            Remedy::AssumeType;
-  case NoType::OnlyDeclared:
+  case UntypedReason::OnlyDeclared:
     return "the debug info only declares the type; compile with "
            "-fstandalone-debug";
-  case NoType::Misfit:
+  case UntypedReason::SizeMismatch:
     return Message("the type does not fit the sizes of the blocks") +
            Remedy::AssumeType;
-  case NoType::Ambiguous:
+  case UntypedReason::Ambiguous:
     return "calls at one line and column allocate different types; put them on "
            "lines of their own";
-  case NoType::Damaged:
+  case UntypedReason::Damaged:
     return "damaged debug info; build the program again";
   }
   return {};
@@ -162,14 +162,15 @@ static TypeReport reportOn(TypeUse Use, const Figures &Whole) {
 }
 
 using UntypedSums =
-    std::map<NoType, std::map<std::pair<RowTitle, std::string>, uint64_t>>;
+    std::map<UntypedReason,
+             std::map<std::pair<RowTitle, std::string>, uint64_t>>;
 
 static std::vector<UntypedGroup> rankUntyped(const UntypedSums &Sums,
                                              const Figures &Whole) {
   std::vector<UntypedGroup> Groups;
-  for (const auto &[Why, Sites] : Sums) {
+  for (const auto &[Reason, Sites] : Sums) {
     UntypedGroup &Group = Groups.emplace_back();
-    Group.Why = Why;
+    Group.Reason = Reason;
     for (const auto &[Key, Bytes] : Sites) {
       Group.Sites.push_back({Key.first, Key.second, Whole.perRun(Bytes)});
       Group.Bytes = SaturatingAdd(Group.Bytes, Bytes);
@@ -183,14 +184,16 @@ static std::vector<UntypedGroup> rankUntyped(const UntypedSums &Sums,
 
 /// Fails if the lack of types is the build's or the input's, and not a site's.
 static Error requireTypes(const Report &R, const UntypedSums &Sums) {
-  if (llvm::any_of(llvm::make_first_range(Sums),
-                   [](NoType Why) { return Why >= NoType::Malloc; }))
+  if (llvm::any_of(llvm::make_first_range(Sums), [](UntypedReason Reason) {
+        return Reason >= UntypedReason::Malloc;
+      }))
     return Error::success();
-  for (NoType Why :
-       {NoType::LineTablesOnly, NoType::MissingDebugInfo, NoType::NoDebugInfo})
-    if (Sums.contains(Why))
-      return failWith("no allocation has a type: " + explain(Why));
-  if (!Sums.contains(NoType::NoBinary))
+  for (UntypedReason Reason :
+       {UntypedReason::LineTablesOnly, UntypedReason::MissingDebugInfo,
+        UntypedReason::NoDebugInfo})
+    if (Sums.contains(Reason))
+      return failWith("no allocation has a type: " + explain(Reason));
+  if (!Sums.contains(UntypedReason::NoBinary))
     return Error::success();
   if (!R.profile().Source.has(Format::Raw))
     return fail("types come from the binary's debug info, which this input is "
@@ -218,8 +221,8 @@ Expected<FieldReport> reportFields(const Report &R, BlockTypes &Types,
     Typed = SaturatingAdd(Typed, Bytes);
     if (uint64_t Rest = C.Stats[Field::TotalSize] - Bytes) {
       uint64_t &Sum =
-          Untyped[Block.Why][{titleOf(R, GroupBy::Site, R.siteOf(Id)),
-                              Block.Shape ? "empty arrays" : Block.Detail}];
+          Untyped[Block.Reason][{titleOf(R, GroupBy::Site, R.siteOf(Id)),
+                                 Block.Shape ? "empty arrays" : Block.Detail}];
       Sum = SaturatingAdd(Sum, Rest);
     }
   }
@@ -232,10 +235,10 @@ Expected<FieldReport> reportFields(const Report &R, BlockTypes &Types,
   if (Typed && !HasAccesses && !R.filteredOut().Contexts)
     Diag.warning("every histogram is zero; clang 19 needs -mllvm "
                  "-memprof-use-callbacks to count accesses");
-  if (auto It = Untyped.find(NoType::Damaged); It != Untyped.end())
+  if (auto It = Untyped.find(UntypedReason::Damaged); It != Untyped.end())
     Diag.warning("damaged debug info: " +
                  printable(It->second.begin()->first.second));
-  for (const std::string &Pattern : Types.idleAssumptions())
+  for (const std::string &Pattern : Types.unusedAssumptions())
     Diag.warning(formatStr("no site without a type matches '{0}'", Pattern));
 
   const Figures &Whole = R.kept();
@@ -244,7 +247,7 @@ Expected<FieldReport> reportFields(const Report &R, BlockTypes &Types,
   Result.UntypedBytes = Whole[Metric::Bytes] - Result.TypedBytes;
   Result.Untyped = rankUntyped(Untyped, Whole);
   for (const UntypedGroup &Group : Result.Untyped)
-    if (Group.Why == NoType::SystemLibrary)
+    if (Group.Reason == UntypedReason::SystemLibrary)
       Result.SystemBytes = std::min(Group.Bytes, Result.UntypedBytes);
 
   std::vector<TypeUse> Uses = std::move(Counter).finish();

@@ -20,7 +20,7 @@ struct UntypedSite {
 };
 
 struct UntypedGroup {
-  NoType Why{};
+  UntypedReason Reason{};
   uint64_t Bytes = 0;
   std::vector<UntypedSite> Sites; ///< The most bytes first.
 };
@@ -54,9 +54,9 @@ Expected<FieldReport> reportFields(const Report &R, BlockTypes &Types,
 std::string typeText(const Report &R, StringRef Name);
 
 /// One word, for programs.
-StringRef nameOf(NoType Why);
-StringRef nameOf(Evidence From);
+StringRef nameOf(UntypedReason Reason);
+StringRef nameOf(TypeSource Source);
 /// The reason, and its remedy.
-Message explain(NoType Why);
+Message explain(UntypedReason Reason);
 
 } // namespace memprof::detail

@@ -14,23 +14,23 @@ static constexpr uint8_t LastOfBlock = 2;
 
 uint64_t FieldCounter::add(ContextId Id, const BlockType &Block) {
   const Context &C = R.profile().Contexts[Id];
-  Form Key{Block.Shape, Block.Cookie, Block.IsOpenEnded};
+  Form Key{Block.Shape, Block.Cookie, Block.HasFlexibleArray};
   Histogram &Sum = Histograms[{Key, C.Stats[Field::MaxSize]}];
   addCells(Sum.Cells, C.Histogram);
-  Sum.Doubts.resize(Sum.Cells.size());
+  Sum.Flags.resize(Sum.Cells.size());
   if (!C.Stats.has(Field::MaxAccessCount) ||
       C.Stats[Field::MaxAccessCount] >= CellLimit)
-    for (auto [Cell, Doubt] : llvm::zip(C.Histogram, Sum.Doubts))
-      Doubt |= Cell >= CellLimit ? Stopped : 0;
+    for (auto [Cell, Flag] : llvm::zip(C.Histogram, Sum.Flags))
+      Flag |= Cell >= CellLimit ? Stopped : 0;
   for (Field Size : {Field::MinSize, Field::MaxSize})
     if (uint64_t Last = (C.Stats[Size] - 1) / CellBytes;
         Last < C.Histogram.size() && C.Histogram[Last])
-      Sum.Doubts[Last] |= LastOfBlock;
+      Sum.Flags[Last] |= LastOfBlock;
 
   uint64_t Count = C.Stats[Field::AllocCount];
   uint64_t Bytes = C.Stats[Field::TotalSize];
   uint64_t Objects = Count;
-  if (!Block.IsOpenEnded) {
+  if (!Block.HasFlexibleArray) {
     uint64_t Cookies =
         std::min(Bytes, SaturatingMultiply(Block.start(), Count));
     Objects = (Bytes - Cookies) / Block.Shape->Size;
@@ -38,7 +38,7 @@ uint64_t FieldCounter::add(ContextId Id, const BlockType &Block) {
   }
   FrameRef Site = R.siteOf(Id);
   auto [It, IsNew] = AmountIndex.try_emplace(
-      {Key, Block.From, Site.Place, Site.Depth}, Amounts.size());
+      {Key, Block.Source, Site.Place, Site.Depth}, Amounts.size());
   Amount &Of = IsNew ? Amounts.emplace_back() : Amounts[It->second];
   Of.Allocations = SaturatingAdd(Of.Allocations, Count);
   Of.Objects = SaturatingAdd(Of.Objects, Objects);
@@ -78,23 +78,23 @@ void FieldCounter::credit(const Layout &Shape, uint64_t Objects, uint64_t Bytes,
 }
 
 /// Lays objects over one histogram.
-class FieldCounter::Charger {
+class FieldCounter::CellMapper {
 public:
-  Charger(FieldCounter &Counter, const Histogram &Sum, uint64_t BlockSize)
+  CellMapper(FieldCounter &Counter, const Histogram &Sum, uint64_t BlockSize)
       : Counter(Counter), Sum(Sum),
         Limit(std::min<uint64_t>(BlockSize, CellBytes * Sum.Cells.size())),
-        Owners(Sum.Cells.size()) {}
+        FieldInCell(Sum.Cells.size()) {}
 
   void run(const Form &Key) {
     auto [Shape, Cookie, IsOpen] = Key;
-    IsOpenEnded = IsOpen;
+    HasFlexibleArray = IsOpen;
     // Who lies in each cell must be known before anything is charged.
     for (bool Pass : {false, true}) {
       IsCharging = Pass;
       uint64_t Start = Cookie ? Cookie->Size : 0;
       if (Cookie)
         place(*Cookie, 0, Start);
-      place(*Shape, Start, IsOpenEnded ? Shape->Size : Limit);
+      place(*Shape, Start, HasFlexibleArray ? Shape->Size : Limit);
     }
   }
 
@@ -105,17 +105,18 @@ private:
     End = std::min(End, Limit);
     // An array of scalars is one long field.
     if (Shape.Slots.size() == 1 && Shape.Slots[0].Size == Shape.Size &&
-        !Shape.Slots[0].Element && !IsOpenEnded && Shape.Size <= CellBytes) {
+        !Shape.Slots[0].Element && !HasFlexibleArray &&
+        Shape.Size <= CellBytes) {
       cover(Use, 0, Begin, End);
       return;
     }
-    for (uint64_t At = Begin; At < End; At += Shape.Size)
+    for (uint64_t Object = Begin; Object < End; Object += Shape.Size)
       for (auto [I, Each] : llvm::enumerate(Shape.Slots)) {
-        bool TakesRest = IsOpenEnded && I + 1 == Shape.Slots.size();
-        cover(Use, I, At + Each.Offset,
-              TakesRest ? Limit : std::min(At + Each.end(), Limit));
+        bool TakesRest = HasFlexibleArray && I + 1 == Shape.Slots.size();
+        cover(Use, I, Object + Each.Offset,
+              TakesRest ? Limit : std::min(Object + Each.end(), Limit));
         if (Each.Element)
-          place(*Each.Element, At + Each.Offset, At + Each.end());
+          place(*Each.Element, Object + Each.Offset, Object + Each.end());
       }
   }
 
@@ -128,10 +129,10 @@ private:
     uint64_t Last = llvm::divideCeil(End, CellBytes);
     if (!IsCharging) {
       for (uint64_t Cell = First; Cell < Last && !IsElement; ++Cell) {
-        FieldUse *&Owner = Owners[Cell];
-        if (Owner && Owner != &Field)
-          Owner->IsShared = Field.IsShared = true;
-        Owner = &Field;
+        FieldUse *&Previous = FieldInCell[Cell];
+        if (Previous && Previous != &Field)
+          Previous->IsShared = Field.IsShared = true;
+        Previous = &Field;
       }
       return;
     }
@@ -140,8 +141,8 @@ private:
       if (Sum.Cells[Cell]) {
         Field.Reach = std::max(Field.Reach,
                                std::min(End, CellBytes * (Cell + 1)) - Begin);
-        Field.MayHaveStopped |= (Sum.Doubts[Cell] & Stopped) != 0;
-        Field.MayBeStale |= (Sum.Doubts[Cell] & LastOfBlock) != 0;
+        Field.MayHaveStopped |= (Sum.Flags[Cell] & Stopped) != 0;
+        Field.MayBeStale |= (Sum.Flags[Cell] & LastOfBlock) != 0;
         addOnce(Field.Accesses, Cell);
         if (!IsElement)
           addOnce(Use.Accesses, Cell);
@@ -159,17 +160,17 @@ private:
   FieldCounter &Counter;
   const Histogram &Sum;
   uint64_t Limit;
-  bool IsOpenEnded = false;
+  bool HasFlexibleArray = false;
   bool IsCharging = false;
-  std::vector<FieldUse *> Owners;
+  std::vector<FieldUse *> FieldInCell;
   llvm::DenseMap<uint64_t *, uint64_t> Uncounted;
 };
 
 static void sumEqualSites(std::vector<TypeSite> &Sites) {
-  std::map<std::tuple<RowTitle, Evidence, StringRef>, TypeSite> Sums;
+  std::map<std::tuple<RowTitle, TypeSource, StringRef>, TypeSite> Sums;
   for (const TypeSite &Site : Sites) {
     auto [It, IsNew] =
-        Sums.try_emplace({Site.Title, Site.From,
+        Sums.try_emplace({Site.Title, Site.Source,
                           Site.Within ? StringRef(Site.Within->Name) : ""},
                          Site);
     if (IsNew)
@@ -188,9 +189,9 @@ std::vector<TypeUse> FieldCounter::finish() && {
   for (const auto &[Key, Index] : AmountIndex)
     Keys[Index] = &Key;
   for (auto [Key, Of] : llvm::zip(Keys, Amounts)) {
-    auto [Blocks, From, Place, Depth] = *Key;
-    auto [Shape, Cookie, IsOpenEnded] = Blocks;
-    TypeSite Site{titleOf(R, GroupBy::Site, {Place, Depth}), From, nullptr, 0,
+    auto [Blocks, Source, Place, Depth] = *Key;
+    auto [Shape, Cookie, HasFlexibleArray] = Blocks;
+    TypeSite Site{titleOf(R, GroupBy::Site, {Place, Depth}), Source, nullptr, 0,
                   Of.Allocations};
     uint64_t Cookies = 0;
     if (Cookie) {
@@ -202,7 +203,7 @@ std::vector<TypeUse> FieldCounter::finish() && {
     credit(*Shape, Of.Objects, Of.Bytes - Cookies, Of, Site);
   }
   for (const auto &[Key, Sum] : Histograms)
-    Charger(*this, Sum, Key.second).run(Key.first);
+    CellMapper(*this, Sum, Key.second).run(Key.first);
 
   std::vector<TypeUse> Ranked;
   for (TypeUse &Use : Uses) {

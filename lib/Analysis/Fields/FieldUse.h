@@ -23,7 +23,7 @@ struct FieldUse {
 
 struct TypeSite {
   RowTitle Title;
-  Evidence From = Evidence::New;
+  TypeSource Source = TypeSource::New;
   /// The node or cookie that the objects come with; else null.
   const Layout *Within = nullptr;
   uint64_t Bytes = 0;
@@ -55,7 +55,7 @@ private:
   using Form = std::tuple<const Layout *, const Layout *, bool>;
   struct Histogram {
     std::vector<uint64_t> Cells;
-    std::vector<uint8_t> Doubts;
+    std::vector<uint8_t> Flags;
   };
   struct Amount {
     uint64_t Allocations = 0;
@@ -63,7 +63,7 @@ private:
     uint64_t Bytes = 0;
     double Weight = 0;
   };
-  class Charger;
+  class CellMapper;
 
   TypeUse &useOf(const Layout &Shape);
   void credit(const Layout &Shape, uint64_t Objects, uint64_t Bytes,
@@ -74,7 +74,7 @@ private:
   std::map<std::pair<Form, uint64_t>, Histogram> Histograms;
   /// By form and site; in order of appearance, as addresses must decide
   /// nothing.
-  std::map<std::tuple<Form, Evidence, LocationId, uint32_t>, size_t>
+  std::map<std::tuple<Form, TypeSource, LocationId, uint32_t>, size_t>
       AmountIndex;
   std::vector<Amount> Amounts;
   std::map<const Layout *, size_t> UseIndex;

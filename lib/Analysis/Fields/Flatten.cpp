@@ -8,15 +8,13 @@
 
 namespace memprof::detail {
 
-using MemberKind = DataMember::Kind;
-
 /// Whether \p Type, such as std::string or pthread_mutex_t, has no member that
 /// a user may name.
-static bool isSealed(const DataType &Type) {
+static bool hasOnlyReservedNames(const DataType &Type) {
   return (Type.IsStandard || !Type.Members.empty()) &&
          llvm::all_of(Type.Members, [&](const DataMember &Member) {
            return Member.Name.empty()
-                      ? isSealed(*Member.Type)
+                      ? hasOnlyReservedNames(*Member.Type)
                       : Member.Name.starts_with(Type.IsStandard ? "_" : "__");
          });
 }
@@ -47,36 +45,36 @@ public:
   }
 
 private:
-  struct Place {
+  struct Position {
     std::string Path;
     uint64_t Offset = 0;
     bool InUnion = false;   ///< Of several members.
     bool InVariant = false; ///< And there is no telling which is in use.
   };
 
-  void addMembers(const DataType &Record, const Place &At) {
-    bool IsUnion = Record.Is == DataType::Kind::Union;
+  void addMembers(const DataType &Record, const Position &Parent) {
+    bool IsUnion = Record.Kind == TypeKind::Union;
     const DataMember *Sole = IsUnion ? soleMemberOf(Record) : nullptr;
     for (const DataMember &Member : Record.Members) {
       ++Visits;
       // Such as the char of libc++'s optional, which is never accessed.
       bool IsPlaceholder = Sole && &Member != Sole && Root.IsStandard;
-      if (Member.Is == MemberKind::VirtualBase || IsPlaceholder ||
-          (!Member.Size && Member.Type->Is != DataType::Kind::Array) ||
+      if (Member.Kind == MemberKind::VirtualBase || IsPlaceholder ||
+          (!Member.Size && Member.Type->Kind != TypeKind::Array) ||
           (Member.Bits && Member.Name.empty()))
         continue;
-      bool NeedsDot = !At.Path.empty() && !Member.Name.empty();
-      Place Here{At.Path + (NeedsDot ? "." : "") + Member.Name,
-                 At.Offset + Member.Offset,
-                 At.InUnion || (IsUnion && Record.Members.size() > 1),
-                 At.InVariant || (IsUnion && &Member != Sole)};
+      bool NeedsDot = !Parent.Path.empty() && !Member.Name.empty();
+      Position Here{Parent.Path + (NeedsDot ? "." : "") + Member.Name,
+                    Parent.Offset + Member.Offset,
+                    Parent.InUnion || (IsUnion && Record.Members.size() > 1),
+                    Parent.InVariant || (IsUnion && &Member != Sole)};
       const DataType *Element = FindElements && !Here.InVariant
                                     ? elementIn(Record, Member, &Member == Sole)
                                     : nullptr;
       if (Element) {
         Out.HasRawStorage |= Member.Holds != nullptr;
         Slot &New = add(Member, Here);
-        New.Is = Slot::Kind::Element;
+        New.Kind = SlotKind::Element;
         New.Type = Element;
         New.TypeName = Member.Holds ? Element->Name : Member.Type->Name;
       } else if (const DataType *Inner = recordToOpen(Member)) {
@@ -91,7 +89,7 @@ private:
                             bool IsSole) const {
     const DataType &Type =
         Member.Holds ? *Member.Holds : Member.Type->innermost();
-    if (Member.Is != MemberKind::Data || Member.Bits || !Type.Size ||
+    if (Member.Kind != MemberKind::Data || Member.Bits || !Type.Size ||
         !Member.Size || Member.Size % Type.Size || Type.IsAllocator)
       return nullptr;
     // libc++'s map has a pair in place of the node's template argument.
@@ -101,9 +99,10 @@ private:
     if (!llvm::StringRef(Root.Name).contains(Type.Name))
       return nullptr;
     // A user's long may be an argument by chance.
-    bool IsTelling =
+    bool IsDistinctive =
         Type.isRecord() || (Record.IsStandard && !Member.Type->Element);
-    return Member.Holds || (Member.IsArgument && IsTelling) ? &Type : nullptr;
+    return Member.Holds || (Member.IsArgument && IsDistinctive) ? &Type
+                                                                : nullptr;
   }
 
   const DataType *recordToOpen(const DataMember &Member) const {
@@ -116,19 +115,19 @@ private:
       return nullptr;
     bool IsInternal = Member.Name.empty() || Member.Name.starts_with('_');
     return (IsInternal && Root.IsStandard) || Member.Name.empty() ||
-                   !isSealed(Type)
+                   !hasOnlyReservedNames(Type)
                ? &Type
                : nullptr;
   }
 
-  Slot &add(const DataMember &Member, const Place &At) {
-    Slot New{Slot::Kind::Data, At.Path,         Member.TypeName, At.Offset,
-             Member.Size,      Member.FirstBit, Member.Bits,     Member.Type,
-             nullptr,          At.InUnion};
-    if (Member.Is == MemberKind::VtablePointer)
-      New.Is = Slot::Kind::VtablePointer;
+  Slot &add(const DataMember &Member, const Position &Parent) {
+    Slot New{SlotKind::Data, Parent.Path,     Member.TypeName, Parent.Offset,
+             Member.Size,    Member.FirstBit, Member.Bits,     Member.Type,
+             nullptr,        Parent.InUnion};
+    if (Member.Kind == MemberKind::VtablePointer)
+      New.Kind = SlotKind::VtablePointer;
     if (Member.Name.empty())
-      New.Path += (At.Path.empty() ? "(" : ".(") + Member.Type->Name + ")";
+      New.Path += (Parent.Path.empty() ? "(" : ".(") + Member.Type->Name + ")";
     return Out.Slots.emplace_back(std::move(New));
   }
 
@@ -136,13 +135,13 @@ private:
                         std::vector<const DataType *> &Found) {
     if (Searched.insert(Record.Name).second)
       for (const DataMember &Member : Record.Members) {
-        if (Member.Is == MemberKind::VirtualBase &&
+        if (Member.Kind == MemberKind::VirtualBase &&
             llvm::none_of(Found, [&](const DataType *Known) {
               return Known->Name == Member.Type->Name;
             }))
           Found.push_back(Member.Type);
-        if (Member.Is == MemberKind::VirtualBase ||
-            Member.Is == MemberKind::Base)
+        if (Member.Kind == MemberKind::VirtualBase ||
+            Member.Kind == MemberKind::Base)
           findVirtualBases(*Member.Type, Found);
       }
   }
@@ -166,10 +165,10 @@ private:
     uint64_t End = Start;
     bool HasPrimary = llvm::is_contained(
         llvm::map_range(Out.Slots, [](const Slot &S) { return S.Offset; }), 0);
-    bool IsSound = true;
+    bool IsPlaced = true;
     for (const DataType *Base : Bases) {
-      IsSound &= Base->isRecord() && Visits < MaxSlots;
-      if (!IsSound || Base->IsEmpty)
+      IsPlaced &= Base->isRecord() && Visits < MaxSlots;
+      if (!IsPlaced || Base->IsEmpty)
         continue;
       // One that is only a vtable pointer can share the object's.
       bool Shares = Base->Size == 8 && !std::exchange(HasPrimary, true);
@@ -177,11 +176,11 @@ private:
       addMembers(*Base, {"", Offset});
       End = used();
     }
-    if (IsSound && llvm::alignTo(End, Root.Align) == Root.Size)
+    if (IsPlaced && llvm::alignTo(End, Root.Align) == Root.Size)
       return;
     Out.Slots.resize(Before);
     if (Start < Root.Size)
-      Out.Slots.push_back({.Is = Slot::Kind::Unknown,
+      Out.Slots.push_back({.Kind = SlotKind::Unknown,
                            .Path = "(virtual bases)",
                            .Offset = Start,
                            .Size = Root.Size - Start});

@@ -11,7 +11,7 @@ struct Flattened {
 };
 
 /// With \p FindElements, a member that holds one of the type's template
-/// arguments is left whole, as a Slot::Kind::Element without its Layout.
+/// arguments is left whole, as a SlotKind::Element without its Layout.
 Flattened flatten(const DataType &Type, bool FindElements);
 
 } // namespace memprof::detail

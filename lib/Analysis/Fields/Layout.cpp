@@ -16,13 +16,13 @@ static constexpr unsigned MaxNodeDepth = 16;
 static void collectBases(const DataType &Type, std::set<std::string> &Names) {
   if (Names.insert(Type.Name).second)
     for (const DataMember &Member : Type.Members)
-      if (Member.Is == DataMember::Kind::Base)
+      if (Member.Kind == MemberKind::Base)
         collectBases(*Member.Type, Names);
 }
 
 static bool pointsTo(const DataType &Type, const std::set<std::string> &Names) {
   const DataType &Held = Type.innermost();
-  if (Held.Is == DataType::Kind::Pointer)
+  if (Held.Kind == TypeKind::Pointer)
     return Names.contains(Held.Target);
   // A smart pointer.
   return Held.IsStandard && Held.Size <= 16 && Held.Parts < MaxSlots &&
@@ -38,7 +38,7 @@ static bool isLinked(const DataType &Type, ArrayRef<Slot> Slots) {
   std::set<std::string> Family;
   collectBases(Type, Family);
   return llvm::any_of(Slots, [&](const Slot &Each) {
-    return Each.Is == Slot::Kind::Data && pointsTo(*Each.Type, Family);
+    return Each.Kind == SlotKind::Data && pointsTo(*Each.Type, Family);
   });
 }
 
@@ -57,7 +57,7 @@ static bool isNode(const Layout &Shape, bool HasRawStorage) {
   if (Shape.OwnBytes == Shape.Size)
     return false;
   bool IsControlBlock =
-      Type.IsStandard && Shape.Slots.front().Is == Slot::Kind::VtablePointer;
+      Type.IsStandard && Shape.Slots.front().Kind == SlotKind::VtablePointer;
   if (IsControlBlock || isLinked(Type, Shape.Slots))
     return true;
   return (Type.IsStandard || Type.IsInTemplate || HasRawStorage) &&
@@ -75,10 +75,10 @@ const Layout &Layouts::of(const DataType &Type) {
                 Type.Size, &Type,     std::move(Parts.Slots)};
     uint64_t Free = 0;
     for (Slot &Each : Node.Slots) {
-      if (Each.Is != Slot::Kind::Element)
+      if (Each.Kind != SlotKind::Element)
         continue;
       if (Each.Offset < Free) {
-        Each.Is = Slot::Kind::Data;
+        Each.Kind = SlotKind::Data;
         continue;
       }
       Free = Each.end();
@@ -95,7 +95,7 @@ const Layout &Layouts::of(const DataType &Type) {
 }
 
 const Layout &Layouts::opaque(const DataType &Declared, uint64_t Size) {
-  Slot All{.Is = Slot::Kind::Unknown, .TypeName = Declared.Name, .Size = Size};
+  Slot All{.Kind = SlotKind::Unknown, .TypeName = Declared.Name, .Size = Size};
   return intern({false, Declared.Name, Size, Size, &Declared, {All}});
 }
 

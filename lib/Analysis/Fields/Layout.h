@@ -12,16 +12,17 @@ struct Layout;
 /// Past this, nested members are no longer opened.
 inline constexpr size_t MaxSlots = 4096;
 
+enum class SlotKind : uint8_t {
+  Data,
+  VtablePointer,
+  Element, ///< What a node is there for. It counts as a type of its own.
+  Unknown, ///< Bytes that the debug info does not break down.
+};
+
 struct Slot {
-  enum class Kind : uint8_t {
-    Data,
-    VtablePointer,
-    Element, ///< What a node is there for. It counts as a type of its own.
-    Unknown, ///< Bytes that the debug info does not break down.
-  };
   uint64_t end() const { return Offset + Size; }
 
-  Kind Is = Kind::Data;
+  SlotKind Kind = SlotKind::Data;
   std::string Path; ///< "Part.Id"; empty for a type without members.
   std::string TypeName;
   uint64_t Offset = 0;
@@ -43,19 +44,19 @@ struct Layout {
   std::vector<Slot> Slots;        ///< By offset.
 
   /// It is only declared, and its size is that of its allocations.
-  bool isOpaque() const { return Type && Type->Is == DataType::Kind::Declared; }
+  bool isOpaque() const { return Type && Type->Kind == TypeKind::Declared; }
   bool hasFields() const { return !Type || Type->isRecord(); }
 };
 
 /// Whether the field is likely to be copied or cleared as a whole.
 inline bool isBulk(const Slot &Field) {
-  return Field.Type && Field.Type->Is != DataType::Kind::Scalar &&
-         Field.Type->Is != DataType::Kind::Pointer;
+  return Field.Type && Field.Type->Kind != TypeKind::Scalar &&
+         Field.Type->Kind != TypeKind::Pointer;
 }
 
 /// Whether code that was compiled apart is likely to access it.
 inline bool isForeign(const Slot &Field) {
-  return !Field.Type || Field.Type->Is == DataType::Kind::Declared ||
+  return !Field.Type || Field.Type->Kind == TypeKind::Declared ||
          (Field.Type->IsStandard && Field.Type->isRecord());
 }
 

@@ -6,7 +6,7 @@ namespace memprof::detail {
 
 namespace {
 /// Measures the union of ranges that come in the order of their beginnings.
-struct Coverage {
+struct RangeUnion {
   void add(uint64_t Begin, uint64_t End) {
     Total += std::max(End, Reached) - std::max(Begin, Reached);
     Reached = std::max(Reached, End);
@@ -17,15 +17,15 @@ struct Coverage {
 } // namespace
 
 static void findIdle(const TypeUse &Use, Savings &Gain) {
-  Coverage All;
-  Coverage Needed;
+  RangeUnion All;
+  RangeUnion Needed;
   for (auto [I, Each, Field] : llvm::enumerate(Use.Shape->Slots, Use.Fields)) {
     All.add(Each.Offset, Each.end());
-    if (Field.Accesses || Each.Is != Slot::Kind::Data || !Each.Size)
+    if (Field.Accesses || Each.Kind != SlotKind::Data || !Each.Size)
       Needed.add(Each.Offset, Each.end());
     else
       Gain.Idle.push_back(I);
-    if (Field.Accesses && Each.Is == Slot::Kind::Data && Each.Type &&
+    if (Field.Accesses && Each.Kind == SlotKind::Data && Each.Type &&
         Each.Type->Element && !Each.InUnion && Each.Size >= CacheLineBytes &&
         2 * Field.Reach <= Each.Size) {
       Gain.Oversized.push_back(I);
@@ -38,7 +38,7 @@ static void findIdle(const TypeUse &Use, Savings &Gain) {
 
 static void findOrder(const Layout &Shape, Savings &Gain) {
   const DataType &Type = *Shape.Type;
-  if (Type.Is != DataType::Kind::Struct || Type.IsStandard || Type.IsPacked ||
+  if (Type.Kind != TypeKind::Struct || Type.IsStandard || Type.IsPacked ||
       Type.Members.size() > MaxSlots)
     return;
   // What can move: a member, or a run of bit fields.
@@ -51,7 +51,7 @@ static void findOrder(const Layout &Shape, Savings &Gain) {
   std::vector<Piece> Pieces;
   bool InBits = false;
   for (const DataMember &Member : Type.Members) {
-    if (Member.Is != DataMember::Kind::Data || Member.Type->IsEmpty)
+    if (Member.Kind != MemberKind::Data || Member.Type->IsEmpty)
       continue;
     if (!Member.Size)
       return;
@@ -80,7 +80,7 @@ static void findOrder(const Layout &Shape, Savings &Gain) {
       Fixed = std::max(Fixed, Each.end());
   // Whether a base lends its tail padding shows only where it has done so.
   for (const DataMember &Member : Type.Members)
-    if (Member.Is == DataMember::Kind::Base)
+    if (Member.Kind == MemberKind::Base)
       Fixed = std::max(
           Fixed, std::min(Member.Offset + Member.Size, Pieces.front().Offset));
   std::vector<llvm::OptimizedStructLayoutField> Fields;
@@ -120,8 +120,8 @@ static void findHot(const TypeUse &Use, Savings &Gain) {
   }
   std::ranges::sort(Gain.Hot);
 
-  Coverage Bytes;
-  Coverage Lines;
+  RangeUnion Bytes;
+  RangeUnion Lines;
   for (size_t I : Gain.Hot) {
     const Slot &Each = Use.Shape->Slots[I];
     uint64_t End = Each.Type && Each.Type->Element

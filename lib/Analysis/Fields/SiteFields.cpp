@@ -15,8 +15,8 @@ SiteFields fieldsOf(const Report &R, BlockTypes &Types,
   for (ContextId Id : Contexts)
     if (BlockType Block = Types.of(Id); Block.Shape)
       Counter.add(Id, Block);
-    else if (Block.Why != NoType::NoHistogram)
-      Found.Untyped.insert(Block.Why);
+    else if (Block.Reason != UntypedReason::NoHistogram)
+      Found.Untyped.insert(Block.Reason);
   Found.Types = std::move(Counter).finish();
   std::ranges::stable_sort(Found.Types, std::greater(), &TypeUse::Bytes);
   return Found;

@@ -12,7 +12,7 @@ struct SiteFields {
   /// The most bytes first. Types[I].Shape->Slots describes the fields.
   std::vector<TypeUse> Types;
   /// Why some contexts with a histogram have no type.
-  std::set<NoType> Untyped;
+  std::set<UntypedReason> Untyped;
 };
 
 /// Never fails, and reads nothing for contexts without histograms. Keep one

@@ -9,10 +9,10 @@ namespace memprof::detail {
 
 struct DataType;
 
-struct DataMember {
-  enum class Kind : uint8_t { Data, Base, VirtualBase, VtablePointer };
+enum class MemberKind : uint8_t { Data, Base, VirtualBase, VtablePointer };
 
-  Kind Is = Kind::Data;
+struct DataMember {
+  MemberKind Kind = MemberKind::Data;
   std::string Name;     ///< Empty for a base, and for an anonymous member.
   std::string TypeName; ///< As declared, so maybe a typedef's.
   const DataType *Type = nullptr;
@@ -30,18 +30,27 @@ struct DataMember {
   const DataType *Holds = nullptr;
 };
 
+enum class TypeKind : uint8_t {
+  Scalar,
+  Pointer,
+  Array,
+  Struct,
+  Union,
+  Declared
+};
+
 /// Typedefs and qualifiers are looked through. No type contains itself, and
 /// each data member lies within its class.
 struct DataType {
-  enum class Kind : uint8_t { Scalar, Pointer, Array, Struct, Union, Declared };
-
-  bool isRecord() const { return Is == Kind::Struct || Is == Kind::Union; }
+  bool isRecord() const {
+    return Kind == TypeKind::Struct || Kind == TypeKind::Union;
+  }
   /// The element of an array, however many dimensions it has; else this.
   const DataType &innermost() const {
     return Element ? Element->innermost() : *this;
   }
 
-  Kind Is = Kind::Scalar;
+  TypeKind Kind = TypeKind::Scalar;
   std::string Name;  ///< Qualified.
   uint64_t Size = 0; ///< 0 if it is only declared.
   uint64_t Align = 1;

@@ -20,7 +20,7 @@ static DwarfEntry allocatedBy(const DwarfEntry &Site) {
 }
 
 /// The entry that has \p Name, on the way to the declaration of \p Function.
-static DwarfEntry holderOf(DwarfEntry Function, Attribute Name) {
+static DwarfEntry entryWith(DwarfEntry Function, Attribute Name) {
   for (int Hops = 0; Function && Hops < 8; ++Hops) {
     if (Function.find(Name))
       return Function;
@@ -31,12 +31,12 @@ static DwarfEntry holderOf(DwarfEntry Function, Attribute Name) {
 
 FunctionRole ProgramTypes::roleOf(const DwarfEntry &Function) {
   DwarfEntry Result =
-      bareType(holderOf(Function, DW_AT_type).follow(DW_AT_type));
-  DwarfEntry Declaration = holderOf(Function, DW_AT_name);
+      stripAliases(entryWith(Function, DW_AT_type).follow(DW_AT_type));
+  DwarfEntry Declaration = entryWith(Function, DW_AT_name);
   if (Result.tag() != DW_TAG_pointer_type || !Declaration)
     return {};
   DwarfEntry Target = Result.follow(DW_AT_type);
-  DwarfEntry Bare = bareType(Target);
+  DwarfEntry Bare = stripAliases(Target);
   StringRef Own = Declaration.string(DW_AT_name);
   StringRef Name = Names.of(Declaration);
   bool IsStandard = isStandardName(Name);
@@ -47,9 +47,9 @@ FunctionRole ProgramTypes::roleOf(const DwarfEntry &Function) {
   bool Allocates = Own.split('<').first.contains_insensitive("alloc");
   if (IsArgument ? Allocates || IsStandard
                  : Allocates && !IsRaw && !Arguments.empty())
-    return {FunctionRole::Kind::Allocator, false, Target};
+    return {FunctionRole::RoleKind::Allocator, false, Target};
   if (IsRaw)
-    return {FunctionRole::Kind::Wrapper,
+    return {FunctionRole::RoleKind::Wrapper,
             !IsStandard && !Own.starts_with("operator new"),
             {}};
   return {};
@@ -67,15 +67,15 @@ AllocatingCall ProgramTypes::callAt(DwarfFile &File, llvm::DWARFUnit &Unit,
     return Call;
   // Nothing beyond a function that does something else is ever asked for.
   for (const DwarfEntry &Function : Chain)
-    if (Call.Callers.emplace_back(roleOf(Function)).Is ==
-        FunctionRole::Kind::Other)
+    if (Call.Callers.emplace_back(roleOf(Function)).Kind ==
+        FunctionRole::RoleKind::Other)
       break;
 
   DwarfEntry Site = Outline.callReturningTo(Chain.back(), Address + 1);
   Call.NewType = allocatedBy(Site);
   DwarfEntry Callee = Site.follow({DW_AT_call_origin, DW_AT_abstract_origin});
   Call.Callee = roleOf(Callee);
-  StringRef Name = holderOf(Callee, DW_AT_name).string(DW_AT_name);
+  StringRef Name = entryWith(Callee, DW_AT_name).string(DW_AT_name);
   if (Name.starts_with("operator new"))
     Call.NewForm = Name.contains("[]") ? AllocatingCall::Form::Array
                                        : AllocatingCall::Form::Single;

@@ -7,12 +7,12 @@ namespace memprof::detail {
 
 /// A function's part in an allocation, as its declaration tells.
 struct FunctionRole {
-  enum class Kind : uint8_t {
+  enum class RoleKind : uint8_t {
     Other,
     Wrapper,   ///< Returns untyped memory.
     Allocator, ///< A template that returns memory for a type.
   };
-  Kind Is = Kind::Other;
+  RoleKind Kind = RoleKind::Other;
   bool MayPool = false; ///< A wrapper that may carve its blocks up.
   DwarfEntry Type;      ///< An allocator's.
 };

@@ -25,7 +25,7 @@ void TypeIndex::index(DwarfFile &File, llvm::DWARFUnit &Unit) {
   // Not kept: most units are never asked anything else.
   UnitOutline Outline(File, Unit);
   for (uint64_t Offset : Outline.types()) {
-    DwarfEntry Type = behindStub({File, Unit, Offset});
+    DwarfEntry Type = resolveSignature({File, Unit, Offset});
     if (Type.find(DW_AT_declaration))
       continue;
     if (StringRef Name = Type.string(DW_AT_name); !Name.empty())
@@ -62,7 +62,7 @@ void TypeIndex::search(StringRef Name,
     for (; I < Rows.size(); ++I)
       if (Rows[I].Hash == Hash) {
         auto [File, Unit] = Indexed[Rows[I].Unit];
-        if (Accept(behindStub({*File, *Unit, Rows[I].Offset})))
+        if (Accept(resolveSignature({*File, *Unit, Rows[I].Offset})))
           return;
       }
   } while (indexOneMore());

@@ -10,7 +10,7 @@ namespace memprof::detail {
 /// Names can double in length with each entry, so longer ones are cut.
 static constexpr size_t LongestName = 16384;
 
-DwarfEntry behindStub(const DwarfEntry &Entry) {
+DwarfEntry resolveSignature(const DwarfEntry &Entry) {
   DwarfEntry Definition = Entry.follow(DW_AT_signature);
   return Definition ? Definition : Entry;
 }
@@ -21,11 +21,11 @@ bool isAliasTag(Tag Kind) {
          Kind == DW_TAG_restrict_type || Kind == DW_TAG_atomic_type;
 }
 
-DwarfEntry bareType(DwarfEntry Entry) {
+DwarfEntry stripAliases(DwarfEntry Entry) {
   for (unsigned Hops = 0; Hops < MaxTypeDepth && isAliasTag(Entry.tag());
        ++Hops)
     Entry = Entry.follow(DW_AT_type);
-  return behindStub(Entry);
+  return resolveSignature(Entry);
 }
 
 std::vector<DwarfEntry> templateParameters(const DwarfEntry &Entry) {
@@ -73,7 +73,7 @@ StringRef TypeNames::of(const DwarfEntry &Entry) {
   if (auto [It, IsNew] = Known.try_emplace(keyOf(Entry), "?"); !IsNew)
     return It->second;
   llvm::SaveAndRestore Deeper(Depth, Depth + 1);
-  std::string Name = compose(behindStub(Entry));
+  std::string Name = compose(resolveSignature(Entry));
   if (Name.size() > LongestName)
     Name = Name.substr(0, LongestName) + "...";
   return Known[keyOf(Entry)] = Texts.emplace_back(std::move(Name));

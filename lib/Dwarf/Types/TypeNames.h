@@ -13,11 +13,11 @@ namespace memprof::detail {
 inline constexpr unsigned MaxTypeDepth = 200;
 
 /// The definition in a type unit, if \p Entry only stands in for one.
-DwarfEntry behindStub(const DwarfEntry &Entry);
+DwarfEntry resolveSignature(const DwarfEntry &Entry);
 
 /// \p Entry without typedefs and qualifiers. It is false for void, and still
 /// one of those if they form a circle.
-DwarfEntry bareType(DwarfEntry Entry);
+DwarfEntry stripAliases(DwarfEntry Entry);
 bool isAliasTag(llvm::dwarf::Tag Tag);
 
 /// The template parameters among the children of \p Entry, with packs opened.

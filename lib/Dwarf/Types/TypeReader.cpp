@@ -9,14 +9,12 @@ using namespace llvm::dwarf;
 
 namespace memprof::detail {
 
-using Kind = DataType::Kind;
-
 /// Far above any real size, and low enough that no sum of offsets wraps.
 static constexpr uint64_t MaxTypeSize = uint64_t{1} << 48;
 
-static Error damaged(const DwarfEntry &Entry, StringRef Fault) {
+static Error damaged(const DwarfEntry &Entry, StringRef Problem) {
   return fail("{0}: the type entry at offset {1:x} {2}", Entry.file().path(),
-              Entry.offset(), Fault);
+              Entry.offset(), Problem);
 }
 
 /// The greatest power of two that divides \p Size, up to \p Most.
@@ -37,16 +35,16 @@ bool isByteType(const DwarfEntry &Bare) {
 
 Expected<const DataType *> TypeReader::read(const DwarfEntry &Entry) {
   Expected<const DataType *> Type = readOnce(Entry);
-  while (!Unsettled.empty())
-    for (const Buffer &Storage : std::exchange(Unsettled, {}))
-      settle(Storage);
+  while (!PendingBuffers.empty())
+    for (const Buffer &Storage : std::exchange(PendingBuffers, {}))
+      findStoredType(Storage);
   return Type;
 }
 
 Expected<const DataType *> TypeReader::readOnce(const DwarfEntry &Spelled) {
   if (!Spelled)
     return fail("a type entry is missing");
-  DwarfEntry Entry = bareType(Spelled);
+  DwarfEntry Entry = stripAliases(Spelled);
   if (!Entry)
     return damaged(Spelled, "stands for void, or for an entry that is missing");
   if (isAliasTag(Entry.tag()))
@@ -57,7 +55,7 @@ Expected<const DataType *> TypeReader::readOnce(const DwarfEntry &Spelled) {
 
   auto [It, IsNew] = Results.try_emplace(keyOf(Entry));
   Result &Known = It->second;
-  if (!IsNew && !Known.Type && Known.Fault.empty())
+  if (!IsNew && !Known.Type && Known.Problem.empty())
     return damaged(Entry, "contains itself");
   if (IsNew) {
     DataType &Type = Types.emplace_back();
@@ -67,12 +65,12 @@ Expected<const DataType *> TypeReader::readOnce(const DwarfEntry &Spelled) {
     Type.Name = Names.of(Borrows ? Spelled : Entry);
     Type.IsStandard = isStandardName(Type.Name);
     if (Error Err = describe(Entry, Type))
-      Known.Fault = llvm::toString(std::move(Err));
+      Known.Problem = llvm::toString(std::move(Err));
     else
       Known.Type = &Type;
   }
   if (!Known.Type)
-    return failWith(Known.Fault);
+    return failWith(Known.Problem);
   return Known.Type;
 }
 
@@ -87,7 +85,7 @@ Error TypeReader::describe(const DwarfEntry &Entry, DataType &Type) {
   if (Type.Size > MaxTypeSize)
     return damaged(Entry, "has an impossible size");
   uint64_t Word = Entry.unit().getAddressByteSize();
-  DwarfEntry Inner = bareType(Entry.follow(DW_AT_type));
+  DwarfEntry Inner = stripAliases(Entry.follow(DW_AT_type));
 
   switch (Entry.tag()) {
   case DW_TAG_structure_type:
@@ -102,7 +100,7 @@ Error TypeReader::describe(const DwarfEntry &Entry, DataType &Type) {
   case DW_TAG_pointer_type:
   case DW_TAG_reference_type:
   case DW_TAG_rvalue_reference_type:
-    Type.Is = Kind::Pointer;
+    Type.Kind = TypeKind::Pointer;
     Type.Target = Names.of(Inner);
     Type.Size = Type.Align = Word;
     return Error::success();
@@ -115,7 +113,7 @@ Error TypeReader::describe(const DwarfEntry &Entry, DataType &Type) {
   case DW_TAG_base_type:
   case DW_TAG_enumeration_type: {
     if (!Type.Size)
-      Type.Is = Kind::Declared;
+      Type.Kind = TypeKind::Declared;
     bool IsPair = Entry.number(DW_AT_encoding) == DW_ATE_complex_float;
     Type.Align = naturalAlign(IsPair ? Type.Size / 2 : Type.Size, 16);
     Type.IsByte = Type.Size == 1 && isByteType(Entry);
@@ -132,7 +130,8 @@ Error TypeReader::describeArray(const DwarfEntry &Entry, DataType &Type) {
   if (Error Err = readOnce(Entry.follow(DW_AT_type)).moveInto(Type.Element))
     return Err;
   const DataType &Element = *Type.Element;
-  Type.Is = Element.Is == Kind::Declared ? Kind::Declared : Kind::Array;
+  Type.Kind =
+      Element.Kind == TypeKind::Declared ? TypeKind::Declared : TypeKind::Array;
   Type.Size = Element.Size;
   for (uint64_t Count : dimensionsOf(Entry))
     Type.Size = llvm::SaturatingMultiply(Type.Size, Count);
@@ -169,11 +168,11 @@ Expected<DataMember> TypeReader::readMember(const DwarfEntry &Entry) {
   Member.Size = Member.Type->IsEmpty ? 0 : Member.Type->Size;
   Member.Align = std::max(Member.Type->Align, statedAlign(Entry));
   if (Entry.tag() == DW_TAG_inheritance) {
-    Member.Is = Entry.number(DW_AT_virtuality).value_or(0)
-                    ? DataMember::Kind::VirtualBase
-                    : DataMember::Kind::Base;
+    Member.Kind = Entry.number(DW_AT_virtuality).value_or(0)
+                      ? MemberKind::VirtualBase
+                      : MemberKind::Base;
   } else if (Entry.find(DW_AT_artificial) && Member.Name.starts_with("_vptr")) {
-    Member.Is = DataMember::Kind::VtablePointer;
+    Member.Kind = MemberKind::VtablePointer;
     Member.TypeName = "vtable pointer";
   } else if (uint64_t Bits = Entry.number(DW_AT_bit_size).value_or(0)) {
     uint64_t First =
@@ -196,9 +195,9 @@ std::vector<DwarfEntry> TypeReader::argumentsOf(const DwarfEntry &Record,
   std::vector<DwarfEntry> Arguments;
   DwarfEntry Scope = Record;
   for (unsigned Hops = 0; Hops < MaxTypeDepth && isRecordTag(Scope.tag());
-       ++Hops, Scope = behindStub(Units.scopeOf(Scope)))
+       ++Hops, Scope = resolveSignature(Units.scopeOf(Scope)))
     for (const DwarfEntry &Parameter : templateParameters(Scope)) {
-      DwarfEntry Argument = bareType(Parameter.follow(DW_AT_type));
+      DwarfEntry Argument = stripAliases(Parameter.follow(DW_AT_type));
       if (Argument && Parameter.tag() == DW_TAG_template_type_parameter)
         Arguments.push_back(Argument);
       Type.IsInTemplate |= Hops > 0;
@@ -208,11 +207,11 @@ std::vector<DwarfEntry> TypeReader::argumentsOf(const DwarfEntry &Record,
 
 /// Whether \p Type is nothing but an array of bytes, like std::aligned_storage.
 static bool isBytes(const DataType &Type) {
-  if (Type.Is == Kind::Array)
+  if (Type.Kind == TypeKind::Array)
     return Type.innermost().IsByte;
   return Type.isRecord() && llvm::any_of(Type.Members, [&](const auto &Member) {
-           return Member.Size == Type.Size && Member.Type->Is == Kind::Array &&
-                  isBytes(*Member.Type);
+           return Member.Size == Type.Size &&
+                  Member.Type->Kind == TypeKind::Array && isBytes(*Member.Type);
          });
 }
 
@@ -224,22 +223,22 @@ static bool placeMembers(DataType &Type) {
     Type.Parts = llvm::SaturatingAdd(Type.Parts, Member.Type->Parts, 1UL);
     Type.Depth = std::max(Type.Depth, Member.Type->Depth + 1);
     Type.Align = std::max(Type.Align, Member.Align);
-    if (Member.Is == DataMember::Kind::VirtualBase)
+    if (Member.Kind == MemberKind::VirtualBase)
       continue;
     if (Member.Offset > Type.Size)
       return false;
-    if (Member.Type->Is == Kind::Declared) {
+    if (Member.Type->Kind == TypeKind::Declared) {
       Member.Size = Next - std::min(Next, Member.Offset);
       Member.Align = naturalAlign(Member.Offset | Member.Size, 8);
       Type.Align = std::max(Type.Align, Member.Align);
     }
     // The size of a base includes its virtual bases, which lie elsewhere.
-    if (Member.Is == DataMember::Kind::Base)
+    if (Member.Kind == MemberKind::Base)
       Member.Size = std::min(Member.Size, Type.Size - Member.Offset);
     if (Member.Size > Type.Size - Member.Offset)
       return false;
     Type.IsPacked |= !Member.Bits && Member.Offset % Member.Align;
-    if (Type.Is == Kind::Struct && Member.Size)
+    if (Type.Kind == TypeKind::Struct && Member.Size)
       Next = Member.Offset;
   }
   Type.IsPacked |= Type.Size % Type.Align != 0;
@@ -247,18 +246,19 @@ static bool placeMembers(DataType &Type) {
     Type.Align = 1;
   Type.IsEmpty = llvm::all_of(Type.Members, [&](const DataMember &Member) {
     return Member.Type->IsEmpty ||
-           (Member.Type->Is == Kind::Declared && Type.Size == 1);
+           (Member.Type->Kind == TypeKind::Declared && Type.Size == 1);
   });
   return true;
 }
 
 Error TypeReader::describeRecord(const DwarfEntry &Entry, DataType &Type) {
   if (Entry.find(DW_AT_declaration)) {
-    Type.Is = Kind::Declared;
+    Type.Kind = TypeKind::Declared;
     Type.Size = 0;
     return Error::success();
   }
-  Type.Is = Entry.tag() == DW_TAG_union_type ? Kind::Union : Kind::Struct;
+  Type.Kind =
+      Entry.tag() == DW_TAG_union_type ? TypeKind::Union : TypeKind::Struct;
   Type.Align = statedAlign(Entry);
   std::vector<DwarfEntry> Arguments = argumentsOf(Entry, Type);
   std::vector<DwarfEntry> Nested;
@@ -279,7 +279,7 @@ Error TypeReader::describeRecord(const DwarfEntry &Entry, DataType &Type) {
       DataMember &Member = Type.Members.back();
       const DataType &Held = Member.Type->innermost();
       // A size_t in a node of unsigned longs is no element.
-      if (Held.isRecord() || Held.Is == Kind::Declared ||
+      if (Held.isRecord() || Held.Kind == TypeKind::Declared ||
           Child.follow(DW_AT_type).tag() != DW_TAG_typedef)
         Member.IsArgument = llvm::any_of(Arguments, [&](const auto &Argument) {
           return Names.of(Argument) == Held.Name;
@@ -296,12 +296,12 @@ Error TypeReader::describeRecord(const DwarfEntry &Entry, DataType &Type) {
   for (size_t I : Aligned)
     if (DataMember &Member = Type.Members[I];
         !Arguments.empty() && !Member.IsArgument && Member.Size &&
-        Member.Is == DataMember::Kind::Data && isBytes(*Member.Type))
-      Unsettled.push_back({&Member, Arguments, Nested});
+        Member.Kind == MemberKind::Data && isBytes(*Member.Type))
+      PendingBuffers.push_back({&Member, Arguments, Nested});
   return Error::success();
 }
 
-void TypeReader::settle(const Buffer &Storage) {
+void TypeReader::findStoredType(const Buffer &Storage) {
   DataMember &Member = *Storage.Member;
   auto Try = [&](ArrayRef<DwarfEntry> Candidates, bool Several) {
     for (const DwarfEntry &Entry : Candidates) {

@@ -20,7 +20,7 @@ public:
 private:
   struct Result {
     const DataType *Type = nullptr;
-    std::string Fault; ///< With no type either, it is being read.
+    std::string Problem; ///< With no type either, it is being read.
   };
   /// A member that may be raw storage. What for is settled after the read,
   /// since that type may well contain the member's class.
@@ -37,14 +37,14 @@ private:
   Expected<DataMember> readMember(const DwarfEntry &Entry);
   /// The type arguments of a class, and of the classes around it.
   std::vector<DwarfEntry> argumentsOf(const DwarfEntry &Record, DataType &Type);
-  void settle(const Buffer &Storage);
+  void findStoredType(const Buffer &Storage);
 
   Outlines &Units;
   TypeNames &Names;
   TypeIndex &Index;
   std::map<EntryKey, Result> Results;
   std::deque<DataType> Types;
-  std::vector<Buffer> Unsettled;
+  std::vector<Buffer> PendingBuffers;
   unsigned Depth = 0;
 };
 

@@ -19,7 +19,7 @@ static void writeField(json::OStream &J, const Slot &Each,
   J.attribute("size", Each.Size);
   J.attribute("accesses", Use.Accesses);
   J.attribute("shared", Use.IsShared);
-  J.attribute("kind", Kinds[static_cast<size_t>(Each.Is)]);
+  J.attribute("kind", Kinds[static_cast<size_t>(Each.Kind)]);
   if (Each.Bits) {
     J.attribute("bit_offset", Each.FirstBit);
     J.attribute("bit_size", Each.Bits);
@@ -80,7 +80,7 @@ static void writeType(json::OStream &J, const TypeReport &Type) {
       J.object([&] {
         writeSite(J, Site.Title, Site.Bytes);
         J.attribute("allocations", Site.Allocations);
-        J.attribute("evidence", nameOf(Site.From));
+        J.attribute("evidence", nameOf(Site.Source));
         J.attribute("within",
                     Site.Within ? textOrNull(Site.Within->Name) : nullptr);
       });
@@ -90,8 +90,8 @@ static void writeType(json::OStream &J, const TypeReport &Type) {
 
 static void writeUntyped(json::OStream &J, const UntypedGroup &Group,
                          Adviser Advise) {
-  J.attribute("reason", nameOf(Group.Why));
-  J.attribute("message", explain(Group.Why).text(Advise));
+  J.attribute("reason", nameOf(Group.Reason));
+  J.attribute("message", explain(Group.Reason).text(Advise));
   J.attribute("bytes", Group.Bytes);
   J.attributeArray("sites", [&] {
     for (const UntypedSite &Site : Group.Sites)

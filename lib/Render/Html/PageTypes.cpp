@@ -56,11 +56,11 @@ void writeTypes(json::OStream &J, const Report &R, BlockTypes &Types,
     if (Found.Types.size() > MostTypes)
       J.value(formatStr("Left out: {0} with fewer bytes.",
                         countOf(Found.Types.size() - MostTypes, "type")));
-    for (NoType Why : Found.Untyped)
+    for (UntypedReason Reason : Found.Untyped)
       J.value(formatStr("{0}: {1}.",
                         Found.Types.empty() ? "No type"
                                             : "Some blocks have no type",
-                        explain(Why).text(Advise)));
+                        explain(Reason).text(Advise)));
     for (const std::string &Sentence : explainLetters(Used))
       J.value(Sentence);
   });

@@ -1,8 +1,8 @@
 #include "Render/Text/Fields.h"
 
-#include "Render/Text/FieldTable.h"
-#include "Render/Wording/Notes.h"
+#include "Render/Wording/FigureText.h"
 #include "Render/Wording/Units.h"
+#include "Render/Text/LayoutTable.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -79,10 +79,10 @@ private:
         2);
     if (Shape.isOpaque())
       Out.paragraph("Its fields are unknown: " +
-                        Out.spell(explain(NoType::OnlyDeclared)) + ".",
+                        Out.spell(explain(UntypedReason::OnlyDeclared)) + ".",
                     2, Ink::Yellow);
     if (Shape.hasFields())
-      printFieldTable(R, Type, Marks, Out);
+      printLayoutTable(R, Type, Marks, Out);
 
     Out.paragraph("Allocated at:", 2);
     printSites(Type.Sites, [&](const TypeSite &Site) {
@@ -91,9 +91,9 @@ private:
         Remark =
             formatStr("with {0} B of overhead in {1}", Site.Within->OwnBytes,
                       typeText(R, Site.Within->Name));
-      if (Site.From == Evidence::Assumed)
+      if (Site.Source == TypeSource::Assumed)
         return "type assumed" + (Remark.empty() ? "" : ", " + Remark);
-      if (Site.From == Evidence::WrappedAllocator)
+      if (Site.Source == TypeSource::WrappedAllocator)
         return "type doubtful if the allocator draws on a shared pool" +
                (Remark.empty() ? "" : "; " + Remark);
       return Remark;
@@ -169,11 +169,11 @@ private:
   void printUntyped(const UntypedGroup &Group) {
     Out.line();
     Out.paragraph(formatStr("Untyped, {0}: {1}", bytesAndShare(Group.Bytes),
-                            Out.spell(explain(Group.Why))),
+                            Out.spell(explain(Group.Reason))),
                   0, Ink::Yellow);
     printSites(Group.Sites, [&](const UntypedSite &Site) {
-      return Group.Why == NoType::Damaged ? printable(Site.Detail)
-                                          : typeText(R, Site.Detail);
+      return Group.Reason == UntypedReason::Damaged ? printable(Site.Detail)
+                                                    : typeText(R, Site.Detail);
     });
   }
 

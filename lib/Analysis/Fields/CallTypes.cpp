@@ -1,10 +1,10 @@
-#include "Analysis/Fields/CallClues.h"
+#include "Analysis/Fields/CallTypes.h"
 
 #include "Dwarf/Binaries.h"
 
 namespace memprof::detail {
 
-CallClues::CallClues(const Profile &P, Binaries &Bins, bool CallsAreApart)
+CallTypes::CallTypes(const Profile &P, Binaries &Bins, bool CallsAreApart)
     : P(P), Bins(Bins), CallsAreApart(CallsAreApart),
       Types([this] { return nextFile(); }) {
   // Searched from the back: the program, its own libraries, the system's.
@@ -15,7 +15,7 @@ CallClues::CallClues(const Profile &P, Binaries &Bins, bool CallsAreApart)
   });
 }
 
-CallClues::ModuleDwarf &CallClues::dwarfOf(ModuleId Id) {
+CallTypes::ModuleDwarf &CallTypes::dwarfOf(ModuleId Id) {
   auto [It, IsNew] = Modules.try_emplace(Id);
   if (IsNew && Id != None<ModuleId>)
     if (ModuleFiles Files = Bins.filesOf(P.Modules[Id]); Files.Debug)
@@ -23,14 +23,14 @@ CallClues::ModuleDwarf &CallClues::dwarfOf(ModuleId Id) {
   return It->second;
 }
 
-DwarfFile *CallClues::nextFile() {
+DwarfFile *CallTypes::nextFile() {
   DwarfFile *File = nullptr;
   for (; !File && !Unsearched.empty(); Unsearched.pop_back())
     File = dwarfOf(Unsearched.back()).File;
   return File;
 }
 
-Error CallClues::failure() const {
+Error CallTypes::failure() const {
   for (const auto &[Id, Dwarf] : Modules)
     if (Dwarf.File)
       if (Error Err = Dwarf.File->failure())
@@ -38,7 +38,7 @@ Error CallClues::failure() const {
   return Error::success();
 }
 
-llvm::DWARFUnit *CallClues::unitOf(const Location &Place) {
+llvm::DWARFUnit *CallTypes::unitOf(const Location &Place) {
   ModuleDwarf &Dwarf = dwarfOf(Place.Module);
   if (!Dwarf.File)
     return nullptr;
@@ -54,11 +54,11 @@ llvm::DWARFUnit *CallClues::unitOf(const Location &Place) {
                      Dwarf.Addresses.begin()];
 }
 
-Clue CallClues::read(LocationId Id) {
+CallType CallTypes::read(LocationId Id) {
   const Location &Place = P.Locations[Id];
-  Clue Found;
-  auto Blocked = [&](NoType Why) {
-    Found.Obstacle = Why;
+  CallType Found;
+  auto Blocked = [&](UntypedReason Reason) {
+    Found.Reason = Reason;
     return Found;
   };
   const Module *Home =
@@ -66,43 +66,43 @@ Clue CallClues::read(LocationId Id) {
   // The system's libraries are not instrumented, so their debug info, which may
   // be large, has nothing to add.
   if (Home && Home->IsSystem && !Home->IsMain)
-    return Blocked(NoType::SystemLibrary);
+    return Blocked(UntypedReason::SystemLibrary);
   if (!Home || !Bins.filesOf(*Home).Binary)
-    return Blocked(NoType::NoBinary);
+    return Blocked(UntypedReason::NoBinary);
   llvm::DWARFUnit *Unit = unitOf(Place);
   if (!Unit)
-    return Blocked(NoType::NoDebugInfo);
+    return Blocked(UntypedReason::NoDebugInfo);
   DwarfFile &File = *dwarfOf(Place.Module).File;
   AllocatingCall Call = Types.callAt(File, *Unit, Place.Address);
   if (Call.IsMissing || File.lacksSupplement())
-    return Blocked(NoType::MissingDebugInfo);
+    return Blocked(UntypedReason::MissingDebugInfo);
   if (!Call.HasTypes)
-    return Blocked(NoType::LineTablesOnly);
+    return Blocked(UntypedReason::LineTablesOnly);
 
   auto Read = [&](const DwarfEntry &Entry) -> const DataType * {
     Expected<const DataType *> Type = Types.read(Entry);
     if (Type)
       return &(*Type)->innermost();
-    Found.Obstacle = NoType::Damaged;
+    Found.Reason = UntypedReason::Damaged;
     Found.Detail = llvm::toString(Type.takeError());
     return nullptr;
   };
-  auto IsSettled = [&] {
-    return Found.Obstacle || (Found.Type && !Found.Type->IsByte);
+  auto IsDecided = [&] {
+    return Found.Reason || (Found.Type && !Found.Type->IsByte);
   };
   if (Call.NewType) {
     Found.Type = Read(Call.NewType);
     Found.IsFromNew = true;
     Found.NewForm = Call.NewForm;
-  } else if (Call.Callee.Is == FunctionRole::Kind::Allocator) {
+  } else if (Call.Callee.Kind == FunctionRole::RoleKind::Allocator) {
     Found.TailCalled = Read(Call.Callee.Type);
   }
   for (const FunctionRole &Caller : Call.Callers) {
-    if (IsSettled() || Caller.Is == FunctionRole::Kind::Other)
+    if (IsDecided() || Caller.Kind == FunctionRole::RoleKind::Other)
       break;
-    ++Found.Passing;
+    ++Found.ForwardingFrames;
     Found.MayPool |= Caller.MayPool;
-    if (Caller.Is != FunctionRole::Kind::Allocator)
+    if (Caller.Kind != FunctionRole::RoleKind::Allocator)
       continue;
     if (const DataType *Type = Read(Caller.Type);
         Type && (!Found.Type || !Type->IsByte)) {
@@ -110,17 +110,17 @@ Clue CallClues::read(LocationId Id) {
       Found.IsFromNew = false;
     }
   }
-  Found.Passes =
-      !IsSettled() && Found.Passing && Found.Passing == Call.Callers.size();
-  if (!Found.Type && !Found.TailCalled && !Found.Passes && !Found.Obstacle &&
+  Found.AllForward = !IsDecided() && Found.ForwardingFrames &&
+                     Found.ForwardingFrames == Call.Callers.size();
+  if (!Found.Type && !Found.TailCalled && !Found.AllForward && !Found.Reason &&
       !File.damage().empty()) {
     Found.Detail = File.path() + ": " + File.damage();
-    return Blocked(NoType::Damaged);
+    return Blocked(UntypedReason::Damaged);
   }
   return Found;
 }
 
-std::vector<LocationId> CallClues::twinsOf(LocationId Id) {
+std::vector<LocationId> CallTypes::locationsSummedWith(LocationId Id) {
   if (CallsAreApart || P.Locations[Id].From != Origin::Dwarf)
     return {};
   if (ByChain.empty()) {
@@ -129,28 +129,28 @@ std::vector<LocationId> CallClues::twinsOf(LocationId Id) {
         ByChain.emplace_back(hashChain(P.framesOf(Each)), Each);
     std::ranges::sort(ByChain);
   }
-  std::vector<LocationId> Twins;
+  std::vector<LocationId> Summed;
   for (auto [Hash, Other] :
        std::ranges::equal_range(ByChain, hashChain(P.framesOf(Id)), {},
                                 [](const auto &Row) { return Row.first; }))
     if (Other != Id && P.Locations[Other].Module == P.Locations[Id].Module &&
         P.framesOf(Other) == P.framesOf(Id))
-      Twins.push_back(Other);
-  return Twins;
+      Summed.push_back(Other);
+  return Summed;
 }
 
-const Clue &CallClues::at(LocationId Id) {
+const CallType &CallTypes::at(LocationId Id) {
   if (auto It = Known.find(Id); It != Known.end())
     return It->second;
-  Clue Found = read(Id);
-  auto Identity = [](const Clue &Of) {
+  CallType Found = read(Id);
+  auto Identity = [](const CallType &Of) {
     return Of.Type ? std::pair(StringRef(Of.Type->Name), Of.Type->Size)
                    : std::pair(StringRef(), uint64_t{0});
   };
-  for (LocationId Twin : twinsOf(Id))
-    if (Identity(read(Twin)) != Identity(Found)) {
+  for (LocationId Other : locationsSummedWith(Id))
+    if (Identity(read(Other)) != Identity(Found)) {
       Found = {};
-      Found.Obstacle = NoType::Ambiguous;
+      Found.Reason = UntypedReason::Ambiguous;
       break;
     }
   return Known[Id] = std::move(Found);

@@ -9,8 +9,8 @@
 namespace memprof::detail {
 
 /// Adds the marks that it prints to \p Marks.
-void printFieldTable(const Report &R, const TypeUse &Type,
-                     std::set<char> &Marks, Terminal &Out);
+void printLayoutTable(const Report &R, const TypeUse &Type,
+                      std::set<char> &Marks, Terminal &Out);
 
 /// Says what each of \p Marks means.
 void printFieldMarks(const std::set<char> &Marks, Terminal &Out);

@@ -6,7 +6,7 @@
 
 namespace memprof::detail {
 
-struct Clue {
+struct CallType {
   /// The innermost type that is more than bytes; else the innermost.
   const DataType *Type = nullptr;
   bool IsFromNew = false;
@@ -16,19 +16,19 @@ struct Clue {
   const DataType *TailCalled = nullptr;
   /// How many of the inline chain's frames only hand memory on. If all do, the
   /// caller may know more.
-  uint32_t Passing = 0;
-  bool Passes = false;
+  uint32_t ForwardingFrames = 0;
+  bool AllForward = false;
   bool MayPool = false; ///< One of those before Type's may.
 
-  std::optional<NoType> Obstacle;
+  std::optional<UntypedReason> Reason;
   std::string Detail;
 };
 
-class CallClues {
+class CallTypes {
 public:
-  CallClues(const Profile &P, Binaries &Bins, bool CallsAreApart);
+  CallTypes(const Profile &P, Binaries &Bins, bool CallsAreApart);
 
-  const Clue &at(LocationId Id);
+  const CallType &at(LocationId Id);
   ProgramTypes &types() { return Types; }
   Error failure() const;
 
@@ -43,9 +43,9 @@ private:
   ModuleDwarf &dwarfOf(ModuleId Id);
   DwarfFile *nextFile();
   llvm::DWARFUnit *unitOf(const Location &Place);
-  Clue read(LocationId Id);
+  CallType read(LocationId Id);
   /// The other addresses that the load summed with \p Id.
-  std::vector<LocationId> twinsOf(LocationId Id);
+  std::vector<LocationId> locationsSummedWith(LocationId Id);
 
   const Profile &P;
   Binaries &Bins;
@@ -53,7 +53,7 @@ private:
   std::map<ModuleId, ModuleDwarf> Modules;
   std::vector<ModuleId> Unsearched;
   ProgramTypes Types;
-  std::map<LocationId, Clue> Known;
+  std::map<LocationId, CallType> Known;
   std::vector<std::pair<uint64_t, LocationId>> ByChain;
 };
 

@@ -1,4 +1,4 @@
-#include "Render/Text/FieldTable.h"
+#include "Render/Text/LayoutTable.h"
 
 #include "Analysis/Fields/FieldMarks.h"
 #include "Render/Wording/Units.h"
@@ -43,8 +43,8 @@ static TableLine lineOf(const Report &R, const TypeUse &Type, size_t Index,
   return Line;
 }
 
-void printFieldTable(const Report &R, const TypeUse &Type,
-                     std::set<char> &Marks, Terminal &Out) {
+void printLayoutTable(const Report &R, const TypeUse &Type,
+                      std::set<char> &Marks, Terminal &Out) {
   const Layout &Shape = *Type.Shape;
   uint64_t Peak = 0;
   for (auto [Each, Use] : llvm::zip(Shape.Slots, Type.Fields))
