@@ -15,15 +15,17 @@ static void check(const Layout &Shape) {
     require(Each.Size % Each.Element->Size == 0, "elements are whole");
     Held += Each.Size;
   }
-  require(Shape.OwnBytes + Held == Shape.Size, "every byte has one owner");
+  require(Shape.OwnBytes + Held == Shape.Size, "every byte is counted once");
 
   TypeUse Use{.Shape = &Shape};
   for (const Slot &Each : Shape.Slots)
     Use.Fields.push_back({.Accesses = Each.Offset % 3, .Reach = Each.Size});
-  Savings Gain = savingsOf(Use);
-  require(Gain.IdleBytes + Gain.PaddingBytes <= Shape.Size &&
-              Gain.ReorderedSize < Shape.Size,
-          "no more is saved than there is");
+  Savings Found = savingsOf(Use);
+  require(
+      std::max({Found.Unaccessed.SavedBytes, Found.OnlyInitialised.SavedBytes,
+                Found.Oversized.SavedBytes, Found.Reordered.SavedBytes,
+                Found.PaddingBytes}) <= Shape.Size,
+      "no more is saved than there is");
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {

@@ -1,37 +1,17 @@
 #include "Advice.h"
+#include "AssumeTypeFlag.h"
 #include "Patterns.h"
 #include "ReportFlags.h"
 
 #include "Render/Export/FieldsJson.h"
 #include "Render/Text/Fields.h"
+#include "Render/Wording/FieldWording.h"
 
 namespace memprof::detail {
 
 namespace {
 enum class FieldsFormat : uint8_t { Text, Json };
 } // namespace
-
-/// The site and the type. A site may well contain "operator=".
-static std::pair<StringRef, StringRef> splitAssumption(StringRef Text) {
-  auto [Site, Type] = Text.rsplit('=');
-  return {Site, Type.trim()};
-}
-
-static Error checkPatterns(const cl::list<std::string> &Types,
-                           const cl::list<std::string> &Assumed,
-                           Diagnostics &Diag) {
-  for (const std::string &Pattern : Types)
-    if (Error Err = checkPatternOf("--type", Pattern, Diag))
-      return Err;
-  for (const std::string &Text : Assumed) {
-    auto [Site, Type] = splitAssumption(Text);
-    if (Site.empty() || Type.empty())
-      return fail("--assume-type: expected SITE_REGEX=TYPE, found '{0}'", Text);
-    if (Error Err = checkPatternOf("--assume-type", Site, Diag))
-      return Err;
-  }
-  return Error::success();
-}
 
 static Expected<int> runFields(Arguments Args, Console &Diag) {
   InputFlags Profiles;
@@ -50,26 +30,32 @@ static Expected<int> runFields(Arguments Args, Console &Diag) {
   cl::list<std::string> Wanted("type", cl::value_desc("REGEX"),
                                cl::desc("Only the types that match"),
                                commandFlag());
-  cl::list<std::string> Assumed(
-      "assume-type", cl::value_desc("SITE_REGEX=TYPE"),
-      cl::desc("The type that a function or FILE:LINE allocates, where the "
-               "debug info has none"),
-      commandFlag());
+  AssumeTypeFlag Assume;
   cl::opt<unsigned> Sites(
       "sites", cl::init(3), cl::value_desc("N"),
       cl::desc("Sites to show for each type (default: 3); 0 for all"),
       commandFlag());
-  if (Error Err = parseFlags(
-          Args, "Show the accesses to each field of each allocated type",
-          "memprof-dump fields memprof.profraw.1234 --type=Order", Load.Run,
-          Diag))
+  if (Error Err =
+          parseFlags(Args,
+                     "Show the accesses to each field of each allocated type.\n"
+                     "Marks: s shares an 8-byte cell, + may be capped at 255, "
+                     "l may be stale,\n"
+                     "m memcpy is miscounted, v may hide a 16-byte access, u "
+                     "library code.\n"
+                     "--verbose explains them",
+                     "memprof-dump fields memprof.profraw.1234 --type=Order",
+                     Load.Run, Diag))
     return Err;
 
   Expected<ReportOptions> Options = Scope.options(Diag);
   if (!Options)
     return Options.takeError();
-  if (Error Err = checkPatterns(Wanted, Assumed, Diag))
-    return Err;
+  for (const std::string &Pattern : Wanted)
+    if (Error Err = checkPatternOf("--type", Pattern, Diag))
+      return Err;
+  Expected<std::vector<AssumedType>> Assumed = Assume.parse(Diag);
+  if (!Assumed)
+    return Assumed.takeError();
   Load.KeepCallsApart = true;
   Expected<LoadedReport> Loaded = loadReport(Profiles, Load, *Options, Diag);
   if (!Loaded)
@@ -80,14 +66,14 @@ static Expected<int> runFields(Arguments Args, Console &Diag) {
 
   Diag.progress("reading types", 0, 0);
   BlockTypes Types(R, *Loaded->Bins, /*CallsAreApart=*/true);
-  for (const std::string &Text : Assumed) {
-    auto [Site, Type] = splitAssumption(Text);
-    if (Error Err = Types.assume(Site, Type))
+  for (const AssumedType &Each : *Assumed)
+    if (Error Err = Types.assume(Each))
       return inFile("--assume-type", std::move(Err));
-  }
-  Expected<FieldReport> Found = reportFields(R, Types, valuesOf(Wanted), Diag);
+  Expected<FieldReport> Found = reportFields(R, Types, valuesOf(Wanted));
   if (!Found)
     return Found.takeError();
+  if (Error Err = checkFieldReport(R, *Found, Diag))
+    return Err;
   noteCaveats(R, Diag);
 
   if (Format == FieldsFormat::Json)

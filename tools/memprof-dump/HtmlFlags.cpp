@@ -18,6 +18,8 @@ HtmlFlags::HtmlFlags()
 Error HtmlFlags::check(bool IsHtml) const {
   if (WithSource && !IsHtml)
     return fail("--with-source needs --format=html");
+  if (!Assume.Values.empty() && !IsHtml)
+    return fail("--assume-type needs --format=html");
   if (!WithSource && !(Sources.Directories.empty() && Sources.Moves.empty()))
     return fail("--source-path and --source-map need --with-source");
   return Sources.options().takeError();
@@ -39,6 +41,8 @@ static Error writePage(const HtmlFlags &Flags, ArrayRef<PageSide> Sides,
   PageOptions Options{.Title = std::move(Title), .Advise = adviseByFlags};
   if (!Flags.Title.empty())
     Options.Title = Flags.Title;
+  if (Error Err = Flags.Assume.parse(Diag).moveInto(Options.Assumed))
+    return Err;
   if (Flags.WithSource)
     if (Error Err = Flags.Sources.options().moveInto(Options.Source))
       return Err;

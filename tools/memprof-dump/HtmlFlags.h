@@ -1,6 +1,7 @@
 // The flags of --format=html, for export and for diff.
 #pragma once
 
+#include "AssumeTypeFlag.h"
 #include "ReportFlags.h"
 #include "SourceFlags.h"
 
@@ -22,6 +23,7 @@ struct HtmlFlags {
   cl::opt<std::string> Title;
   cl::opt<bool> WithSource;
   SourceFlags Sources;
+  AssumeTypeFlag Assume;
 };
 
 } // namespace memprof::detail

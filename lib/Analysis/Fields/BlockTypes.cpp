@@ -1,47 +1,51 @@
 #include "Analysis/Fields/BlockTypes.h"
 
 #include "Analysis/Fields/CallTypes.h"
-
-#include "llvm/Support/Regex.h"
+#include "Analysis/Report/NamePattern.h"
+#include "Model/Histogram.h"
 
 namespace memprof::detail {
 
 struct BlockTypes::Assumption {
   std::string Pattern;
-  llvm::Regex Site;
+  NamePattern Site;
   const DataType *Type;
   std::map<std::pair<LocationId, uint32_t>, bool> Matches;
   bool IsUsed = false;
 };
 
 BlockTypes::BlockTypes(const Report &R, Binaries &Bins, bool CallsAreApart)
-    : R(R),
+    : R(R), HasHistograms(llvm::any_of(
+                R.profile().Contexts,
+                [](const Context &C) { return !C.Histogram.empty(); })),
       Calls(std::make_unique<CallTypes>(R.profile(), Bins, CallsAreApart)) {}
 BlockTypes::~BlockTypes() = default;
 
 Error BlockTypes::failure() const { return Calls->failure(); }
 
-Error BlockTypes::assume(StringRef SitePattern, StringRef Type) {
-  if (Error Err = checkPattern(SitePattern))
-    return Err;
+Error BlockTypes::assume(const AssumedType &Assumed) {
+  const auto &[SitePattern, Type] = Assumed;
+  Expected<NamePattern> Site = NamePattern::compile(SitePattern);
+  if (!Site)
+    return Site.takeError();
   Expected<const DataType *> Found = Calls->types().named(Type);
   if (!Found)
     return Found.takeError();
   Assumptions.push_back(
-      {SitePattern.str(), llvm::Regex(SitePattern), &(*Found)->innermost()});
+      {SitePattern, std::move(*Site), &(*Found)->innermost()});
   return Error::success();
 }
 
 std::vector<std::string> BlockTypes::unusedAssumptions() const {
-  std::vector<std::string> Idle;
+  std::vector<std::string> Unused;
   for (const Assumption &Each : Assumptions)
     if (!Each.IsUsed)
-      Idle.push_back(Each.Pattern);
-  return Idle;
+      Unused.push_back(Each.Pattern);
+  return Unused;
 }
 
 static BlockType untyped(UntypedReason Reason, std::string Detail = {}) {
-  return {.Reason = Reason, .Detail = std::move(Detail)};
+  return {.Reason = Reason, .Detail = {std::move(Detail)}};
 }
 
 /// Whether every block can be \p Cookie bytes and then whole objects.
@@ -58,9 +62,33 @@ static bool holdsArrays(const Mib &Stats, uint64_t Size, uint64_t Cookie) {
            Fits(Stats[Field::TotalSize], Stats[Field::AllocCount])));
 }
 
+/// Decides whether arrays of \p Type begin with a cookie, where their sizes
+/// allow both answers. They do if the destructor is not trivial, but DWARF
+/// describes `~T() = default` like any other destructor. The histogram can tell
+/// them apart: new[] stores the count once, and delete[] loads it once.
+static bool showsCookie(const DataType &Type, uint64_t Cookie,
+                        const Context &C) {
+  size_t Cell = Cookie / CellBytes - 1;
+  uint64_t Blocks = C.Stats[Field::AllocCount] - C.Stats.unmeasured();
+  if (!Type.HasDestructor || !Blocks || Cell >= C.Histogram.size())
+    return Type.HasDestructor && !Type.IsPassedByValue;
+  uint64_t Count = C.Histogram[Cell];
+  if (Count <= Blocks)
+    return Count == Blocks;
+  // Without a cookie, this cell would belong to the first element, and would
+  // probably have the count of the same cell in the next element.
+  size_t Next = Cell + llvm::divideCeil(Type.Size, CellBytes);
+  bool IsLikeNext = Next < C.Histogram.size() && C.Histogram[Next] == Count;
+  if (Type.IsPassedByValue)
+    return Count <= 2 * Blocks && !IsLikeNext;
+  return Count <= 2 * Blocks ||
+         (Count <= (2 + MemsetAccesses) * Blocks && !IsLikeNext);
+}
+
 BlockType BlockTypes::matchSizes(const DataType &Found, TypeSource Source,
                                  bool MayBeArray, bool MayBeSingle,
-                                 const Mib &Stats) {
+                                 const Context &C) {
+  const Mib &Stats = C.Stats;
   uint64_t Least = Stats[Field::MinSize];
   uint64_t Most = Stats[Field::MaxSize];
   bool IsUniform = Least && Least == Most &&
@@ -73,11 +101,8 @@ BlockType BlockTypes::matchSizes(const DataType &Found, TypeSource Source,
     return untyped(UntypedReason::OnlyDeclared, Found.Name);
   }
   auto SizeMismatch = [&] {
-    return untyped(
-        UntypedReason::SizeMismatch,
-        formatStr("{0} has {1} bytes, the blocks {2}", Found.Name, Found.Size,
-                  Least == Most ? std::to_string(Most)
-                                : formatStr("{0} to {1}", Least, Most)));
+    return BlockType{.Reason = UntypedReason::SizeMismatch,
+                     .Detail = {Found.Name, Found.Size, Least, Most}};
   };
   if (!Found.Size)
     return SizeMismatch();
@@ -85,7 +110,7 @@ BlockType BlockTypes::matchSizes(const DataType &Found, TypeSource Source,
   BlockType Block{.Shape = &Shapes.of(Found), .Source = Source};
   if (MayBeSingle && IsUniform && Most == Found.Size)
     return Block;
-  // A flexible array, or C89's array of one.
+  // The last member may be a flexible array, which C89 writes with one element.
   const Slot *Last =
       Block.Shape->Slots.empty() ? nullptr : &Block.Shape->Slots.back();
   Block.HasFlexibleArray =
@@ -98,11 +123,13 @@ BlockType BlockTypes::matchSizes(const DataType &Found, TypeSource Source,
   if (!MayBeArray)
     return SizeMismatch();
 
-  // A destructor calls for a cookie, but so may an operator delete[].
+  // A class's own operator delete[] can need a cookie too, which only the sizes
+  // show.
   uint64_t Cookie = std::max<uint64_t>(Found.Align, 8);
   bool Plain = holdsArrays(Stats, Found.Size, 0);
   if (Source == TypeSource::New && Found.isRecord() &&
-      (Found.HasDestructor || !Plain) && holdsArrays(Stats, Found.Size, Cookie))
+      holdsArrays(Stats, Found.Size, Cookie) &&
+      (!Plain || showsCookie(Found, Cookie, C)))
     Block.Cookie = &Shapes.cookie(Cookie);
   return Block.Cookie || Plain ? Block : SizeMismatch();
 }
@@ -114,8 +141,8 @@ BlockType BlockTypes::fromDebugInfo(ContextId Id) {
   if (Stack.empty())
     return untyped(UntypedReason::SystemLibrary);
 
-  // Outwards, for as long as functions only hand the memory on. Bytes may yet
-  // turn out to be storage for something.
+  // Walk outwards while the functions only return the memory to their callers.
+  // An array of bytes may turn out to be the storage for another type.
   const CallType *Best = nullptr;
   bool MayPool = false;
   for (LocationId Place : Stack) {
@@ -138,11 +165,11 @@ BlockType BlockTypes::fromDebugInfo(ContextId Id) {
   if (Best && Best->IsFromNew)
     return matchSizes(*Type, TypeSource::New,
                       Best->NewForm != AllocatingCall::Form::Single,
-                      Best->NewForm != AllocatingCall::Form::Array, C.Stats);
+                      Best->NewForm != AllocatingCall::Form::Array, C);
   return matchSizes(*Type,
                     MayPool && !Type->IsByte ? TypeSource::WrappedAllocator
                                              : TypeSource::Allocator,
-                    true, true, C.Stats);
+                    true, true, C);
 }
 
 /// Tries the frames up to the site, and beyond it while they are wrappers.
@@ -151,11 +178,9 @@ BlockTypes::Assumption *BlockTypes::assumptionFor(ContextId Id) {
     auto [It, IsNew] = Rule.Matches.try_emplace({Ref.Place, Ref.Depth});
     if (IsNew) {
       const Frame &F = R.frameAt(Ref);
-      const DisplayName &Name = R.nameOf(F.Function);
-      It->second =
-          Rule.Site.match(Name.Short) || Rule.Site.match(Name.Demangled) ||
-          Rule.Site.match(Name.Linkage) || Rule.Site.match(R.sourceOf(Ref)) ||
-          Rule.Site.match(formatStr("{0}:{1}", R.fileOf(F), F.Line));
+      It->second = Rule.Site.matches(R.nameOf(F.Function)) ||
+                   Rule.Site.matches(R.sourceOf(Ref)) ||
+                   Rule.Site.matches(formatStr("{0}:{1}", R.fileOf(F), F.Line));
     }
     return It->second;
   };
@@ -176,7 +201,7 @@ BlockTypes::Assumption *BlockTypes::assumptionFor(ContextId Id) {
 
 BlockType BlockTypes::of(ContextId Id) {
   const Context &C = R.profile().Contexts[Id];
-  if (C.Histogram.empty() ||
+  if ((C.Histogram.empty() && !(HasHistograms && C.Stats.unmeasured())) ||
       !hasAll(C.Stats.fields(), {Field::AllocCount, Field::TotalSize,
                                  Field::MinSize, Field::MaxSize}))
     return untyped(UntypedReason::NoHistogram);
@@ -190,7 +215,7 @@ BlockType BlockTypes::of(ContextId Id) {
   if (!Rule)
     return Block;
   Rule->IsUsed = true;
-  return matchSizes(*Rule->Type, TypeSource::Assumed, true, true, C.Stats);
+  return matchSizes(*Rule->Type, TypeSource::Assumed, true, true, C);
 }
 
 } // namespace memprof::detail

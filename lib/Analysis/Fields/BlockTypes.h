@@ -11,7 +11,12 @@ namespace memprof::detail {
 class Binaries;
 class CallTypes;
 
-/// How a type is known.
+/// The runtime charges a memset to the first cell of each 64-byte line that it
+/// touches, once for each word. So one memset adds at most this to a cell, and
+/// the cell may belong to another field.
+inline constexpr uint64_t MemsetAccesses = 8;
+
+/// Where the type of a block comes from.
 enum class TypeSource : uint8_t {
   New,
   Allocator,
@@ -20,7 +25,7 @@ enum class TypeSource : uint8_t {
   Assumed,
 };
 
-/// Why it is not.
+/// Why a block has no type.
 enum class UntypedReason : uint8_t {
   NoHistogram,
   NoBinary,
@@ -36,6 +41,25 @@ enum class UntypedReason : uint8_t {
   Damaged,
 };
 
+/// The particulars of an UntypedReason.
+struct UntypedDetail {
+  /// The name of the type that could not be used, or the error in the debug
+  /// info.
+  std::string Text;
+  // These three are set for UntypedReason::SizeMismatch.
+  uint64_t TypeSize = 0;
+  uint64_t SmallestBlock = 0;
+  uint64_t LargestBlock = 0;
+
+  auto operator<=>(const UntypedDetail &) const = default;
+};
+
+/// A type that the user names for the sites that match a regular expression.
+struct AssumedType {
+  std::string SitePattern;
+  std::string TypeName;
+};
+
 struct BlockType {
   /// A block is the cookie and then objects of Shape, which is null if there is
   /// no type.
@@ -46,8 +70,7 @@ struct BlockType {
   TypeSource Source = TypeSource::New;
 
   UntypedReason Reason = UntypedReason::SizeMismatch;
-  /// The type that could not be used, or the damage.
-  std::string Detail;
+  UntypedDetail Detail;
 
   uint64_t start() const { return Cookie ? Cookie->Size : 0; }
 };
@@ -61,9 +84,10 @@ public:
   BlockTypes(const Report &R, Binaries &Bins, bool CallsAreApart = false);
   ~BlockTypes();
 
-  /// Gives \p Type to the contexts without one whose site matches. Fails on a
-  /// bad expression, or a type that is not defined.
-  Error assume(StringRef SitePattern, StringRef Type);
+  /// Applies to the contexts that have no type. Fails on a bad expression, or
+  /// on
+  /// a type that is not defined.
+  Error assume(const AssumedType &Assumed);
   /// The expressions of assume() that have matched no context without a type.
   std::vector<std::string> unusedAssumptions() const;
 
@@ -78,9 +102,10 @@ private:
   BlockType fromDebugInfo(ContextId Id);
   Assumption *assumptionFor(ContextId Id);
   BlockType matchSizes(const DataType &Found, TypeSource Source,
-                       bool MayBeArray, bool MayBeSingle, const Mib &Stats);
+                       bool MayBeArray, bool MayBeSingle, const Context &C);
 
   const Report &R;
+  bool HasHistograms; ///< Some context has one.
   std::unique_ptr<CallTypes> Calls;
   Layouts Shapes;
   std::vector<Assumption> Assumptions;

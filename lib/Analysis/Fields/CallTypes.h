@@ -6,20 +6,23 @@
 
 namespace memprof::detail {
 
+/// What one call, with its chain of inlined functions, says about the type.
 struct CallType {
-  /// The innermost type that is more than bytes; else the innermost.
+  /// The innermost type that is not a byte, or else the innermost type.
   const DataType *Type = nullptr;
   bool IsFromNew = false;
   AllocatingCall::Form NewForm = AllocatingCall::Form::Unknown;
-  /// The type of a function that was called here and has left no frame. It
-  /// counts only at the leaf.
+  /// The type of an allocator that was called here and has no frame, because it
+  /// made a tail call. It is used only for the innermost call of a stack.
   const DataType *TailCalled = nullptr;
-  /// How many of the inline chain's frames only hand memory on. If all do, the
-  /// caller may know more.
+  /// The number of inner frames that only return the memory to their callers.
   uint32_t ForwardingFrames = 0;
+  /// Every frame does so, and the next call in the stack may know the type.
   bool AllForward = false;
-  bool MayPool = false; ///< One of those before Type's may.
+  /// One of those frames may divide the block among several types.
+  bool MayPool = false;
 
+  /// Set if the debug info of this call cannot be used.
   std::optional<UntypedReason> Reason;
   std::string Detail;
 };
@@ -35,7 +38,7 @@ public:
 private:
   struct ModuleDwarf {
     DwarfFile *File = nullptr;
-    /// Of the module's locations; filled on first use.
+    /// The module's sorted addresses and their units, found on first use.
     std::vector<uint64_t> Addresses;
     std::vector<llvm::DWARFUnit *> Units;
   };

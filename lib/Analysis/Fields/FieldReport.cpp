@@ -1,8 +1,6 @@
 #include "Analysis/Fields/FieldReport.h"
 
-#include "Support/Text.h"
-
-#include "llvm/Support/Regex.h"
+#include "Analysis/Report/NamePattern.h"
 
 #include <set>
 
@@ -10,76 +8,9 @@ namespace memprof::detail {
 
 using llvm::SaturatingAdd;
 
-StringRef nameOf(UntypedReason Reason) {
-  static constexpr std::array Names = {
-      "no-histogram",   "no-binary",        "no-debug-info",
-      "system-library", "line-tables-only", "missing-debug-info",
-      "malloc",         "untyped-new",      "only-declared",
-      "misfit",         "ambiguous",        "damaged"};
-  return Names[static_cast<size_t>(Reason)];
-}
-
-StringRef nameOf(TypeSource Source) {
-  static constexpr std::array Names = {"new", "allocator", "wrapped-allocator",
-                                       "assumed"};
-  return Names[static_cast<size_t>(Source)];
-}
-
-std::string typeText(const Report &R, StringRef Name) {
-  constexpr size_t LongestTypeName = 64;
-  if (R.options().FullNames)
-    return printable(Name);
-  std::string Text = Name.str();
-  for (StringRef Noise : {"__cxx11::", "__1::"})
-    for (size_t At; (At = Text.find("std::" + Noise.str())) != Text.npos;)
-      Text.erase(At + 5, Noise.size());
-  return printable(Text.size() > LongestTypeName ? shortenTemplates(Text)
-                                                 : Text);
-}
-
-Message explain(UntypedReason Reason) {
-  switch (Reason) {
-  case UntypedReason::NoHistogram:
-    return "no histogram; compile with -mllvm -memprof-histogram";
-  case UntypedReason::NoBinary:
-    return Message("allocated in a module whose binary was not found") +
-           Remedy::AddLibraries;
-  case UntypedReason::NoDebugInfo:
-    return Message("allocated by code without debug info; compile it with -g") +
-           Remedy::NameDebugFile;
-  case UntypedReason::SystemLibrary:
-    return Message("allocated inside a system library or the profiler, which "
-                   "are not instrumented") +
-           Remedy::AssumeType;
-  case UntypedReason::LineTablesOnly:
-    return "the debug info has line tables only, and no types; compile with -g "
-           "in place of -gmlt";
-  case UntypedReason::MissingDebugInfo:
-    return Message(
-               "split debug info is missing; put the .dwo, .dwp or dwz files "
-               "beside the binary") +
-           Remedy::AddDebugDirectory;
-  case UntypedReason::Malloc:
-    return Message("from malloc, whose calls have no type") +
-           Remedy::AssumeType;
-  case UntypedReason::UntypedNew:
-    return Message("from a call of operator new that has no type: it is bare, "
-                   "in a library function, or merged by the optimizer, or the "
-                   "build lacks clang 22, -g or -O1") +
-           Remedy::AssumeType;
-  case UntypedReason::OnlyDeclared:
-    return "the debug info only declares the type; compile with "
-           "-fstandalone-debug";
-  case UntypedReason::SizeMismatch:
-    return Message("the type does not fit the sizes of the blocks") +
-           Remedy::AssumeType;
-  case UntypedReason::Ambiguous:
-    return "calls at one line and column allocate different types; put them on "
-           "lines of their own";
-  case UntypedReason::Damaged:
-    return "damaged debug info; build the program again";
-  }
-  return {};
+const UntypedGroup *FieldReport::untypedFor(UntypedReason Reason) const {
+  auto It = std::ranges::find(Untyped, Reason, &UntypedGroup::Reason);
+  return It == Untyped.end() ? nullptr : &*It;
 }
 
 Error requireHistograms(const Report &R) {
@@ -96,7 +27,7 @@ Error requireHistograms(const Report &R) {
                   : "the profile has no access histograms");
 }
 
-/// "List::Node" of "List<Item>::Node".
+/// Returns "List::Node" for "List<Item>::Node".
 static std::string withoutArguments(StringRef Name) {
   std::string Bare;
   int Depth = 0;
@@ -110,24 +41,24 @@ static std::string withoutArguments(StringRef Name) {
 }
 
 static Error select(std::vector<TypeUse> &Uses, ArrayRef<std::string> Patterns,
-                    Diagnostics &Diag) {
+                    std::vector<std::string> &Unused) {
   if (Patterns.empty())
     return Error::success();
   std::set<const Layout *> Wanted;
   for (const std::string &Pattern : Patterns) {
-    if (Error Err = checkPattern(Pattern))
-      return Err;
-    llvm::Regex Expression(Pattern);
+    Expected<NamePattern> Expression = NamePattern::compile(Pattern);
+    if (!Expression)
+      return Expression.takeError();
     bool Matched = false;
-    // Who asks for Item does not mean each node that has it in its name.
+    // The pattern "Item" should not select every node with Item in its name.
     for (const TypeUse &Use : Uses)
-      if (const Layout &Shape = *Use.Shape; Expression.match(
+      if (const Layout &Shape = *Use.Shape; Expression->matches(
               Shape.IsOverhead ? withoutArguments(Shape.Name) : Shape.Name)) {
         Wanted.insert(&Shape);
         Matched = true;
       }
     if (!Matched)
-      Diag.warning(formatStr("no allocated type matches '{0}'", Pattern));
+      Unused.push_back(Pattern);
   }
   std::erase_if(
       Uses, [&](const TypeUse &Use) { return !Wanted.contains(Use.Shape); });
@@ -135,17 +66,14 @@ static Error select(std::vector<TypeUse> &Uses, ArrayRef<std::string> Patterns,
 }
 
 static TypeReport reportOn(TypeUse Use, const Figures &Whole) {
-  Savings Gain = savingsOf(Use);
-  TypeReport Type{std::move(Use), std::move(Gain)};
-  auto ForAll = [&](uint64_t Bytes) {
-    return Whole.perRun(llvm::SaturatingMultiply(Bytes, Type.Objects));
-  };
-  Type.IdleTotal = ForAll(Type.Gain.IdleBytes);
-  Type.OversizedTotal = ForAll(Type.Gain.OversizedBytes);
-  if (Type.Gain.ReorderedSize)
-    Type.ReorderTotal = ForAll(Type.Shape->Size - Type.Gain.ReorderedSize);
+  Savings Found = savingsOf(Use);
+  for (TypeChange *Change : {&Found.Unaccessed, &Found.OnlyInitialised,
+                             &Found.Oversized, &Found.Reordered})
+    Change->SavedInAll =
+        Whole.perRun(llvm::SaturatingMultiply(Change->SavedBytes, Use.Objects));
+  TypeReport Type{std::move(Use), std::move(Found)};
 
-  // What happened at all must not be rounded to nothing.
+  // A mean over runs is at least 1 unless the sum is 0.
   auto Divide = [&](uint64_t &Sum) {
     Sum = std::max<uint64_t>(Whole.perRun(Sum), Sum != 0);
   };
@@ -163,51 +91,32 @@ static TypeReport reportOn(TypeUse Use, const Figures &Whole) {
 
 using UntypedSums =
     std::map<UntypedReason,
-             std::map<std::pair<RowTitle, std::string>, uint64_t>>;
+             std::map<std::pair<RowTitle, UntypedDetail>, UntypedSite>>;
 
 static std::vector<UntypedGroup> rankUntyped(const UntypedSums &Sums,
                                              const Figures &Whole) {
+  auto Rank = [](const auto &Each) {
+    return std::pair(Each.Value, Each.Bytes);
+  };
   std::vector<UntypedGroup> Groups;
   for (const auto &[Reason, Sites] : Sums) {
     UntypedGroup &Group = Groups.emplace_back();
     Group.Reason = Reason;
-    for (const auto &[Key, Bytes] : Sites) {
-      Group.Sites.push_back({Key.first, Key.second, Whole.perRun(Bytes)});
-      Group.Bytes = SaturatingAdd(Group.Bytes, Bytes);
+    for (const auto &[Key, Sum] : Sites) {
+      Group.Sites.push_back(
+          {Key.first, Key.second, Whole.perRun(Sum.Bytes), Sum.Value});
+      Group.Bytes = SaturatingAdd(Group.Bytes, Sum.Bytes);
+      Group.Value = SaturatingAdd(Group.Value, Sum.Value);
     }
     Group.Bytes = Whole.perRun(Group.Bytes);
-    std::ranges::stable_sort(Group.Sites, std::greater(), &UntypedSite::Bytes);
+    std::ranges::stable_sort(Group.Sites, std::greater(), Rank);
   }
-  std::ranges::stable_sort(Groups, std::greater(), &UntypedGroup::Bytes);
+  std::ranges::stable_sort(Groups, std::greater(), Rank);
   return Groups;
 }
 
-/// Fails if the lack of types is the build's or the input's, and not a site's.
-static Error requireTypes(const Report &R, const UntypedSums &Sums) {
-  if (llvm::any_of(llvm::make_first_range(Sums), [](UntypedReason Reason) {
-        return Reason >= UntypedReason::Malloc;
-      }))
-    return Error::success();
-  for (UntypedReason Reason :
-       {UntypedReason::LineTablesOnly, UntypedReason::MissingDebugInfo,
-        UntypedReason::NoDebugInfo})
-    if (Sums.contains(Reason))
-      return failWith("no allocation has a type: " + explain(Reason));
-  if (!Sums.contains(UntypedReason::NoBinary))
-    return Error::success();
-  if (!R.profile().Source.has(Format::Raw))
-    return fail("types come from the binary's debug info, which this input is "
-                "not tied to; use the raw profile and its binary");
-  if (llvm::any_of(R.profile().Modules,
-                   [](const Module &M) { return M.IsMain && !M.Path.empty(); }))
-    return Error::success();
-  return fail(Remedy::NameBinaryOrDirectory,
-              "types come from the binary's debug info, and no binary matches");
-}
-
 Expected<FieldReport> reportFields(const Report &R, BlockTypes &Types,
-                                   ArrayRef<std::string> Patterns,
-                                   Diagnostics &Diag) {
+                                   ArrayRef<std::string> Patterns) {
   const Profile &P = R.profile();
   FieldCounter Counter(R);
   UntypedSums Untyped;
@@ -220,35 +129,32 @@ Expected<FieldReport> reportFields(const Report &R, BlockTypes &Types,
     uint64_t Bytes = Block.Shape ? Counter.add(Id, Block) : 0;
     Typed = SaturatingAdd(Typed, Bytes);
     if (uint64_t Rest = C.Stats[Field::TotalSize] - Bytes) {
-      uint64_t &Sum =
-          Untyped[Block.Reason][{titleOf(R, GroupBy::Site, R.siteOf(Id)),
-                                 Block.Shape ? "empty arrays" : Block.Detail}];
-      Sum = SaturatingAdd(Sum, Rest);
+      if (Block.Shape)
+        Block.Detail.Text = "empty arrays";
+      UntypedSite &Sum =
+          Untyped[Block.Reason]
+                 [{titleOf(R, GroupBy::Site, R.siteOf(Id)), Block.Detail}];
+      Sum.Bytes = SaturatingAdd(Sum.Bytes, Rest);
+      Metric Measure = R.options().Measure;
+      if (!Block.Shape)
+        Sum.Value = SaturatingAdd(Sum.Value, R.valueOf(Id, Measure));
+      else if (Measure == Metric::Bytes)
+        Sum.Value = SaturatingAdd(Sum.Value, R.kept().perRun(Rest));
     }
   }
   if (Error Err = Types.failure())
     return Err;
-  if (!Typed)
-    if (Error Err = requireTypes(R, Untyped))
-      return Err;
-
-  if (Typed && !HasAccesses && !R.filteredOut().Contexts)
-    Diag.warning("every histogram is zero; clang 19 needs -mllvm "
-                 "-memprof-use-callbacks to count accesses");
-  if (auto It = Untyped.find(UntypedReason::Damaged); It != Untyped.end())
-    Diag.warning("damaged debug info: " +
-                 printable(It->second.begin()->first.second));
-  for (const std::string &Pattern : Types.unusedAssumptions())
-    Diag.warning(formatStr("no site without a type matches '{0}'", Pattern));
 
   const Figures &Whole = R.kept();
   FieldReport Result;
+  Result.AreHistogramsZero = !HasAccesses;
+  Result.UnusedAssumptions = Types.unusedAssumptions();
   Result.TypedBytes = Whole.perRun(Typed);
   Result.UntypedBytes = Whole[Metric::Bytes] - Result.TypedBytes;
   Result.Untyped = rankUntyped(Untyped, Whole);
-  for (const UntypedGroup &Group : Result.Untyped)
-    if (Group.Reason == UntypedReason::SystemLibrary)
-      Result.SystemBytes = std::min(Group.Bytes, Result.UntypedBytes);
+  if (const UntypedGroup *Group =
+          Result.untypedFor(UntypedReason::SystemLibrary))
+    Result.SystemBytes = std::min(Group->Bytes, Result.UntypedBytes);
 
   std::vector<TypeUse> Uses = std::move(Counter).finish();
   for (const TypeUse &Use : Uses) {
@@ -257,7 +163,7 @@ Expected<FieldReport> reportFields(const Report &R, BlockTypes &Types,
   }
   Result.OverheadBytes = Whole.perRun(Result.OverheadBytes);
   Result.OpaqueBytes = Whole.perRun(Result.OpaqueBytes);
-  if (Error Err = select(Uses, Patterns, Diag))
+  if (Error Err = select(Uses, Patterns, Result.UnusedPatterns))
     return Err;
   for (TypeUse &Use : Uses)
     Result.Types.push_back(reportOn(std::move(Use), Whole));

@@ -3,30 +3,39 @@
 
 #include "Analysis/Fields/Savings.h"
 
+#include <cmath>
+
 namespace memprof::detail {
 
 struct TypeReport : TypeUse {
-  Savings Gain;
-  // What Gain comes to for all the objects.
-  uint64_t IdleTotal = 0;
-  uint64_t OversizedTotal = 0;
-  uint64_t ReorderTotal = 0;
+  Savings Changes;
 };
+
+/// Converts a weight, which is a part of a metric, to a value of that metric.
+inline uint64_t roundWeight(double Weight) {
+  return Weight < 0x1p64 ? static_cast<uint64_t>(std::round(Weight))
+                         : UINT64_MAX;
+}
 
 struct UntypedSite {
   RowTitle Title;
-  std::string Detail; ///< See BlockType::Detail.
+  UntypedDetail Detail;
   uint64_t Bytes = 0;
+  uint64_t Value = 0; ///< In the report's metric.
 };
 
 struct UntypedGroup {
   UntypedReason Reason{};
   uint64_t Bytes = 0;
-  std::vector<UntypedSite> Sites; ///< The most bytes first.
+  uint64_t Value = 0;             ///< In the report's metric.
+  std::vector<UntypedSite> Sites; ///< The greatest value first.
 };
 
 /// Figures are for one run if the report's are.
 struct FieldReport {
+  /// Returns null if no bytes lack a type for that reason.
+  const UntypedGroup *untypedFor(UntypedReason Reason) const;
+
   /// These two add up to the report's bytes, whichever types are selected.
   uint64_t TypedBytes = 0;
   uint64_t UntypedBytes = 0;
@@ -37,26 +46,20 @@ struct FieldReport {
   uint64_t SystemBytes = 0;
 
   std::vector<TypeReport> Types;
-  std::vector<UntypedGroup> Untyped; ///< The most bytes first.
+  std::vector<UntypedGroup> Untyped; ///< The greatest value first.
+
+  bool AreHistogramsZero = false;
+  /// The expressions that matched no site, and those that matched no type.
+  std::vector<std::string> UnusedAssumptions;
+  std::vector<std::string> UnusedPatterns;
 };
 
 /// Fails unless \p R has histograms, or is empty.
 Error requireHistograms(const Report &R);
 
 /// Lists the types that match one of \p Patterns, or all if there are none.
-/// Fails if the debug info can give no type at all. The result is good while
-/// \p Types lives.
+/// The result is valid while \p Types lives.
 Expected<FieldReport> reportFields(const Report &R, BlockTypes &Types,
-                                   ArrayRef<std::string> Patterns,
-                                   Diagnostics &Diag);
-
-/// Printable, and shortened if it is long, unless \p R wants names in full.
-std::string typeText(const Report &R, StringRef Name);
-
-/// One word, for programs.
-StringRef nameOf(UntypedReason Reason);
-StringRef nameOf(TypeSource Source);
-/// The reason, and its remedy.
-Message explain(UntypedReason Reason);
+                                   ArrayRef<std::string> Patterns = {});
 
 } // namespace memprof::detail

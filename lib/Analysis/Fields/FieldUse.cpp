@@ -12,19 +12,67 @@ using llvm::SaturatingMultiply;
 static constexpr uint8_t Stopped = 1;
 static constexpr uint8_t LastOfBlock = 2;
 
+/// Marks the cells in which some block of \p C can have reached CellLimit.
+///
+/// Only sums are known. But no block has more than MaxAccessCount accesses in
+/// all, and a cell whose sum is near the limit for every block takes its part
+/// of those. If 100 blocks have at most 260 accesses each and one cell sums to
+/// 25,500, then no other cell has more than 5 in any block.
+static void markStoppedCells(const Context &C, uint64_t Blocks,
+                             std::vector<uint8_t> &Flags) {
+  uint64_t InOtherBlocks = SaturatingMultiply(CellLimit, Blocks - 1);
+  auto Least = [&](uint64_t Sum) { return Sum - std::min(Sum, InOtherBlocks); };
+  uint64_t LeastInAll = 0;
+  for (uint64_t Sum : C.Histogram)
+    LeastInAll = SaturatingAdd(LeastInAll, Least(Sum));
+  uint64_t Most = C.Stats.has(Field::MaxAccessCount)
+                      ? C.Stats[Field::MaxAccessCount]
+                      : UINT64_MAX;
+  for (auto [Sum, Flag] : llvm::zip(C.Histogram, Flags)) {
+    // If many blocks divide the sum evenly, they all have the same count.
+    bool IsEven = Blocks >= 16 && Sum % Blocks == 0 && Sum % CellLimit != 0;
+    if (Sum >= CellLimit && !IsEven &&
+        SaturatingAdd(LeastInAll - Least(Sum), CellLimit) <= Most)
+      Flag |= Stopped;
+  }
+}
+
+/// Whether the \p Cells of a container or another class with a destructor show
+/// only that it was constructed and destroyed in each of \p Blocks.
+///
+/// The constructor stores each cell at most once, and the destructor of an
+/// empty container loads only some of them. A std::vector shows 2, 1, 1 if it
+/// stays empty, and 3, 3, 3 after one push_back. If the constructor calls
+/// memset, its stores are charged elsewhere: see MemsetAccesses. Those counts
+/// fall only on every other cell, since a block is aligned to 16 bytes.
+static bool showsOnlyLifecycle(ArrayRef<uint64_t> Cells, uint64_t FirstCell,
+                               uint64_t Blocks) {
+  double Total = 0;
+  bool LacksStore = false;
+  for (auto [I, Sum] : llvm::enumerate(Cells)) {
+    double Mean = static_cast<double>(Sum) / static_cast<double>(Blocks);
+    if (Mean > 2 + ((FirstCell + I) % 2 ? 0 : MemsetAccesses))
+      return false;
+    Total += Mean;
+    LacksStore |= Mean < 1;
+  }
+  return LacksStore ||
+         Total <= std::max(2.0, 2 * static_cast<double>(Cells.size()) - 1);
+}
+
 uint64_t FieldCounter::add(ContextId Id, const BlockType &Block) {
   const Context &C = R.profile().Contexts[Id];
   Form Key{Block.Shape, Block.Cookie, Block.HasFlexibleArray};
   Histogram &Sum = Histograms[{Key, C.Stats[Field::MaxSize]}];
   addCells(Sum.Cells, C.Histogram);
   Sum.Flags.resize(Sum.Cells.size());
-  if (!C.Stats.has(Field::MaxAccessCount) ||
-      C.Stats[Field::MaxAccessCount] >= CellLimit)
-    for (auto [Cell, Flag] : llvm::zip(C.Histogram, Sum.Flags))
-      Flag |= Cell >= CellLimit ? Stopped : 0;
+  uint64_t Measured = C.Stats[Field::AllocCount] - C.Stats.unmeasured();
+  Sum.Blocks = SaturatingAdd(Sum.Blocks, Measured);
+  Sum.HasOneSize &= C.Stats[Field::MinSize] == C.Stats[Field::MaxSize];
+  markStoppedCells(C, std::max<uint64_t>(Measured, 1), Sum.Flags);
   for (Field Size : {Field::MinSize, Field::MaxSize})
     if (uint64_t Last = (C.Stats[Size] - 1) / CellBytes;
-        Last < C.Histogram.size() && C.Histogram[Last])
+        C.Uncorrected && Last < C.Histogram.size() && C.Histogram[Last])
       Sum.Flags[Last] |= LastOfBlock;
 
   uint64_t Count = C.Stats[Field::AllocCount];
@@ -43,6 +91,7 @@ uint64_t FieldCounter::add(ContextId Id, const BlockType &Block) {
   Of.Allocations = SaturatingAdd(Of.Allocations, Count);
   Of.Objects = SaturatingAdd(Of.Objects, Objects);
   Of.Bytes = SaturatingAdd(Of.Bytes, Bytes);
+  Of.HasUnmeasured |= C.Stats.unmeasured() != 0;
   Of.Weight += static_cast<double>(R.valueOf(Id, R.options().Measure));
   return Bytes;
 }
@@ -70,25 +119,27 @@ void FieldCounter::credit(const Layout &Shape, uint64_t Objects, uint64_t Bytes,
     }
   Use.Bytes = SaturatingAdd(Use.Bytes, Bytes);
   Use.Objects = SaturatingAdd(Use.Objects, Objects);
-  if (Of.Bytes)
-    Use.Weight +=
-        Of.Weight * static_cast<double>(Bytes) / static_cast<double>(Of.Bytes);
+  Use.HasUnmeasured |= Of.HasUnmeasured;
+  Site.Weight = Of.Weight;
+  if (Of.Bytes && R.options().Measure != Metric::Count)
+    Site.Weight *= static_cast<double>(Bytes) / static_cast<double>(Of.Bytes);
+  Use.Weight += Site.Weight;
   Site.Bytes = Bytes;
   Use.Sites.push_back(std::move(Site));
 }
 
-/// Lays objects over one histogram.
+/// Adds the cells of one histogram to the fields that lie in them.
 class FieldCounter::CellMapper {
 public:
   CellMapper(FieldCounter &Counter, const Histogram &Sum, uint64_t BlockSize)
       : Counter(Counter), Sum(Sum),
         Limit(std::min<uint64_t>(BlockSize, CellBytes * Sum.Cells.size())),
-        FieldInCell(Sum.Cells.size()) {}
+        FieldInCell(Sum.Cells.size()), FieldCount(Sum.Cells.size()) {}
 
   void run(const Form &Key) {
     auto [Shape, Cookie, IsOpen] = Key;
     HasFlexibleArray = IsOpen;
-    // Who lies in each cell must be known before anything is charged.
+    // The first pass finds the fields that share cells.
     for (bool Pass : {false, true}) {
       IsCharging = Pass;
       uint64_t Start = Cookie ? Cookie->Size : 0;
@@ -107,12 +158,15 @@ private:
     if (Shape.Slots.size() == 1 && Shape.Slots[0].Size == Shape.Size &&
         !Shape.Slots[0].Element && !HasFlexibleArray &&
         Shape.Size <= CellBytes) {
-      cover(Use, 0, Begin, End);
+      if (!Shape.Slots[0].isEmptyClass())
+        cover(Use, 0, Begin, End);
       return;
     }
     for (uint64_t Object = Begin; Object < End; Object += Shape.Size)
       for (auto [I, Each] : llvm::enumerate(Shape.Slots)) {
         bool TakesRest = HasFlexibleArray && I + 1 == Shape.Slots.size();
+        if (Each.isEmptyClass())
+          continue;
         cover(Use, I, Object + Each.Offset,
               TakesRest ? Limit : std::min(Object + Each.end(), Limit));
         if (Each.Element)
@@ -124,7 +178,8 @@ private:
     if (Begin >= End)
       return;
     FieldUse &Field = Use.Fields[Index];
-    bool IsElement = Use.Shape->Slots[Index].Element;
+    const Slot &Described = Use.Shape->Slots[Index];
+    bool IsElement = Described.Element;
     uint64_t First = Begin / CellBytes;
     uint64_t Last = llvm::divideCeil(End, CellBytes);
     if (!IsCharging) {
@@ -133,9 +188,11 @@ private:
         if (Previous && Previous != &Field)
           Previous->IsShared = Field.IsShared = true;
         Previous = &Field;
+        FieldCount[Cell] += !Described.InUnion;
       }
       return;
     }
+    Field.IsUsed = Field.IsUsed || !isOnlyInitialised(Described, First, Last);
     Field.FollowsAccess |= First && Sum.Cells[First - 1];
     for (uint64_t Cell = First; Cell < Last; ++Cell)
       if (Sum.Cells[Cell]) {
@@ -147,6 +204,30 @@ private:
         if (!IsElement)
           addOnce(Use.Accesses, Cell);
       }
+  }
+
+  /// Whether the cells from \p First up to \p Last, which hold \p Field, have
+  /// no more accesses than it takes to initialise them.
+  bool isOnlyInitialised(const Slot &Field, uint64_t First,
+                         uint64_t Last) const {
+    ArrayRef<uint64_t> Cells = ArrayRef(Sum.Cells).slice(First, Last - First);
+    if (Field.Type && Field.Type->isRecord() && Field.Type->HasDestructor &&
+        !Field.Type->IsPassedByValue && Sum.Blocks)
+      return showsOnlyLifecycle(Cells, First, Sum.Blocks);
+    // An array with untouched cells holds a short string, or was copied.
+    bool IsArray = Field.Type && Field.Type->Element;
+    if (IsArray && llvm::is_contained(Cells, 0))
+      return llvm::none_of(Cells, std::identity());
+    // Each field in a cell is stored once, or one store sets several. A field
+    // that only some blocks touch is in use.
+    for (auto [Count, Fields] :
+         llvm::zip(Cells, ArrayRef(FieldCount).drop_front(First)))
+      if (Count >
+              SaturatingMultiply<uint64_t>(Sum.Blocks, std::max(Fields, 1U)) ||
+          (Sum.HasOneSize && Count &&
+           Count % std::max<uint64_t>(Sum.Blocks, 1)))
+        return false;
+    return true;
   }
 
   /// Small neighbours in an array share cells, which must not count twice.
@@ -163,6 +244,7 @@ private:
   bool HasFlexibleArray = false;
   bool IsCharging = false;
   std::vector<FieldUse *> FieldInCell;
+  std::vector<unsigned> FieldCount; ///< For each cell.
   llvm::DenseMap<uint64_t *, uint64_t> Uncounted;
 };
 
@@ -178,10 +260,13 @@ static void sumEqualSites(std::vector<TypeSite> &Sites) {
     TypeSite &Sum = It->second;
     Sum.Bytes = SaturatingAdd(Sum.Bytes, Site.Bytes);
     Sum.Allocations = SaturatingAdd(Sum.Allocations, Site.Allocations);
+    Sum.Weight += Site.Weight;
   }
   Sites.clear();
   llvm::append_range(Sites, llvm::make_second_range(Sums));
-  std::ranges::stable_sort(Sites, std::greater(), &TypeSite::Bytes);
+  std::ranges::stable_sort(Sites, std::greater(), [](const TypeSite &Site) {
+    return std::pair(Site.Weight, Site.Bytes);
+  });
 }
 
 std::vector<TypeUse> FieldCounter::finish() && {
@@ -201,22 +286,39 @@ std::vector<TypeUse> FieldCounter::finish() && {
       Site.Within = Cookie;
     }
     credit(*Shape, Of.Objects, Of.Bytes - Cookies, Of, Site);
+    useOf(*Shape).HasFlexibleArray |= HasFlexibleArray;
   }
   for (const auto &[Key, Sum] : Histograms)
     CellMapper(*this, Sum, Key.second).run(Key.first);
 
   std::vector<TypeUse> Ranked;
   for (TypeUse &Use : Uses) {
-    // A pair without padding is all elements.
+    // A pair without padding has no bytes besides its elements.
     if (!Use.Bytes)
       continue;
     sumEqualSites(Use.Sites);
-    for (FieldUse &Field : Use.Fields)
+    for (auto [Each, Field] : llvm::zip(Use.Shape->Slots, Use.Fields)) {
       Field.FollowsAccess &= !Field.Accesses;
-    if (R.options().Measure == Metric::Accesses)
-      Use.Weight = static_cast<double>(Use.Accesses);
-    else if (R.options().Measure == Metric::Bytes)
-      Use.Weight = static_cast<double>(Use.Bytes);
+      Field.PerObject = static_cast<double>(Field.Accesses) /
+                        static_cast<double>(std::max<uint64_t>(Use.Objects, 1));
+      // In arrays of several lengths, the last cells have fewer blocks than
+      // isOnlyInitialised() assumed.
+      uint64_t Cells = llvm::divideCeil(Each.Size, CellBytes);
+      bool IsClass = Each.Type && Each.Type->HasDestructor;
+      Field.IsUsed |= Field.PerObject >
+                      static_cast<double>(IsClass ? 2 * Cells + MemsetAccesses
+                                          : Field.IsShared ? CellBytes
+                                                           : Cells);
+    }
+    // The cells say exactly how a block's accesses divide among its types.
+    if (R.options().Measure == Metric::Accesses) {
+      auto Exact = static_cast<double>(R.kept().perRun(Use.Accesses));
+      for (TypeSite &Site : Use.Sites)
+        Site.Weight *= Use.Weight > 0 ? Exact / Use.Weight : 0;
+      Use.Weight = Exact;
+    } else if (R.options().Measure == Metric::Bytes) {
+      Use.Weight = static_cast<double>(R.kept().perRun(Use.Bytes));
+    }
     Ranked.push_back(std::move(Use));
   }
   std::ranges::stable_sort(Ranked, [](const TypeUse &A, const TypeUse &B) {

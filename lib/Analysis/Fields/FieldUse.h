@@ -1,4 +1,4 @@
-// Histograms, charged to the fields of types.
+// Adds up the cells of access histograms for each field of each type.
 #pragma once
 
 #include "Analysis/Fields/BlockTypes.h"
@@ -13,10 +13,15 @@ struct FieldUse {
   uint64_t Accesses = 0;
   /// The bytes from its start to the end of its last cell with an access.
   uint64_t Reach = 0;
-  // Where the runtime's limits may apply.
+  /// The accesses are more than a constructor and a destructor would make.
+  bool IsUsed = false;
+  /// The mean of Accesses over the objects.
+  double PerObject = 0;
+
+  // The rest says which limits of the runtime may affect the count.
   bool IsShared = false;       ///< Another field lies in one of its cells.
-  bool MayHaveStopped = false; ///< At CellLimit.
-  bool MayBeStale = false;     ///< It has accesses in a block's last cell.
+  bool MayHaveStopped = false; ///< A cell can have reached CellLimit.
+  bool MayBeStale = false;     ///< It may include an earlier block's count.
   /// It has none, but a 16-byte access may have counted in the cell before.
   bool FollowsAccess = false;
 };
@@ -28,19 +33,28 @@ struct TypeSite {
   const Layout *Within = nullptr;
   uint64_t Bytes = 0;
   uint64_t Allocations = 0;
+  double Weight = 0; ///< Its part of the type's weight.
 };
 
 struct TypeUse {
   const Layout *Shape = nullptr;
   uint64_t Bytes = 0; ///< Without those of its elements.
   uint64_t Objects = 0;
-  uint64_t Accesses = 0;        ///< Each cell counted once.
-  double Weight = 0;            ///< Its part of the report's metric.
+  uint64_t Accesses = 0; ///< Each cell counted once.
+  /// Its part of the report's metric. A node and its element divide a metric of
+  /// bytes by their sizes, and each has all the allocations.
+  double Weight = 0;
+  /// Some blocks end in a flexible array, so Bytes is not Objects times the
+  /// size.
+  bool HasFlexibleArray = false;
+  /// Some blocks have no access counts, so a field may be used more than it
+  /// seems.
+  bool HasUnmeasured = false;
   std::vector<FieldUse> Fields; ///< For each of the shape's slots.
-  std::vector<TypeSite> Sites;  ///< The most bytes first.
+  std::vector<TypeSite> Sites;  ///< The greatest weight first.
 };
 
-/// Sums contexts by type. All figures are sums over the runs.
+/// Sums contexts by type. All figures but the weights are sums over the runs.
 class FieldCounter {
 public:
   explicit FieldCounter(const Report &R) : R(R) {}
@@ -52,16 +66,20 @@ public:
   std::vector<TypeUse> finish() &&;
 
 private:
+  /// The shape, the cookie and HasFlexibleArray of a BlockType.
   using Form = std::tuple<const Layout *, const Layout *, bool>;
   struct Histogram {
     std::vector<uint64_t> Cells;
     std::vector<uint8_t> Flags;
+    uint64_t Blocks = 0;
+    bool HasOneSize = true; ///< Every block has all the cells.
   };
   struct Amount {
     uint64_t Allocations = 0;
     uint64_t Objects = 0;
     uint64_t Bytes = 0;
     double Weight = 0;
+    bool HasUnmeasured = false;
   };
   class CellMapper;
 
@@ -70,10 +88,11 @@ private:
               const Amount &Of, TypeSite Site);
 
   const Report &R;
-  /// By form and greatest size.
+  /// The key is the form and the largest size of its blocks.
   std::map<std::pair<Form, uint64_t>, Histogram> Histograms;
-  /// By form and site; in order of appearance, as addresses must decide
-  /// nothing.
+  /// Amounts are kept in order of appearance, because a Form holds pointers,
+  /// whose
+  /// order differs from run to run.
   std::map<std::tuple<Form, TypeSource, LocationId, uint32_t>, size_t>
       AmountIndex;
   std::vector<Amount> Amounts;

@@ -4,8 +4,6 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/MathExtras.h"
 
-#include <set>
-
 namespace memprof::detail {
 
 /// Whether \p Type, such as std::string or pthread_mutex_t, has no member that
@@ -19,7 +17,8 @@ static bool hasOnlyReservedNames(const DataType &Type) {
          });
 }
 
-/// The one member of a union that only puts off its construction, or null.
+/// A union with one real member only delays its construction. Returns that
+/// member, or null.
 static const DataMember *soleMemberOf(const DataType &Union) {
   const DataMember *Sole = nullptr;
   for (const DataMember &Member : Union.Members)
@@ -37,7 +36,7 @@ public:
 
   Flattened run() && {
     addMembers(Root, {});
-    addVirtualBases();
+    addVirtualBases(Root, {});
     std::erase_if(Out.Slots,
                   [&](const Slot &Each) { return Each.end() > Root.Size; });
     std::ranges::stable_sort(Out.Slots, {}, &Slot::Offset);
@@ -48,26 +47,37 @@ private:
   struct Position {
     std::string Path;
     uint64_t Offset = 0;
-    bool InUnion = false;   ///< Of several members.
-    bool InVariant = false; ///< And there is no telling which is in use.
+    bool InUnion = false;   ///< The union has several members.
+    bool InVariant = false; ///< It is unknown which of them is in use.
+    std::vector<const DataMember *> Members;
   };
 
   void addMembers(const DataType &Record, const Position &Parent) {
     bool IsUnion = Record.Kind == TypeKind::Union;
     const DataMember *Sole = IsUnion ? soleMemberOf(Record) : nullptr;
+    addSharedVtablePointer(Record, Parent);
     for (const DataMember &Member : Record.Members) {
       ++Visits;
-      // Such as the char of libc++'s optional, which is never accessed.
+      // libc++'s optional has such a char, which is never accessed.
       bool IsPlaceholder = Sole && &Member != Sole && Root.IsStandard;
+      bool IsEmptyField = Member.Kind == MemberKind::Data &&
+                          Member.Type->IsEmpty && !Record.IsStandard;
+      // An empty base may have empty members.
+      bool IsOwnBase = Member.Kind == MemberKind::Base &&
+                       Member.Type->isRecord() && !Member.Type->IsStandard &&
+                       Member.Type->Parts && Visits < MaxSlots;
       if (Member.Kind == MemberKind::VirtualBase || IsPlaceholder ||
-          (!Member.Size && Member.Type->Kind != TypeKind::Array) ||
+          (!Member.Size && Member.Type->Kind != TypeKind::Array &&
+           !IsEmptyField && !IsOwnBase) ||
           (Member.Bits && Member.Name.empty()))
         continue;
       bool NeedsDot = !Parent.Path.empty() && !Member.Name.empty();
       Position Here{Parent.Path + (NeedsDot ? "." : "") + Member.Name,
                     Parent.Offset + Member.Offset,
                     Parent.InUnion || (IsUnion && Record.Members.size() > 1),
-                    Parent.InVariant || (IsUnion && &Member != Sole)};
+                    Parent.InVariant || (IsUnion && &Member != Sole),
+                    Parent.Members};
+      Here.Members.push_back(&Member);
       const DataType *Element = FindElements && !Here.InVariant
                                     ? elementIn(Record, Member, &Member == Sole)
                                     : nullptr;
@@ -79,6 +89,8 @@ private:
         New.TypeName = Member.Holds ? Element->Name : Member.Type->Name;
       } else if (const DataType *Inner = recordToOpen(Member)) {
         addMembers(*Inner, Here);
+        if (Member.Kind == MemberKind::Data)
+          addVirtualBases(*Inner, Here);
       } else {
         add(Member, Here);
       }
@@ -90,7 +102,8 @@ private:
     const DataType &Type =
         Member.Holds ? *Member.Holds : Member.Type->innermost();
     if (Member.Kind != MemberKind::Data || Member.Bits || !Type.Size ||
-        !Member.Size || Member.Size % Type.Size || Type.IsAllocator)
+        !Member.Size || Type.IsEmpty || Member.Size % Type.Size ||
+        Type.IsAllocator)
       return nullptr;
     // libc++'s map has a pair in place of the node's template argument.
     if (IsSole && Root.IsStandard && Record.Members.size() == 1)
@@ -111,6 +124,8 @@ private:
                                    Member.Holds->Size == Member.Size
                                ? *Member.Holds
                                : *Member.Type;
+    if (Type.IsEmpty && Member.Kind == MemberKind::Data)
+      return nullptr;
     if (!Type.isRecord() || Type.Parts > MaxSlots - std::min(Visits, MaxSlots))
       return nullptr;
     bool IsInternal = Member.Name.empty() || Member.Name.starts_with('_');
@@ -123,7 +138,7 @@ private:
   Slot &add(const DataMember &Member, const Position &Parent) {
     Slot New{SlotKind::Data, Parent.Path,     Member.TypeName, Parent.Offset,
              Member.Size,    Member.FirstBit, Member.Bits,     Member.Type,
-             nullptr,        Parent.InUnion};
+             nullptr,        Parent.InUnion,  Parent.Members};
     if (Member.Kind == MemberKind::VtablePointer)
       New.Kind = SlotKind::VtablePointer;
     if (Member.Name.empty())
@@ -131,66 +146,58 @@ private:
     return Out.Slots.emplace_back(std::move(New));
   }
 
-  void findVirtualBases(const DataType &Record,
-                        std::vector<const DataType *> &Found) {
-    if (Searched.insert(Record.Name).second)
-      for (const DataMember &Member : Record.Members) {
-        if (Member.Kind == MemberKind::VirtualBase &&
-            llvm::none_of(Found, [&](const DataType *Known) {
-              return Known->Name == Member.Type->Name;
-            }))
-          Found.push_back(Member.Type);
-        if (Member.Kind == MemberKind::VirtualBase ||
-            Member.Kind == MemberKind::Base)
-          findVirtualBases(*Member.Type, Found);
-      }
+  /// A class whose primary base is virtual has a vtable pointer, but DWARF
+  /// lists it as a member of that base only.
+  void addSharedVtablePointer(const DataType &Record, const Position &Parent) {
+    if (!Record.Record.IsDynamic ||
+        llvm::any_of(Record.Members, [](const DataMember &Member) {
+          return Member.Kind == MemberKind::VtablePointer ||
+                 (Member.Kind == MemberKind::Base &&
+                  (Member.Type->Record.IsDynamic || !Member.Type->isRecord()));
+        }))
+      return;
+    Out.Slots.push_back(
+        {.Kind = SlotKind::VtablePointer,
+         .Path = Parent.Path + (Parent.Path.empty() ? "" : ".") + "_vptr$" +
+                 llvm::StringRef(Record.Name).split('<').first.str(),
+         .TypeName = "vtable pointer",
+         .Offset = Parent.Offset,
+         .Size = 8,
+         .Members = Parent.Members});
   }
 
-  uint64_t used() const {
-    uint64_t End = 0;
-    for (const Slot &Each : Out.Slots)
-      End = std::max(End, Each.end());
-    return End;
-  }
-
-  /// DWARF finds a virtual base through the vtable, which a profile lacks. The
-  /// ABI puts them after everything else, and the size shows if that was right.
-  void addVirtualBases() {
-    std::vector<const DataType *> Bases;
-    findVirtualBases(Root, Bases);
-    if (Bases.empty())
+  /// DWARF finds a virtual base through the vtable, which a profile lacks. So
+  /// the offsets are those that the ABI prescribes, provided that the ABI's
+  /// rules give the class its true size.
+  void addVirtualBases(const DataType &Object, const Position &Parent) {
+    const RecordLayout &Record = Object.Record;
+    if (Record.VirtualBases.empty())
       return;
-    size_t Before = Out.Slots.size();
-    uint64_t Start = used();
-    uint64_t End = Start;
-    bool HasPrimary = llvm::is_contained(
-        llvm::map_range(Out.Slots, [](const Slot &S) { return S.Offset; }), 0);
-    bool IsPlaced = true;
-    for (const DataType *Base : Bases) {
-      IsPlaced &= Base->isRecord() && Visits < MaxSlots;
-      if (!IsPlaced || Base->IsEmpty)
-        continue;
-      // One that is only a vtable pointer can share the object's.
-      bool Shares = Base->Size == 8 && !std::exchange(HasPrimary, true);
-      uint64_t Offset = Shares ? 0 : llvm::alignTo(End, Base->Align);
-      addMembers(*Base, {"", Offset});
-      End = used();
-    }
-    if (IsPlaced && llvm::alignTo(End, Root.Align) == Root.Size)
-      return;
-    Out.Slots.resize(Before);
-    if (Start < Root.Size)
+    if (Record.Size == Object.Size && Visits < MaxSlots &&
+        llvm::all_of(
+            Record.VirtualBases,
+            [](const Subobject &Base) { return Base.Type->isRecord(); })) {
+      for (const Subobject &Base : Record.VirtualBases)
+        if (!Base.IsPrimary) {
+          Position Here = Parent;
+          Here.Offset += Base.Offset;
+          addMembers(*Base.Type, Here);
+        }
+    } else if (Record.NonVirtualSize < Object.Size) {
       Out.Slots.push_back({.Kind = SlotKind::Unknown,
-                           .Path = "(virtual bases)",
-                           .Offset = Start,
-                           .Size = Root.Size - Start});
+                           .Path = Parent.Path +
+                                   (Parent.Path.empty() ? "" : ".") +
+                                   "(virtual bases)",
+                           .Offset = Parent.Offset + Record.NonVirtualSize,
+                           .Size = Object.Size - Record.NonVirtualSize,
+                           .Members = Parent.Members});
+    }
   }
 
   const DataType &Root;
   bool FindElements;
   Flattened Out;
   size_t Visits = 0;
-  std::set<std::string> Searched;
 };
 } // namespace
 

@@ -10,7 +10,7 @@
 
 namespace memprof::detail {
 
-/// Nodes within nodes. Real ones go three deep; raw storage can form a circle.
+/// Real nodes nest three deep. The limit ends a cycle through raw storage.
 static constexpr unsigned MaxNodeDepth = 16;
 
 static void collectBases(const DataType &Type, std::set<std::string> &Names) {
@@ -24,7 +24,7 @@ static bool pointsTo(const DataType &Type, const std::set<std::string> &Names) {
   const DataType &Held = Type.innermost();
   if (Held.Kind == TypeKind::Pointer)
     return Names.contains(Held.Target);
-  // A smart pointer.
+  // The pointer may be inside a smart pointer.
   return Held.IsStandard && Held.Size <= 16 && Held.Parts < MaxSlots &&
          llvm::any_of(
              Held.Members,

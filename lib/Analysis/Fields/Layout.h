@@ -9,18 +9,21 @@ namespace memprof::detail {
 
 struct Layout;
 
-/// Past this, nested members are no longer opened.
+/// Once a type has this many fields, each further nested class is one field.
 inline constexpr size_t MaxSlots = 4096;
 
 enum class SlotKind : uint8_t {
   Data,
   VtablePointer,
-  Element, ///< What a node is there for. It counts as a type of its own.
+  Element, ///< The value in a node, which is reported as its own type.
   Unknown, ///< Bytes that the debug info does not break down.
 };
 
+/// One field of a flattened type.
 struct Slot {
   uint64_t end() const { return Offset + Size; }
+  /// An empty class may take a byte, but nothing accesses that byte.
+  bool isEmptyClass() const { return Type && Type->IsEmpty; }
 
   SlotKind Kind = SlotKind::Data;
   std::string Path; ///< "Part.Id"; empty for a type without members.
@@ -30,8 +33,10 @@ struct Slot {
   uint32_t FirstBit = 0;
   uint32_t Bits = 0;
   const DataType *Type = nullptr;  ///< Null if it is unknown.
-  const Layout *Element = nullptr; ///< Size holds one of them, or several.
+  const Layout *Element = nullptr; ///< The field holds one or more of these.
   bool InUnion = false;
+  /// The bases and members that lead to the field, the outermost first.
+  std::vector<const DataMember *> Members;
 };
 
 struct Layout {
@@ -48,20 +53,8 @@ struct Layout {
   bool hasFields() const { return !Type || Type->isRecord(); }
 };
 
-/// Whether the field is likely to be copied or cleared as a whole.
-inline bool isBulk(const Slot &Field) {
-  return Field.Type && Field.Type->Kind != TypeKind::Scalar &&
-         Field.Type->Kind != TypeKind::Pointer;
-}
-
-/// Whether code that was compiled apart is likely to access it.
-inline bool isForeign(const Slot &Field) {
-  return !Field.Type || Field.Type->Kind == TypeKind::Declared ||
-         (Field.Type->IsStandard && Field.Type->isRecord());
-}
-
-/// Gives the types of all units and modules that are alike one Layout, which is
-/// good while this lives.
+/// Makes and owns layouts. Equal types from different units and modules share
+/// one Layout.
 class Layouts {
 public:
   /// \p Type has a size.

@@ -1,5 +1,7 @@
 #include "Analysis/Fields/Savings.h"
 
+#include "Dwarf/Types/RecordLayout.h"
+
 #include "llvm/Support/OptimizedStructLayout.h"
 
 namespace memprof::detail {
@@ -16,90 +18,218 @@ struct RangeUnion {
 };
 } // namespace
 
-static void findIdle(const TypeUse &Use, Savings &Gain) {
-  RangeUnion All;
-  RangeUnion Needed;
+/// Whether the user can edit the type's source.
+static bool isEditable(const DataType *Type) {
+  return Type && Type->isRecord() && !Type->IsStandard;
+}
+
+static uint64_t savedBy(const DataType &Type, const RecordEdit &Edit) {
+  return Type.Size -
+         std::min(Type.Size, sizeAfter(Type, Edit).value_or(Type.Size));
+}
+
+static void keepMembersOf(const DataType &Type,
+                          std::set<const DataMember *> &Kept,
+                          std::set<const DataType *> &Visited) {
+  if (Visited.insert(&Type).second)
+    for (const DataMember &Member : Type.innermost().Members) {
+      Kept.insert(&Member);
+      keepMembersOf(*Member.Type, Kept, Visited);
+    }
+}
+
+/// Returns the members that an edit of the \p Chosen slots must leave alone. A
+/// nested class may occur twice. If only From.X is unused, then Point::X has to
+/// stay for the sake of To.X.
+static std::set<const DataMember *> membersOutside(const Layout &Shape,
+                                                   ArrayRef<size_t> Chosen) {
+  std::set<const DataMember *> Kept;
+  std::set<const DataType *> Visited;
+  for (auto [I, Each] : llvm::enumerate(Shape.Slots))
+    if (!std::ranges::binary_search(Chosen, I) && !Each.isEmptyClass()) {
+      Kept.insert(Each.Members.begin(), Each.Members.end());
+      if (Each.Type)
+        keepMembersOf(*Each.Type, Kept, Visited);
+    }
+  return Kept;
+}
+
+/// Returns the slots of data for which \p Test holds, less those whose counts
+/// prove nothing.
+static std::vector<size_t>
+chooseSlots(const TypeUse &Use,
+            llvm::function_ref<bool(const Slot &, const FieldUse &)> Test) {
+  std::vector<size_t> Chosen;
   for (auto [I, Each, Field] : llvm::enumerate(Use.Shape->Slots, Use.Fields)) {
-    All.add(Each.Offset, Each.end());
-    if (Field.Accesses || Each.Kind != SlotKind::Data || !Each.Size)
-      Needed.add(Each.Offset, Each.end());
-    else
-      Gain.Idle.push_back(I);
-    if (Field.Accesses && Each.Kind == SlotKind::Data && Each.Type &&
-        Each.Type->Element && !Each.InUnion && Each.Size >= CacheLineBytes &&
-        2 * Field.Reach <= Each.Size) {
-      Gain.Oversized.push_back(I);
-      Gain.OversizedBytes += Each.Size - Field.Reach;
+    bool IsFlexible = Use.HasFlexibleArray && I + 1 == Use.Fields.size();
+    if (Each.Kind == SlotKind::Data && Each.Size && Each.Type &&
+        !Each.Type->IsEmpty && !Each.Type->HasOpaquePart && !IsFlexible &&
+        !Use.HasUnmeasured && Test(Each, Field))
+      Chosen.push_back(I);
+  }
+  return Chosen;
+}
+
+/// For each chosen slot, removes the outermost member that holds nothing else.
+static TypeChange removeSlots(const Layout &Shape, std::vector<size_t> Chosen) {
+  if (Chosen.empty() || !isEditable(Shape.Type)) {
+    bool IsWhole = !Chosen.empty() && !Shape.hasFields();
+    return {.Fields = std::move(Chosen),
+            .SavedBytes = IsWhole ? Shape.Size : 0};
+  }
+  std::set<const DataMember *> Kept = membersOutside(Shape, Chosen);
+  TypeChange Change;
+  RecordEdit Edit;
+  for (size_t I : Chosen) {
+    std::string Path;
+    for (const DataMember *Member : Shape.Slots[I].Members) {
+      if (!Member->Name.empty())
+        Path += (Path.empty() ? "" : ".") + Member->Name;
+      if (Member->Kind == MemberKind::Data && !Kept.contains(Member)) {
+        Edit.Removed.insert(Member);
+        Change.Fields.push_back(I);
+        if (Member->Name.empty())
+          Path = Shape.Slots[I].Path;
+        if (!llvm::is_contained(Change.Members, Path))
+          Change.Members.push_back(Path);
+        break;
+      }
+      if (!isEditable(Member->Type))
+        break;
     }
   }
-  Gain.IdleBytes = All.Total - Needed.Total;
-  Gain.PaddingBytes = Use.Shape->Size - All.Total;
+  Change.SavedBytes = savedBy(*Shape.Type, Edit);
+  return Change;
 }
 
-static void findOrder(const Layout &Shape, Savings &Gain) {
-  const DataType &Type = *Shape.Type;
-  if (Type.Kind != TypeKind::Struct || Type.IsStandard || Type.IsPacked ||
-      Type.Members.size() > MaxSlots)
-    return;
-  // What can move: a member, or a run of bit fields.
-  struct Piece {
-    std::vector<std::string> Names;
-    uint64_t Offset;
-    uint64_t Size;
-    uint64_t Align;
-  };
-  std::vector<Piece> Pieces;
-  bool InBits = false;
-  for (const DataMember &Member : Type.Members) {
-    if (Member.Kind != MemberKind::Data || Member.Type->IsEmpty)
+static TypeChange shortenArrays(const TypeUse &Use) {
+  const Layout &Shape = *Use.Shape;
+  std::vector<size_t> Chosen =
+      chooseSlots(Use, [](const Slot &Each, const FieldUse &Field) {
+        return Field.Accesses && Each.Type->Element && !Each.InUnion &&
+               Each.Size >= CacheLineBytes && 2 * Field.Reach <= Each.Size;
+      });
+  if (Chosen.empty() || !isEditable(Shape.Type))
+    return {};
+  std::set<const DataMember *> Kept = membersOutside(Shape, Chosen);
+  TypeChange Change;
+  RecordEdit Edit;
+  for (size_t I : Chosen) {
+    const Slot &Each = Shape.Slots[I];
+    if (Kept.contains(Each.Members.back()) ||
+        llvm::any_of(Each.Members, [](const DataMember *Member) {
+          return Member->Type->IsStandard && Member->Type->isRecord();
+        }))
       continue;
-    if (!Member.Size)
-      return;
-    if (!(InBits && Member.Bits))
-      Pieces.push_back({{}, Member.Offset, 0, 1});
-    InBits = Member.Bits;
-    Piece &Last = Pieces.back();
-    Last.Names.push_back(Member.Name.empty() ? "(anonymous)" : Member.Name);
-    Last.Size =
-        std::max(Member.Offset + Member.Size, Last.Offset + 1) - Last.Offset;
-    // No bit field may come to straddle a unit of its type.
-    Last.Align =
-        std::max(Last.Align,
-                 InBits ? std::min(Member.Align, llvm::PowerOf2Ceil(Last.Size))
-                        : Member.Align);
+    uint64_t &Size = Edit.Shortened[Each.Members.back()];
+    Size =
+        std::max(Size, llvm::alignTo(Use.Fields[I].Reach, Each.Type->RowSize));
+    Change.Fields.push_back(I);
   }
-  // Virtual bases follow the members, and stay as they are.
-  if (Pieces.empty() || Shape.Slots.empty() ||
-      Shape.Slots.back().Offset >= Pieces.back().Offset + Pieces.back().Size)
-    return;
+  for (size_t I : Change.Fields) {
+    const Slot &Each = Shape.Slots[I];
+    Change.Members.push_back(Each.Path);
+    Change.Lengths.push_back(Edit.Shortened[Each.Members.back()] /
+                             Each.Type->RowSize);
+  }
+  Change.SavedBytes = savedBy(*Shape.Type, Edit);
+  return Change;
+}
 
-  // The bases and the vtable pointer stay in front.
-  uint64_t Fixed = 0;
-  for (const Slot &Each : Shape.Slots)
-    if (Each.Offset < Pieces.front().Offset)
-      Fixed = std::max(Fixed, Each.end());
-  // Whether a base lends its tail padding shows only where it has done so.
-  for (const DataMember &Member : Type.Members)
-    if (Member.Kind == MemberKind::Base)
-      Fixed = std::max(
-          Fixed, std::min(Member.Offset + Member.Size, Pieces.front().Offset));
+using MemberOrder = std::vector<const DataMember *>;
+
+/// Orders \p Members with LLVM's optimizer, which fills holes with small
+/// members. Neighbouring bit-fields move together. The first \p Start bytes are
+/// taken by the bases and the vtable pointer.
+static MemberOrder fillHoles(const DataType &Type, const MemberOrder &Members,
+                             uint64_t Start) {
+  struct Run {
+    MemberOrder Members;
+    uint64_t Bits = 0;
+    uint64_t Align = 1;
+  };
+  std::vector<Run> Runs;
+  for (const DataMember *Member : Members) {
+    if (!Member->Bits || Runs.empty() || !Runs.back().Members.back()->Bits)
+      Runs.emplace_back();
+    Run &Last = Runs.back();
+    Last.Members.push_back(Member);
+    Last.Bits += Member->Bits ? Member->Bits : 8 * Member->Size;
+    uint64_t Align = alignmentOf(Type, *Member);
+    if (Member->Bits)
+      Align =
+          std::min(Align, llvm::PowerOf2Ceil(llvm::divideCeil(Last.Bits, 8U)));
+    Last.Align = std::max(Last.Align, Align);
+  }
   std::vector<llvm::OptimizedStructLayoutField> Fields;
-  if (Fixed)
-    Fields.emplace_back(nullptr, Fixed, llvm::Align(1), 0);
-  for (const Piece &Each : Pieces)
-    Fields.emplace_back(&Each, Each.Size, llvm::Align(Each.Align));
-  uint64_t Size = llvm::alignTo(
-      llvm::performOptimizedStructLayout(Fields).first, Type.Align);
-  if (Size >= Type.Size)
-    return;
-  Gain.ReorderedSize = Size;
+  if (Start)
+    Fields.emplace_back(nullptr, Start, llvm::Align(1), 0);
+  for (const Run &Each : Runs)
+    Fields.emplace_back(&Each,
+                        std::max<uint64_t>(llvm::divideCeil(Each.Bits, 8U), 1),
+                        llvm::Align(Each.Align));
+  llvm::performOptimizedStructLayout(Fields);
+  MemberOrder Order;
   for (const llvm::OptimizedStructLayoutField &Each : Fields)
     if (Each.Id)
-      llvm::append_range(Gain.Order,
-                         static_cast<const Piece *>(Each.Id)->Names);
+      llvm::append_range(Order, static_cast<const Run *>(Each.Id)->Members);
+  return Order;
 }
 
-static void findHot(const TypeUse &Use, Savings &Gain) {
+/// Tries a few orders, and keeps the one for which sizeAfter() is least.
+static TypeChange reorderMembers(const TypeUse &Use) {
+  const DataType *Type = Use.Shape->Type;
+  if (!isEditable(Type) || Type->Kind != TypeKind::Struct ||
+      Type->Members.size() > MaxSlots)
+    return {};
+  MemberOrder Movable;
+  uint64_t Start = Type->Record.IsDynamic ? 8 : 0;
+  for (const DataMember &Member : Type->Members)
+    if (Member.Kind == MemberKind::Data)
+      Movable.push_back(&Member);
+    else if (Member.Kind == MemberKind::Base && Member.Size)
+      Start = std::max(Start,
+                       Member.Offset + (Member.IsOverlapping
+                                            ? Member.Type->Record.NonVirtualSize
+                                            : Member.Size));
+  if (Movable.size() < 2)
+    return {};
+  // A flexible array stays last, and members that take no space go before it.
+  MemberOrder Last;
+  if (const DataType *Array = Movable.back()->Type;
+      Use.HasFlexibleArray ||
+      (Array->Element && Array->Size <= Array->RowSize)) {
+    Last.push_back(Movable.back());
+    Movable.pop_back();
+  }
+  auto Empty = std::ranges::stable_partition(Movable, &DataMember::Size);
+  Last.insert(Last.begin(), Empty.begin(), Empty.end());
+  Movable.erase(Empty.begin(), Empty.end());
+
+  MemberOrder BitsTogether = Movable;
+  std::ranges::stable_sort(
+      BitsTogether, std::greater(), [&](const DataMember *Member) {
+        return std::tuple(!Member->Bits, alignmentOf(*Type, *Member),
+                          Member->Bits);
+      });
+  TypeChange Best;
+  for (const MemberOrder &Order :
+       {fillHoles(*Type, Movable, Start), fillHoles(*Type, BitsTogether, Start),
+        BitsTogether}) {
+    RecordEdit Edit{.Order = Order};
+    llvm::append_range(Edit.Order, Last);
+    uint64_t Saved = savedBy(*Type, Edit);
+    if (Saved <= Best.SavedBytes)
+      continue;
+    Best = {.SavedBytes = Saved};
+    for (const DataMember *Member : Edit.Order)
+      Best.Members.push_back(Member->Name.empty() ? "(anonymous)"
+                                                  : Member->Name);
+  }
+  return Best;
+}
+
+static void findHot(const TypeUse &Use, Savings &Found) {
   std::vector<size_t> ByHeat;
   double Total = 0;
   for (auto [I, Field] : llvm::enumerate(Use.Fields))
@@ -113,16 +243,16 @@ static void findHot(const TypeUse &Use, Savings &Gain) {
   for (size_t I : ByHeat) {
     // Fields that are equally hot stay together.
     if (100 * Sum >= HotPercent * Total &&
-        Use.Fields[I].Accesses < Use.Fields[Gain.Hot.back()].Accesses)
+        Use.Fields[I].Accesses < Use.Fields[Found.Hot.back()].Accesses)
       break;
-    Gain.Hot.push_back(I);
+    Found.Hot.push_back(I);
     Sum += static_cast<double>(Use.Fields[I].Accesses);
   }
-  std::ranges::sort(Gain.Hot);
+  std::ranges::sort(Found.Hot);
 
   RangeUnion Bytes;
   RangeUnion Lines;
-  for (size_t I : Gain.Hot) {
+  for (size_t I : Found.Hot) {
     const Slot &Each = Use.Shape->Slots[I];
     uint64_t End = Each.Type && Each.Type->Element
                        ? Each.Offset + Use.Fields[I].Reach
@@ -131,17 +261,31 @@ static void findHot(const TypeUse &Use, Savings &Gain) {
     Lines.add(Each.Offset / CacheLineBytes,
               llvm::divideCeil(End, CacheLineBytes));
   }
-  Gain.HotLines = Lines.Total;
-  Gain.FewestHotLines = llvm::divideCeil(Bytes.Total, CacheLineBytes);
+  Found.HotLines = Lines.Total;
+  Found.FewestHotLines = llvm::divideCeil(Bytes.Total, CacheLineBytes);
 }
 
 Savings savingsOf(const TypeUse &Use) {
-  Savings Gain;
-  findIdle(Use, Gain);
-  if (Use.Shape->Type)
-    findOrder(*Use.Shape, Gain);
-  findHot(Use, Gain);
-  return Gain;
+  Savings Found;
+  const Layout &Shape = *Use.Shape;
+  Found.Unaccessed = removeSlots(
+      Shape, chooseSlots(Use, [](const Slot &, const FieldUse &Field) {
+        return !Field.Accesses;
+      }));
+  // The counts of an array of scalars do not show whether it was read.
+  if (Shape.hasFields())
+    Found.OnlyInitialised = removeSlots(
+        Shape, chooseSlots(Use, [](const Slot &, const FieldUse &Field) {
+          return Field.Accesses && !Field.IsUsed;
+        }));
+  Found.Oversized = shortenArrays(Use);
+  Found.Reordered = reorderMembers(Use);
+  RangeUnion Occupied;
+  for (const Slot &Each : Shape.Slots)
+    Occupied.add(Each.Offset, Each.end());
+  Found.PaddingBytes = Shape.Size - Occupied.Total;
+  findHot(Use, Found);
+  return Found;
 }
 
 } // namespace memprof::detail

@@ -13,10 +13,9 @@ SiteFields fieldsOf(const Report &R, BlockTypes &Types,
   SiteFields Found;
   FieldCounter Counter(R);
   for (ContextId Id : Contexts)
+
     if (BlockType Block = Types.of(Id); Block.Shape)
       Counter.add(Id, Block);
-    else if (Block.Reason != UntypedReason::NoHistogram)
-      Found.Untyped.insert(Block.Reason);
   Found.Types = std::move(Counter).finish();
   std::ranges::stable_sort(Found.Types, std::greater(), &TypeUse::Bytes);
   return Found;

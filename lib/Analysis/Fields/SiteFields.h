@@ -3,16 +3,12 @@
 
 #include "Analysis/Fields/FieldUse.h"
 
-#include <set>
-
 namespace memprof::detail {
 
-/// Names come from the debug info as they are: see printable.
+/// The names are not yet escaped for printing.
 struct SiteFields {
   /// The most bytes first. Types[I].Shape->Slots describes the fields.
   std::vector<TypeUse> Types;
-  /// Why some contexts with a histogram have no type.
-  std::set<UntypedReason> Untyped;
 };
 
 /// Never fails, and reads nothing for contexts without histograms. Keep one

@@ -1,5 +1,7 @@
 #include "Dwarf/Types/TypeReader.h"
 
+#include "Dwarf/Types/RecordLayout.h"
+
 #include "llvm/Support/LEB128.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -22,8 +24,27 @@ static uint64_t naturalAlign(uint64_t Size, uint64_t Most) {
   return uint64_t{1} << std::countr_zero(Size | Most);
 }
 
+/// Returns the entry's DW_AT_alignment, or 0.
 static uint64_t statedAlign(const DwarfEntry &Entry) {
-  return naturalAlign(Entry.number(DW_AT_alignment).value_or(1), MaxTypeSize);
+  uint64_t Align = Entry.number(DW_AT_alignment).value_or(0);
+  return Align ? naturalAlign(Align, MaxTypeSize) : 0;
+}
+
+/// Returns the first of the typedefs and qualifiers from \p Entry on that
+/// satisfies \p Test, or no entry.
+static DwarfEntry findAlias(DwarfEntry Entry,
+                            llvm::function_ref<bool(const DwarfEntry &)> Test) {
+  for (unsigned Hops = 0; Hops < MaxTypeDepth && isAliasTag(Entry.tag());
+       ++Hops, Entry = Entry.follow(DW_AT_type))
+    if (Test(Entry))
+      return Entry;
+  return {};
+}
+
+/// A typedef can raise or lower the alignment of its type. Returns 0 if none
+/// does.
+static uint64_t typedefAlign(const DwarfEntry &Type) {
+  return statedAlign(findAlias(Type, statedAlign));
 }
 
 bool isByteType(const DwarfEntry &Bare) {
@@ -46,9 +67,14 @@ Expected<const DataType *> TypeReader::readOnce(const DwarfEntry &Spelled) {
     return fail("a type entry is missing");
   DwarfEntry Entry = stripAliases(Spelled);
   if (!Entry)
-    return damaged(Spelled, "stands for void, or for an entry that is missing");
+    return damaged(Spelled, "refers to void, or to an entry that is missing");
   if (isAliasTag(Entry.tag()))
     return damaged(Spelled, "is in a circle of typedefs");
+  // Unlike the other qualifiers, _Atomic changes the size and the alignment.
+  if (DwarfEntry Atomic = findAlias(Spelled, [](const DwarfEntry &Alias) {
+        return Alias.tag() == DW_TAG_atomic_type;
+      }))
+    Entry = Atomic;
   if (Entry.find(DW_AT_declaration) && isRecordTag(Entry.tag()))
     if (DwarfEntry Definition = Index.definitionOf(Entry))
       Entry = Definition;
@@ -59,10 +85,10 @@ Expected<const DataType *> TypeReader::readOnce(const DwarfEntry &Spelled) {
     return damaged(Entry, "contains itself");
   if (IsNew) {
     DataType &Type = Types.emplace_back();
-    // As in C's "typedef struct { ... } Name".
-    bool Borrows = Spelled.tag() == DW_TAG_typedef &&
-                   isRecordTag(Entry.tag()) && !Entry.find(DW_AT_name);
-    Type.Name = Names.of(Borrows ? Spelled : Entry);
+    // In C's "typedef struct { ... } Name", only the typedef has a name.
+    bool UsesTypedefName = Spelled.tag() == DW_TAG_typedef &&
+                           isRecordTag(Entry.tag()) && !Entry.find(DW_AT_name);
+    Type.Name = Names.of(UsesTypedefName ? Spelled : Entry);
     Type.IsStandard = isStandardName(Type.Name);
     if (Error Err = describe(Entry, Type))
       Known.Problem = llvm::toString(std::move(Err));
@@ -97,12 +123,15 @@ Error TypeReader::describe(const DwarfEntry &Entry, DataType &Type) {
                         : describeRecord(Entry, Type))
       return Err;
     return Type.Depth > MaxTypeDepth ? TooDeep() : Error::success();
+  case DW_TAG_atomic_type:
+    return describeAtomic(Entry, Type);
   case DW_TAG_pointer_type:
   case DW_TAG_reference_type:
   case DW_TAG_rvalue_reference_type:
     Type.Kind = TypeKind::Pointer;
     Type.Target = Names.of(Inner);
     Type.Size = Type.Align = Word;
+    Type.IsPod = Entry.tag() == DW_TAG_pointer_type;
     return Error::success();
   case DW_TAG_ptr_to_member_type:
   case DW_TAG_unspecified_type:
@@ -115,13 +144,32 @@ Error TypeReader::describe(const DwarfEntry &Entry, DataType &Type) {
     if (!Type.Size)
       Type.Kind = TypeKind::Declared;
     bool IsPair = Entry.number(DW_AT_encoding) == DW_ATE_complex_float;
-    Type.Align = naturalAlign(IsPair ? Type.Size / 2 : Type.Size, 16);
+    bool IsBitInt = Entry.string(DW_AT_name).contains("_BitInt");
+    Type.Align = statedAlign(Entry);
+    if (!Type.Align)
+      Type.Align =
+          naturalAlign(IsPair ? Type.Size / 2 : Type.Size, IsBitInt ? 8 : 16);
     Type.IsByte = Type.Size == 1 && isByteType(Entry);
     return Error::success();
   }
   default:
     return damaged(Entry, "describes no data");
   }
+}
+
+Error TypeReader::describeAtomic(const DwarfEntry &Entry, DataType &Type) {
+  Expected<const DataType *> Value = readOnce(Entry.follow(DW_AT_type));
+  if (!Value)
+    return Value.takeError();
+  if (!(*Value)->isRecord() && !(*Value)->Element)
+    Type.Kind = (*Value)->Kind;
+  Type.Target = (*Value)->Target;
+  Type.Size = (*Value)->Size;
+  Type.Align = (*Value)->Align;
+  // Clang pads a small value so that one instruction can access it.
+  if (Type.Size && Type.Size <= 16)
+    Type.Size = Type.Align = std::bit_ceil(Type.Size);
+  return Error::success();
 }
 
 Error TypeReader::describeArray(const DwarfEntry &Entry, DataType &Type) {
@@ -133,18 +181,30 @@ Error TypeReader::describeArray(const DwarfEntry &Entry, DataType &Type) {
   Type.Kind =
       Element.Kind == TypeKind::Declared ? TypeKind::Declared : TypeKind::Array;
   Type.Size = Element.Size;
-  for (uint64_t Count : dimensionsOf(Entry))
+  std::vector<uint64_t> Dimensions = dimensionsOf(Entry);
+  for (uint64_t Count : llvm::reverse(Dimensions)) {
+    Type.RowSize = std::max<uint64_t>(Type.Size, 1);
     Type.Size = llvm::SaturatingMultiply(Type.Size, Count);
+  }
   if (Type.Size > MaxTypeSize)
     return damaged(Entry, "has an impossible size");
-  Type.Align = Entry.find(DW_AT_GNU_vector) ? naturalAlign(Type.Size, 64)
-                                            : Element.Align;
+  if (Entry.find(DW_AT_GNU_vector) && Type.Size) {
+    // A vector is one value, and its size is rounded up to a power of two.
+    Type.Kind = TypeKind::Scalar;
+    Type.Element = nullptr;
+    Type.Size = Type.Align = std::bit_ceil(Type.Size);
+    return Error::success();
+  }
+  uint64_t Align = typedefAlign(Entry.follow(DW_AT_type));
+  Type.Align = Align ? Align : Element.Align;
   Type.Depth = Element.Depth + 1;
+  Type.IsPod = Element.IsPod;
   Type.HasDestructor = Element.HasDestructor;
+  Type.HasOpaquePart = Element.HasOpaquePart;
   return Error::success();
 }
 
-/// A constant or, before DWARF 4, an expression that adds one.
+/// The location is a constant or, before DWARF 4, a DW_OP_plus_uconst.
 static uint64_t locationOf(const DwarfEntry &Member) {
   auto Value = Member.find(DW_AT_data_member_location);
   if (std::optional<uint64_t> Constant = toUnsigned(Value))
@@ -166,7 +226,12 @@ Expected<DataMember> TypeReader::readMember(const DwarfEntry &Entry) {
   Member.TypeName = Names.of(Type);
   Member.Offset = locationOf(Entry);
   Member.Size = Member.Type->IsEmpty ? 0 : Member.Type->Size;
-  Member.Align = std::max(Member.Type->Align, statedAlign(Entry));
+  Member.TypeAlign = typedefAlign(Type);
+  // Clang repeats the type's stated alignment on the member.
+  if (uint64_t Align = statedAlign(Entry);
+      Align != Member.TypeAlign &&
+      (Align != Member.Type->Align || !Member.Type->innermost().isRecord()))
+    Member.StatedAlign = Align;
   if (Entry.tag() == DW_TAG_inheritance) {
     Member.Kind = Entry.number(DW_AT_virtuality).value_or(0)
                       ? MemberKind::VirtualBase
@@ -215,51 +280,72 @@ static bool isBytes(const DataType &Type) {
          });
 }
 
-/// Checks the members against the class, and works out what follows from them.
-static bool placeMembers(DataType &Type) {
+/// Derives the properties of a class from its members. Returns false if one of
+/// them lies outside the class.
+static bool summarizeMembers(DataType &Type) {
   uint64_t Next = Type.Size;
   for (DataMember &Member : llvm::reverse(Type.Members)) {
+    Type.IsPod &= Member.Kind == MemberKind::Data && Member.Type->IsPod;
     Type.HasDestructor |= Member.Type->HasDestructor;
+    Type.HasOpaquePart |= Member.Type->HasOpaquePart;
     Type.Parts = llvm::SaturatingAdd(Type.Parts, Member.Type->Parts, 1UL);
     Type.Depth = std::max(Type.Depth, Member.Type->Depth + 1);
-    Type.Align = std::max(Type.Align, Member.Align);
     if (Member.Kind == MemberKind::VirtualBase)
       continue;
     if (Member.Offset > Type.Size)
       return false;
     if (Member.Type->Kind == TypeKind::Declared) {
       Member.Size = Next - std::min(Next, Member.Offset);
-      Member.Align = naturalAlign(Member.Offset | Member.Size, 8);
-      Type.Align = std::max(Type.Align, Member.Align);
+      Member.TypeAlign = naturalAlign(Member.Offset | Member.Size, 8);
     }
     // The size of a base includes its virtual bases, which lie elsewhere.
     if (Member.Kind == MemberKind::Base)
       Member.Size = std::min(Member.Size, Type.Size - Member.Offset);
     if (Member.Size > Type.Size - Member.Offset)
       return false;
-    Type.IsPacked |= !Member.Bits && Member.Offset % Member.Align;
     if (Type.Kind == TypeKind::Struct && Member.Size)
       Next = Member.Offset;
   }
-  Type.IsPacked |= Type.Size % Type.Align != 0;
-  if (Type.IsPacked)
-    Type.Align = 1;
   Type.IsEmpty = llvm::all_of(Type.Members, [&](const DataMember &Member) {
-    return Member.Type->IsEmpty ||
+    return (Member.Type->IsEmpty && Member.Kind != MemberKind::VirtualBase) ||
            (Member.Type->Kind == TypeKind::Declared && Type.Size == 1);
   });
   return true;
+}
+
+static void noteMemberFunction(const DwarfEntry &Record, StringRef Name,
+                               DataType &Type) {
+  StringRef Class = Record.string(DW_AT_name).split('<').first;
+  bool IsDestructor = Name.starts_with("~");
+  // std::atomic declares a defaulted destructor.
+  Type.HasDestructor |=
+      IsDestructor && !(Type.IsStandard && Class.contains("atomic"));
+  Type.IsAllocator |= Name == "allocate";
+  if (IsDestructor || Name.split('<').first == Class || Name == "operator=")
+    Type.IsPod = false;
+}
+
+static bool isPublic(const DwarfEntry &Record, const DwarfEntry &Member) {
+  return Member.number(DW_AT_accessibility)
+             .value_or(Record.tag() == DW_TAG_class_type
+                           ? DW_ACCESS_private
+                           : DW_ACCESS_public) == DW_ACCESS_public;
 }
 
 Error TypeReader::describeRecord(const DwarfEntry &Entry, DataType &Type) {
   if (Entry.find(DW_AT_declaration)) {
     Type.Kind = TypeKind::Declared;
     Type.Size = 0;
+    Type.HasOpaquePart = true;
     return Error::success();
   }
   Type.Kind =
       Entry.tag() == DW_TAG_union_type ? TypeKind::Union : TypeKind::Struct;
-  Type.Align = statedAlign(Entry);
+  Type.IsPassedByValue =
+      Entry.number(DW_AT_calling_convention) == DW_CC_pass_by_value;
+  Type.HasOpaquePart = Type.Name.starts_with("__pthread") ||
+                       Type.Name.starts_with("pthread_") ||
+                       Type.Name == "sem_t";
   std::vector<DwarfEntry> Arguments = argumentsOf(Entry, Type);
   std::vector<DwarfEntry> Nested;
   std::vector<size_t> Aligned;
@@ -268,17 +354,16 @@ Error TypeReader::describeRecord(const DwarfEntry &Entry, DataType &Type) {
     if (isRecordTag(Child.tag())) {
       Nested.push_back(Child);
     } else if (Child.tag() == DW_TAG_subprogram) {
-      StringRef Name = Child.string(DW_AT_name);
-      Type.HasDestructor |= Name.starts_with("~");
-      Type.IsAllocator |= Name == "allocate";
+      noteMemberFunction(Entry, Child.string(DW_AT_name), Type);
     } else if (Child.tag() == DW_TAG_inheritance ||
                (Child.tag() == DW_TAG_member &&
                 !Child.find(DW_AT_declaration))) {
       if (Error Err = readMember(Child).moveInto(Type.Members.emplace_back()))
         return Err;
+      Type.IsPod &= isPublic(Entry, Child);
       DataMember &Member = Type.Members.back();
       const DataType &Held = Member.Type->innermost();
-      // A size_t in a node of unsigned longs is no element.
+      // A size_t in a node of unsigned longs is not an element.
       if (Held.isRecord() || Held.Kind == TypeKind::Declared ||
           Child.follow(DW_AT_type).tag() != DW_TAG_typedef)
         Member.IsArgument = llvm::any_of(Arguments, [&](const auto &Argument) {
@@ -289,10 +374,9 @@ Error TypeReader::describeRecord(const DwarfEntry &Entry, DataType &Type) {
         Aligned.push_back(Type.Members.size() - 1);
     }
   }
-  if (!placeMembers(Type))
+  if (!summarizeMembers(Type))
     return damaged(Entry, "has a member that lies outside of it");
-  if (Entry.number(DW_AT_calling_convention) == DW_CC_pass_by_value)
-    Type.HasDestructor = false;
+  inferLayout(Type, statedAlign(Entry));
   for (size_t I : Aligned)
     if (DataMember &Member = Type.Members[I];
         !Arguments.empty() && !Member.IsArgument && Member.Size &&
@@ -308,7 +392,8 @@ void TypeReader::findStoredType(const Buffer &Storage) {
       const DataType *Type =
           llvm::expectedToOptional(readOnce(Entry)).value_or(nullptr);
       if (!Type || Type == Member.Type || !Type->Size || Type->IsEmpty ||
-          Type->Align > std::max(Member.Align, uint64_t{16}))
+          Type->Align >
+              std::max({Member.StatedAlign, Member.Type->Align, uint64_t{16}}))
         continue;
       if (Several ? Type->isRecord() && Member.Size % Type->Size == 0
                   : Member.Size == Type->Size) {

@@ -32,6 +32,7 @@ private:
 
   Expected<const DataType *> readOnce(const DwarfEntry &Spelled);
   Error describe(const DwarfEntry &Entry, DataType &Type);
+  Error describeAtomic(const DwarfEntry &Entry, DataType &Type);
   Error describeArray(const DwarfEntry &Entry, DataType &Type);
   Error describeRecord(const DwarfEntry &Entry, DataType &Type);
   Expected<DataMember> readMember(const DwarfEntry &Entry);

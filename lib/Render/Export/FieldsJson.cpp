@@ -1,7 +1,8 @@
 #include "Render/Export/FieldsJson.h"
 
-#include "Analysis/Fields/FieldMarks.h"
 #include "Render/Export/JsonParts.h"
+#include "Render/Wording/FieldMarks.h"
+#include "Render/Wording/FieldWording.h"
 
 namespace memprof::detail {
 
@@ -18,6 +19,7 @@ static void writeField(json::OStream &J, const Slot &Each,
   J.attribute("offset", Each.Offset);
   J.attribute("size", Each.Size);
   J.attribute("accesses", Use.Accesses);
+  J.attribute("accesses_per_object", Use.PerObject);
   J.attribute("shared", Use.IsShared);
   J.attribute("kind", Kinds[static_cast<size_t>(Each.Kind)]);
   if (Each.Bits) {
@@ -39,34 +41,44 @@ static void writeSite(json::OStream &J, const RowTitle &Title, uint64_t Bytes) {
 }
 
 static void writeSavings(json::OStream &J, const TypeReport &Type) {
-  const Savings &Gain = Type.Gain;
+  const Savings &Found = Type.Changes;
   auto Paths = [&](StringRef Key, ArrayRef<size_t> Fields) {
     J.attributeArray(Key, [&] {
       for (size_t I : Fields)
         J.value(pathOf(Type.Shape->Slots[I]));
     });
   };
-  Paths("unaccessed_fields", Gain.Idle);
-  J.attribute("unaccessed_bytes", Type.IdleTotal);
-  Paths("oversized_fields", Gain.Oversized);
-  J.attribute("oversized_bytes", Type.OversizedTotal);
-  J.attribute("padding", Gain.PaddingBytes);
-  J.attributeArray("order", [&] {
-    for (const std::string &Name : Gain.Order)
-      J.value(textOrNull(Name));
-  });
-  J.attribute("reordered_size",
-              Gain.ReorderedSize ? Gain.ReorderedSize : Type.Shape->Size);
-  J.attribute("reordering_bytes", Type.ReorderTotal);
-  Paths("hot_fields", Gain.Hot);
-  J.attribute("hot_lines", Gain.HotLines);
-  J.attribute("fewest_hot_lines", Gain.FewestHotLines);
+  auto Names = [&](StringRef Key, const TypeChange &Change) {
+    J.attributeArray(Key, [&] {
+      for (const std::string &Name : Change.Members)
+        J.value(textOrNull(Name));
+    });
+  };
+  auto Write = [&](const std::string &Name, const TypeChange &Change) {
+    Paths(Name + "_fields", Change.Fields);
+    Names(Name + "_members", Change);
+    J.attribute(Name + "_bytes", Change.SavedInAll);
+  };
+  Write("unaccessed", Found.Unaccessed);
+  Write("only_initialised", Found.OnlyInitialised);
+  Write("oversized", Found.Oversized);
+  J.attribute("oversized_lengths", Found.Oversized.Lengths);
+  J.attribute("padding", Found.PaddingBytes);
+  Names("order", Found.Reordered);
+  J.attribute("reordered_size", Type.Shape->Size - Found.Reordered.SavedBytes);
+  J.attribute("reordering_bytes", Found.Reordered.SavedInAll);
+  Paths("hot_fields", Found.Hot);
+  J.attribute("hot_lines", Found.HotLines);
+  J.attribute("fewest_hot_lines", Found.FewestHotLines);
 }
 
 static void writeType(json::OStream &J, const TypeReport &Type) {
   const Layout &Shape = *Type.Shape;
   J.attribute("name", textOrNull(Shape.Name));
   J.attribute("size", Shape.Size);
+  J.attribute("own_size", Shape.OwnBytes);
+  J.attribute("flexible_array", Type.HasFlexibleArray);
+  J.attribute("value", roundWeight(Type.Weight));
   J.attribute("bytes", Type.Bytes);
   J.attribute("objects", Type.Objects);
   J.attribute("accesses", Type.Accesses);
@@ -97,7 +109,7 @@ static void writeUntyped(json::OStream &J, const UntypedGroup &Group,
     for (const UntypedSite &Site : Group.Sites)
       J.object([&] {
         writeSite(J, Site.Title, Site.Bytes);
-        J.attribute("detail", textOrNull(Site.Detail));
+        J.attribute("detail", textOrNull(describeDetail(Site.Detail)));
       });
   });
 }

@@ -1,6 +1,7 @@
 // A report, or a change between two, as a page for a browser.
 #pragma once
 
+#include "Analysis/Fields/BlockTypes.h"
 #include "Analysis/Lines/Sources.h"
 #include "Analysis/Report/Report.h"
 
@@ -21,6 +22,7 @@ struct PageOptions {
   Adviser Advise = nullptr;
   /// Where the sources are. Without this, none of their text is in the page.
   std::optional<SourceOptions> Source;
+  std::vector<AssumedType> Assumed = {};
 };
 
 /// Writes a page that needs no other file. \p Sides is one report, or an old

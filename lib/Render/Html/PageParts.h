@@ -9,8 +9,6 @@
 
 namespace memprof::detail {
 
-class BlockTypes;
-
 namespace json = llvm::json;
 
 /// \p Text, with U+FFFD for what is not UTF-8.
@@ -40,10 +38,6 @@ void writeContexts(json::OStream &J, ArrayRef<PageSide> Sides,
 Error writeSites(json::OStream &J, ArrayRef<PageSide> Sides,
                  ArrayRef<PageRow> Sites, SharedStacks &Shared, Binaries &Bins,
                  const PageOptions &Options, Diagnostics &Diag);
-
-/// Writes a site's "types" and "typeNotes", if it has histograms.
-void writeTypes(json::OStream &J, const Report &R, BlockTypes &Types,
-                ArrayRef<ContextId> Contexts, Adviser Advise);
 
 /// Writes "scope", which says what the page is of, and top's "notes".
 void writeNotes(json::OStream &J, ArrayRef<PageSide> Sides, Adviser Advise);

@@ -1,7 +1,7 @@
 // What the page knows of a site beyond its contexts: its source and its types.
 #include "Render/Html/PageParts.h"
 
-#include "Analysis/Fields/FieldReport.h"
+#include "Render/Html/PageTypes.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -69,9 +69,9 @@ Error writeSites(json::OStream &J, ArrayRef<PageSide> Sides,
     for (auto [Each, Side] : llvm::zip(Quoters, Sides))
       Each.emplace(Side.R, Bins, *Options.Source);
   std::set<std::string> Unquoted;
-  std::deque<BlockTypes> Types;
-  for (const PageSide &Side : Sides)
-    Types.emplace_back(Side.R, Bins);
+  PageTypes Types(Options);
+  if (Error Err = Types.read(Sides, Bins, Diag))
+    return Err;
 
   auto WriteSite = [&](const PageRow &Members) {
     // As it is now, unless it has vanished.
@@ -82,7 +82,7 @@ Error writeSites(json::OStream &J, ArrayRef<PageSide> Sides,
     J.attribute("name", Title.Name);
     J.attribute("source", Title.Source);
     J.attribute("frame", At ? int64_t{Shared.addFrame(R, At)} : -1);
-    writeTypes(J, R, Types[Side], Members[Side], Options.Advise);
+    Types.writeSite(J, Side, Members[Side]);
     if (std::optional<Quoter> &Lines = Quoters[Side]; At && Lines)
       if (const SourceFile *File = Lines->write(J, At, Options.Advise))
         if (R.codeKindOf(At) == CodeKind::User)
@@ -102,15 +102,7 @@ Error writeSites(json::OStream &J, ArrayRef<PageSide> Sides,
               listOf(std::vector(Unquoted.begin(), Unquoted.end())) +
               ", which is missing or has changed" +
               Message(Remedy::GiveSourcePath));
-  if (llvm::errorToBool(requireHistograms(Sides.back().R)))
-    J.attribute(
-        "typesNote",
-        (Message("Fields are known only from a raw profile with histograms") +
-         Remedy::BuildWithHistograms + ".")
-            .text(Options.Advise));
-  for (const BlockTypes &Each : Types)
-    if (Error Err = Each.failure())
-      return Err;
+  Types.writeTypes(J);
   return Error::success();
 }
 

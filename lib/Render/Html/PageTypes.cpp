@@ -1,69 +1,123 @@
-// The types that a site allocates, and the accesses to their fields.
-#include "Render/Html/PageParts.h"
+#include "Render/Html/PageTypes.h"
 
-#include "Analysis/Fields/FieldMarks.h"
-#include "Analysis/Fields/FieldReport.h"
 #include "Analysis/Fields/SiteFields.h"
+#include "Render/Wording/FieldMarks.h"
+#include "Render/Wording/FieldWording.h"
+#include "Render/Wording/Units.h"
 #include "Support/Text.h"
 
 namespace memprof::detail {
 
-/// Of one site, which may be a template with any number of instances.
-static constexpr size_t MostTypes = 8;
+/// A site in a template may allocate any number of types.
+static constexpr size_t MostTypesOfSite = 8;
 
-static double perRun(const Report &R, uint64_t Sum) {
-  return static_cast<double>(Sum) / (R.options().PerRun ? R.runs() : 1);
-}
-
-static void writeFields(json::OStream &J, const Report &R, const TypeUse &Type,
-                        std::set<char> &Used) {
-  for (auto [Each, Use] : llvm::zip(Type.Shape->Slots, Type.Fields)) {
-    json::Object Field{
-        {"path", Each.Element ? "(element)" : printable(Each.Path)},
-        {"type", typeText(R, Each.TypeName)},
-        {"offset", Each.Offset},
-        {"size", Each.Size}};
-    if (!Each.Element) {
-      std::string Letters = lettersOf(Each, Use);
-      Used.insert(Letters.begin(), Letters.end());
-      Field["accesses"] = perRun(R, Use.Accesses);
-      Field["remark"] = Letters.empty() ? "" : "[" + Letters + "] ";
+Error PageTypes::read(ArrayRef<PageSide> Sides, Binaries &Bins,
+                      Diagnostics &Diag) {
+  for (const PageSide &Side : Sides) {
+    SideTypes &Each = Known.emplace_back(Side.R, Bins);
+    // In a change, the old side need not have histograms or the assumed types.
+    bool MustAssume = &Side == &Sides.back() && !Options.Assumed.empty();
+    if (Error Err = requireHistograms(Side.R)) {
+      if (MustAssume)
+        return Err;
+      llvm::consumeError(std::move(Err));
+      continue;
     }
-    J.value(std::move(Field));
+    Each.HasHistograms = true;
+    for (const AssumedType &Assumed : Options.Assumed) {
+      Error Err = Each.Blocks.assume(Assumed);
+      if (Err && MustAssume)
+        return Err;
+      llvm::consumeError(std::move(Err));
+    }
+    if (Error Err = reportFields(Side.R, Each.Blocks).moveInto(Each.Found))
+      return Err;
+    if (MustAssume)
+      if (Error Err = checkFieldReport(Side.R, Each.Found, Diag))
+        return Err;
+    for (const TypeReport &Type : Each.Found.Types)
+      Each.ByShape[Type.Shape] = &Type;
   }
+  return Error::success();
 }
 
-void writeTypes(json::OStream &J, const Report &R, BlockTypes &Types,
-                ArrayRef<ContextId> Contexts, Adviser Advise) {
-  SiteFields Found = fieldsOf(R, Types, Contexts);
-  if (Found.Types.empty() && Found.Untyped.empty())
+void PageTypes::writeSite(json::OStream &J, size_t Side,
+                          ArrayRef<ContextId> Contexts) {
+  SideTypes &Each = Known[Side];
+  if (!Each.HasHistograms)
     return;
-  std::set<char> Used;
+  const Report &R = Each.R;
+  SiteFields Found = fieldsOf(R, Each.Blocks, Contexts);
   J.attributeArray("types", [&] {
-    for (const TypeUse &Type : ArrayRef(Found.Types).take_front(MostTypes))
-      J.object([&] {
-        J.attribute("name", typeText(R, Type.Shape->Name) +
-                                (Type.Shape->IsOverhead ? " [overhead]" : ""));
-        J.attribute("size", Type.Shape->Size);
-        J.attribute("bytes", perRun(R, Type.Bytes));
-        J.attributeArray("fields", [&] {
-          if (Type.Shape->hasFields())
-            writeFields(J, R, Type, Used);
-        });
-      });
+    for (const TypeUse &Use :
+         ArrayRef(Found.Types).take_front(MostTypesOfSite)) {
+      const TypeReport *Type = Each.ByShape.at(Use.Shape);
+      auto [It, IsNew] = Indices.try_emplace(Type, Listed.size());
+      if (IsNew)
+        Listed.emplace_back(&R, Type);
+      J.value(json::Object{{"type", It->second},
+                           {"bytes", R.kept().perRun(Use.Bytes)},
+                           {"remark", describeSite(R, Use.Sites.front())}});
+    }
   });
+
+  std::set<UntypedReason> Reasons;
+  for (ContextId Id : Contexts)
+    if (BlockType Block = Each.Blocks.of(Id); !Block.Shape)
+      Reasons.insert(Block.Reason);
   J.attributeArray("typeNotes", [&] {
-    if (Found.Types.size() > MostTypes)
+    if (Found.Types.size() > MostTypesOfSite)
       J.value(formatStr("Left out: {0} with fewer bytes.",
-                        countOf(Found.Types.size() - MostTypes, "type")));
-    for (UntypedReason Reason : Found.Untyped)
+                        countOf(Found.Types.size() - MostTypesOfSite, "type")));
+    for (UntypedReason Reason : Reasons)
       J.value(formatStr("{0}: {1}.",
                         Found.Types.empty() ? "No type"
                                             : "Some blocks have no type",
-                        explain(Reason).text(Advise)));
-    for (const std::string &Sentence : explainLetters(Used))
-      J.value(Sentence);
+                        explain(Reason).text(Options.Advise)));
   });
+}
+
+static void writeLayoutRow(json::OStream &J, const LayoutRow &Row) {
+  json::Object Field{{"path", Row.Name},
+                     {"type", Row.TypeName},
+                     {"offset", Row.OffsetText},
+                     {"size", Row.SizeText}};
+  if (Row.Use) {
+    Field["accesses"] = Row.Use->Accesses;
+    Field["count"] = formatCount(Row.Use->Accesses);
+    Field["perObject"] = formatDensity(Row.Use->PerObject);
+    Field["marks"] = Row.Marks;
+  }
+  J.value(std::move(Field));
+}
+
+static void writePageType(json::OStream &J, const Report &R,
+                          const TypeReport &Type) {
+  J.attribute("name", describeName(R, *Type.Shape));
+  J.attribute("summary", describeType(R, Type));
+  std::set<char> Marks;
+  J.attributeArray("fields", [&] {
+    if (Type.Shape->hasFields())
+      for (const LayoutRow &Row : layoutRowsOf(R, Type)) {
+        writeLayoutRow(J, Row);
+        Marks.insert(Row.Marks.begin(), Row.Marks.end());
+      }
+  });
+  J.attribute("advice", adviceOn(R, Type));
+  J.attribute("legend", explainLetters(Marks));
+}
+
+void PageTypes::writeTypes(json::OStream &J) const {
+  J.attributeArray("types", [&] {
+    for (const auto &Each : Listed)
+      J.object([&] { writePageType(J, *Each.first, *Each.second); });
+  });
+  if (!Known.back().HasHistograms)
+    J.attribute(
+        "typesNote",
+        (Message("Fields are known only from a raw profile with histograms") +
+         Remedy::BuildWithHistograms + ".")
+            .text(Options.Advise));
 }
 
 } // namespace memprof::detail

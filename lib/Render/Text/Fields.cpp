@@ -1,15 +1,14 @@
 #include "Render/Text/Fields.h"
 
+#include "Render/Text/Details.h"
+#include "Render/Text/LayoutTable.h"
+#include "Render/Wording/FieldMarks.h"
+#include "Render/Wording/FieldWording.h"
 #include "Render/Wording/FigureText.h"
 #include "Render/Wording/Units.h"
-#include "Render/Text/LayoutTable.h"
 #include "Support/Text.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 namespace memprof::detail {
-
-static constexpr size_t MostNames = 8;
 
 namespace {
 class FieldsPrinter {
@@ -29,7 +28,7 @@ public:
     }
     for (const UntypedGroup &Group : Found.Untyped)
       printUntyped(Group);
-    if (Shown)
+    if (Shown && Out.verbosity() == Verbosity::Verbose)
       printLegend();
   }
 
@@ -48,9 +47,13 @@ private:
                             bytesAndShare(Found.TypedBytes),
                             bytesAndShare(Found.UntypedBytes)),
                   0, Ink::Bold);
+    if (Metric Measure = R.options().Measure; Measure != Metric::Bytes)
+      Out.paragraph(
+          formatStr("Types and sites are sorted by {0}, whose total is {1}.",
+                    nameOf(Measure), formatMarked(Measure, R.kept())));
     if (R.runs() > 1)
       Out.paragraph("This is " + describeRuns(R) + ".");
-    if (Found.SystemBytes)
+    if (matters(Found.SystemBytes, R.kept()[Metric::Bytes]))
       Out.paragraph(formatStr(
           "Of what is allocated outside the system's libraries, {0} is typed.",
           percentOf(Found.TypedBytes,
@@ -67,16 +70,8 @@ private:
   void printType(const TypeReport &Type) {
     const Layout &Shape = *Type.Shape;
     Out.line();
-    Out.paragraph(typeText(R, Shape.Name) +
-                      (Shape.IsOverhead ? " [overhead]" : ""),
-                  0, Ink::Bold);
-    Out.paragraph(
-        formatStr("{0} in {1} of {2} B{3}; {4}", bytesAndShare(Type.Bytes),
-                  countOf(Type.Objects, "object"), Shape.OwnBytes,
-                  Shape.OwnBytes < Shape.Size ? " beside the element" : "",
-                  Type.Accesses ? countOf(Type.Accesses, "access")
-                                : "no instrumented access"),
-        2);
+    Out.paragraph(describeName(R, Shape), 0, Ink::Bold);
+    Out.paragraph(describeType(R, Type), 2);
     if (Shape.isOpaque())
       Out.paragraph("Its fields are unknown: " +
                         Out.spell(explain(UntypedReason::OnlyDeclared)) + ".",
@@ -85,29 +80,25 @@ private:
       printLayoutTable(R, Type, Marks, Out);
 
     Out.paragraph("Allocated at:", 2);
-    printSites(Type.Sites, [&](const TypeSite &Site) {
-      std::string Remark;
-      if (Site.Within)
-        Remark =
-            formatStr("with {0} B of overhead in {1}", Site.Within->OwnBytes,
-                      typeText(R, Site.Within->Name));
-      if (Site.Source == TypeSource::Assumed)
-        return "type assumed" + (Remark.empty() ? "" : ", " + Remark);
-      if (Site.Source == TypeSource::WrappedAllocator)
-        return "type doubtful if the allocator draws on a shared pool" +
-               (Remark.empty() ? "" : "; " + Remark);
-      return Remark;
-    });
-    if (Shape.hasFields() && Shape.Type && !Shape.Type->IsStandard)
-      printAdvice(Type);
+    printSites(
+        Type.Sites,
+        [](const TypeSite &Site) { return roundWeight(Site.Weight); },
+        [&](const TypeSite &Site) { return describeSite(R, Site); });
+    std::vector<std::string> Advice = adviceOn(R, Type);
+    if (!Advice.empty())
+      Out.paragraph("What to do:", 2);
+    for (const std::string &Each : Advice)
+      Out.paragraph(Each, 4, Ink::Green);
   }
 
-  template <typename Site, typename Fn>
-  void printSites(const std::vector<Site> &Sites, Fn RemarkOn) {
+  template <typename Site, typename ValueFn, typename RemarkFn>
+  void printSites(const std::vector<Site> &Sites, ValueFn ValueOf,
+                  RemarkFn RemarkOn) {
     size_t Shown = limit(Sites.size(), Style.Sites);
     std::vector<TableLine> Lines;
     for (const Site &Each : ArrayRef(Sites).take_front(Shown))
-      Lines.push_back({{{formatStr("{0,12}", formatBytes(Each.Bytes))}},
+      Lines.push_back({{{formatStr("{0,12}", formatValue(R.options().Measure,
+                                                         ValueOf(Each)))}},
                        {Each.Title.Name},
                        Each.Title.Source});
     printTable(Out, Lines, [&](size_t I) {
@@ -119,75 +110,34 @@ private:
                     Ink::Faint);
   }
 
-  static std::string namesOf(const Layout &Shape, ArrayRef<size_t> Fields) {
-    std::vector<std::string> Names;
-    for (size_t I : Fields)
-      Names.push_back(printable(Shape.Slots[I].Path));
-    return listOf(Names, MostNames);
-  }
-
-  void printAdvice(const TypeReport &Type) {
-    const Layout &Shape = *Type.Shape;
-    const Savings &Gain = Type.Gain;
-    std::vector<std::string> Advice;
-    if (Gain.IdleBytes && !Type.Accesses)
-      Advice.push_back(formatStr("No instrumented access to any field: not "
-                                 "allocating it would save {0}.",
-                                 formatBytes(Type.Bytes)));
-    else if (Gain.IdleBytes)
-      Advice.push_back(formatStr(
-          "No instrumented access to {0}: removing or moving out {1} of {2} B "
-          "would save {3}.",
-          namesOf(Shape, Gain.Idle), Gain.IdleBytes, Shape.Size,
-          formatBytes(Type.IdleTotal)));
-    if (Gain.OversizedBytes)
-      Advice.push_back(formatStr(
-          "Only the start of {0} has instrumented accesses: {1} B less would "
-          "save {2}.",
-          namesOf(Shape, Gain.Oversized), Gain.OversizedBytes,
-          formatBytes(Type.OversizedTotal)));
-    if (Gain.ReorderedSize)
-      Advice.push_back(formatStr("Reorder as {0}: less padding makes it {1} B, "
-                                 "not {2}, and saves {3}.",
-                                 printable(llvm::join(Gain.Order, ", ")),
-                                 Gain.ReorderedSize, Shape.Size,
-                                 formatBytes(Type.ReorderTotal)));
-    if (!Gain.Hot.empty())
-      Advice.push_back(formatStr(
-          "The hot fields ({0}) span {1}{2}.", namesOf(Shape, Gain.Hot),
-          countOf(Gain.HotLines, "cache line"),
-          Gain.FewestHotLines < Gain.HotLines
-              ? formatStr("; side by side they could span {0}",
-                          Gain.FewestHotLines)
-              : ", and could span no fewer"));
-    if (!Advice.empty())
-      Out.paragraph("What to do:", 2);
-    for (const std::string &Each : Advice)
-      Out.paragraph(Each, 4, Ink::Green);
-  }
-
   void printUntyped(const UntypedGroup &Group) {
+    Metric Measure = R.options().Measure;
     Out.line();
-    Out.paragraph(formatStr("Untyped, {0}: {1}", bytesAndShare(Group.Bytes),
+    Out.paragraph(formatStr("Untyped, {0} ({1}): {2}",
+                            formatValue(Measure, Group.Value),
+                            percentOf(Group.Value, R.kept()[Measure]),
                             Out.spell(explain(Group.Reason))),
                   0, Ink::Yellow);
-    printSites(Group.Sites, [&](const UntypedSite &Site) {
-      return Group.Reason == UntypedReason::Damaged ? printable(Site.Detail)
-                                                    : typeText(R, Site.Detail);
-    });
+    printSites(
+        Group.Sites, [](const UntypedSite &Site) { return Site.Value; },
+        [&](const UntypedSite &Site) {
+          UntypedDetail Detail = Site.Detail;
+          Detail.Text = Group.Reason == UntypedReason::Damaged
+                            ? printable(Detail.Text)
+                            : typeText(R, Detail.Text);
+          return describeDetail(Detail);
+        });
   }
 
   void printLegend() {
-    Out.line();
-    printFieldMarks(Marks, Out);
-    Out.paragraph(
-        formatStr("Accesses are counted for each 8-byte cell, in instrumented "
-                  "code and in this workload only; memset and memcpy are "
-                  "charged to the wrong cells. Hot fields have {0}% of a "
-                  "type's accesses. Cache lines are counted from the start of "
-                  "the object.",
-                  HotPercent),
-        0, Ink::Faint);
+    std::vector<Message> Legend;
+    llvm::append_range(Legend, explainLetters(Marks));
+    Legend.emplace_back(formatStr(
+        "Accesses are counted for each 8-byte cell, in instrumented code and "
+        "in this workload only. The hot fields have {0}% of a type's accesses. "
+        "Cache lines are counted from the start of the object.",
+        HotPercent));
+    printNotes(Out, Legend);
   }
 
   const Report &R;

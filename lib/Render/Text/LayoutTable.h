@@ -12,7 +12,4 @@ namespace memprof::detail {
 void printLayoutTable(const Report &R, const TypeUse &Type,
                       std::set<char> &Marks, Terminal &Out);
 
-/// Says what each of \p Marks means.
-void printFieldMarks(const std::set<char> &Marks, Terminal &Out);
-
 } // namespace memprof::detail

@@ -21,15 +21,24 @@ import {byId} from "./dom.js";
  * @property {string[]} before The figures that it stands before. If none, it follows a row's name.
  * @property {string} text
  *
- * @typedef {object} Field
+ * @typedef {object} Field A row of a type's layout. A hole or an element has no accesses.
  * @property {string} path
  * @property {string} type
- * @property {number} offset
- * @property {number} size
+ * @property {string} offset
+ * @property {string} size
  * @property {number} [accesses]
- * @property {string} [remark] Its marks.
+ * @property {string} [count] The accesses as text.
+ * @property {string} [perObject]
+ * @property {string} [marks]
  *
- * @typedef {{name: string, size: number, bytes: number, fields: Field[]}} Type
+ * @typedef {object} Type
+ * @property {string} name
+ * @property {string} summary
+ * @property {Field[]} fields
+ * @property {string[]} advice
+ * @property {string[]} legend What the marks of its fields mean.
+ *
+ * @typedef {{type: number, bytes: number, remark: string}} SiteType `type` indexes `data.types`.
  *
  * @typedef {object} Site
  * @property {string} name
@@ -37,7 +46,7 @@ import {byId} from "./dom.js";
  * @property {number} frame -1 if it has none.
  * @property {Lines} [lines]
  * @property {string} [linesNote]
- * @property {Type[]} [types]
+ * @property {SiteType[]} [types]
  * @property {string[]} [typeNotes]
  *
  * @typedef {object} Data
@@ -62,6 +71,7 @@ import {byId} from "./dom.js";
  * @property {Frame[]} frames
  * @property {number[][]} chains The frames of each inline chain, outermost first.
  * @property {Site[]} sites
+ * @property {Type[]} types
  * @property {string} tables Tables, as JSON in gzip in base64.
  *
  * @typedef {object} Contexts A column for each property.

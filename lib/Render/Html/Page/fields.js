@@ -1,30 +1,48 @@
-// What a site allocates: its types, and the accesses to their fields.
+// The Type panel: the types that a site allocates, as the `fields` command prints them.
 import {data} from "./data.js";
 import {element, fill, remark} from "./dom.js";
-import {formatBytes, formatNumber} from "./format.js";
+import {formatBytes} from "./format.js";
 import {heatColour} from "./heat.js";
 
-/** @import {Site, Type} from "./data.js" */
+/** @import {Field, Site, SiteType} from "./data.js" */
 
-/** @param {Type} type @param {number} rank */
-function makeType({name, size, bytes, fields}, rank) {
+/** @param {Field} field @param {number} peak The most accesses of any field of its type. */
+function makeFieldRow(field, peak) {
+  const row = element(
+    "tr",
+    "",
+    element("td", "", field.path, " ", element("span", "faint", field.type)),
+    element("td", "", field.offset),
+    element("td", "", field.size),
+  );
+  if (field.accesses === undefined) return row;
+  const swatch = element("span", "swatch");
+  swatch.style.background = heatColour(field.accesses, peak);
+  row.append(
+    element("td", "", field.marks ? `[${field.marks}] ` : "", field.count ?? "", swatch),
+    element("td", "", field.perObject ?? ""),
+  );
+  return row;
+}
+
+/** @param {Field[]} fields */
+function makeLayoutTable(fields) {
   const peak = fields.reduce((most, {accesses}) => Math.max(most, accesses ?? 0), 0);
-  const counted = fields.some(({accesses}) => accesses !== undefined);
-  const headings = ["Field", "Offset", "Size", ...(counted ? ["Accesses"] : [])];
-  const rows = fields.map((field) => {
-    const row = element(
-      "tr",
-      "",
-      element("td", "", field.path, " ", element("span", "faint", field.type)),
-      element("td", "", String(field.offset)),
-      element("td", "", String(field.size)),
-    );
-    if (field.accesses === undefined) return row;
-    const swatch = element("span", "swatch");
-    swatch.style.background = heatColour(field.accesses, peak);
-    row.append(element("td", "", (field.remark ?? "") + formatNumber(field.accesses), swatch));
-    return row;
-  });
+  const headings = ["Field", "Offset", "Size", "Accesses", "Per object"];
+  return element(
+    "table",
+    "",
+    element("thead", "", element("tr", "", ...headings.map((text) => element("th", "", text)))),
+    fill(
+      element("tbody"),
+      fields.map((field) => makeFieldRow(field, peak)),
+    ),
+  );
+}
+
+/** @param {SiteType} here @param {number} rank */
+function makeType(here, rank) {
+  const {name, summary, fields, advice, legend} = data.types[here.type];
   const made = element(
     "details",
     "type",
@@ -32,22 +50,18 @@ function makeType({name, size, bytes, fields}, rank) {
       "summary",
       "",
       element("code", "", name),
-      ` ${formatBytes(size)} each, ${formatBytes(bytes)} in all`,
+      ` ${formatBytes(here.bytes)} at this site`,
+      here.remark && `, ${here.remark}`,
     ),
+    element("p", "", "At all sites: ", element("span", "figures", summary)),
   );
-  if (rows.length)
+  if (fields.length) made.append(makeLayoutTable(fields));
+  if (advice.length)
     made.append(
-      element(
-        "table",
-        "",
-        element(
-          "thead",
-          "",
-          element("tr", "", ...headings.map((heading) => element("th", "", heading))),
-        ),
-        fill(element("tbody"), rows),
-      ),
+      element("p", "", "What to do:"),
+      element("ul", "", ...advice.map((text) => element("li", "", text))),
     );
+  made.append(...legend.map(remark));
   made.toggleAttribute("open", rank === 0);
   return made;
 }

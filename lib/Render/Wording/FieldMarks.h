@@ -1,4 +1,4 @@
-// The limits of the runtime that may apply to a field's count.
+// The letters that mark a field whose count a limit of the runtime may affect.
 #pragma once
 
 #include "Analysis/Fields/FieldUse.h"
@@ -9,17 +9,17 @@ namespace memprof::detail {
 
 struct FieldMark {
   char Letter;
-  const char *Key; ///< For programs; null if they have a field of their own.
+  const char *Key; ///< Its name in JSON, or null if it has a key of its own.
   bool (*Applies)(const Slot &, const FieldUse &);
   const char *Meaning;
 };
 
 ArrayRef<FieldMark> fieldMarks();
 
-/// The letters of the marks that apply.
+/// Returns the letters of the marks that apply to a field.
 std::string lettersOf(const Slot &Each, const FieldUse &Use);
 
-/// A sentence for each of \p Letters.
+/// Returns a sentence for each of \p Letters.
 std::vector<std::string> explainLetters(const std::set<char> &Letters);
 
 } // namespace memprof::detail
