@@ -108,6 +108,7 @@ BinaryFrames::findLine(const Binary &In, ArrayRef<Symbol> Named,
     if (Matches.empty())
       continue;
     std::vector<std::string> Choices;
+    Choices.reserve(Matches.size());
     for (const auto &[Chain, Address] : Matches)
       Choices.push_back(Chain);
     return fail("this could be any of {0}; add a Column, name another function "

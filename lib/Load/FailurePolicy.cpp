@@ -5,7 +5,7 @@
 
 namespace memprof::detail {
 
-void FailurePolicy::passOver(const std::string &Path, FileKind Kind) {
+void FailurePolicy::ignore(const std::string &Path, FileKind Kind) {
   // An output may replace an earlier report, but no profile, used or not.
   if (Kind != FileKind::Json && Kind != FileKind::Counters)
     forgetInput(Path);
@@ -33,9 +33,8 @@ Error FailurePolicy::finish() {
   if (!Accepted && Mode != FailureMode::Warn)
     return fail("none of the inputs could be read");
   if (!Others.empty())
-    Diag.note(formatStr(
-        "passed over {0} that a directory holds besides profiles: {1}",
-        countOf(Others.size(), "file"), listOf(Others)));
+    Diag.note(formatStr("skipped {0} in a directory of profiles: {1}",
+                        countOf(Others.size(), "file"), listOf(Others)));
   return Error::success();
 }
 

@@ -1,4 +1,4 @@
-// What a bad input does to a run.
+// Decides whether a bad input is skipped or fails the command.
 #pragma once
 
 #include "Formats/Identify.h"
@@ -13,14 +13,14 @@ enum class FailureMode : uint8_t {
   Warn, ///< Bad inputs are skipped.
 };
 
-/// Is told the fate of each input.
+/// The caller reports each input here as accepted, ignored or bad.
 class FailurePolicy {
 public:
   FailurePolicy(FailureMode Mode, Diagnostics &Diag) : Mode(Mode), Diag(Diag) {}
 
   void accept(size_t Count = 1) { Accepted += Count; }
-  /// A directory holds it, and it is no profile.
-  void passOver(const std::string &Path, FileKind Kind);
+  /// Notes a file that was found in a directory and is not a profile.
+  void ignore(const std::string &Path, FileKind Kind);
   /// Skips a bad input with a warning, or passes its failure on.
   Error tolerate(Error Err);
   /// Skips an input with a warning, whatever the mode.
@@ -34,7 +34,7 @@ private:
   size_t Accepted = 0;
   size_t Skipped = 0;
   std::vector<std::string> Others;
-  /// Binaries belong beside their profiles, and are worth no note.
+  /// Binaries belong beside their profiles, so the note leaves them out.
   std::vector<std::string> Binaries;
 };
 

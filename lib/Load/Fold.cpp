@@ -10,8 +10,9 @@
 namespace memprof::detail {
 
 namespace {
-/// What a worker makes of one input, to be reported in the inputs' order.
-struct Outcome : Diagnostics {
+/// What a worker thread read from one input. It is kept, with its warnings,
+/// until it can be reported in the order of the inputs.
+struct ReadResult : Diagnostics {
   void warning(const Message &Text) override { Warnings.push_back(Text); }
 
   std::vector<Message> Warnings;
@@ -22,37 +23,39 @@ struct Outcome : Diagnostics {
   CounterSum::FilePtr Counters;
 };
 
-class Folder {
+class InputSummer {
 public:
-  Folder(const FoldOptions &Options, ModuleSymbols &Symbols, unsigned Threads,
-         Diagnostics &Diag)
+  InputSummer(const FoldOptions &Options, ModuleSymbols &Symbols,
+              unsigned Threads, Diagnostics &Diag)
       : Options(Options), Symbols(Symbols), Threads(Threads), Diag(Diag),
         Policy(Options.OnFailure, Diag),
-        Gate(Options.Sums, Options.RequireDebugInfo ? &Symbols : nullptr,
-             Policy) {}
+        Checked(Options.Sums, Options.RequireDebugInfo ? &Symbols : nullptr,
+                Policy) {}
 
   Error addAll(ArrayRef<Input> Files);
   Error finish(Folded &Result);
 
 private:
-  Error read(const Input &Source, unsigned Share, Outcome &Result) const;
-  Error add(const Input &Source, Outcome &Read);
+  Error read(const Input &Source, unsigned Share, ReadResult &Result) const;
+  Error add(const Input &Source, ReadResult &Read);
 
   const FoldOptions &Options;
   ModuleSymbols &Symbols;
   unsigned Threads;
   Diagnostics &Diag;
   FailurePolicy Policy;
-  DebugInfoCheck Gate;
+  DebugInfoCheck Checked;
   std::optional<Accumulator> Exports;
-  /// An export that lies beside profiles is most likely theirs, and would count
-  /// them twice. So it waits until its directory is known to have none.
+  /// A JSON export in a directory of profiles was probably made from them, and
+  /// reading it would count them twice. So it is read last, and only if its
+  /// directory has no other profile.
   std::vector<Input> ExportsFound;
   std::set<StringRef> DirectoriesWithProfiles;
 };
 } // namespace
 
-Error Folder::read(const Input &Source, unsigned Share, Outcome &Result) const {
+Error InputSummer::read(const Input &Source, unsigned Share,
+                        ReadResult &Result) const {
   Expected<ProfileFile> File = ProfileFile::open(Source.Path);
   if (!File)
     return File.takeError();
@@ -93,7 +96,7 @@ static bool hasAddresses(const Profile &P) {
          std::ranges::count(P.Locations, Origin::Address, &Location::From);
 }
 
-Error Folder::add(const Input &Source, Outcome &Read) {
+Error InputSummer::add(const Input &Source, ReadResult &Read) {
   StringRef Name = displayName(Source.Path);
   FileDiagnostics OfFile(Source.Path, Diag);
   for (const Message &Warning : Read.Warnings)
@@ -120,7 +123,7 @@ Error Folder::add(const Input &Source, Outcome &Read) {
     else if (Read.Kind == FileKind::Json && Options.AcceptExports)
       ExportsFound.push_back({Source.Path, Source.Weight});
     else
-      Policy.passOver(Source.Path, Read.Kind);
+      Policy.ignore(Source.Path, Read.Kind);
     return Error::success();
   }
   if (Read.Kind == FileKind::Json) {
@@ -132,41 +135,41 @@ Error Folder::add(const Input &Source, Outcome &Read) {
   if (hasAddresses(*Read.Part))
     if (Error Err = Symbols.bind(*Read.Part, Name))
       return Policy.tolerate(inFile(Name, std::move(Err)));
-  return Gate.offer(Name, std::move(*Read.Part));
+  return Checked.offer(Name, std::move(*Read.Part));
 }
 
-Error Folder::addAll(ArrayRef<Input> Files) {
-  std::vector<std::unique_ptr<Outcome>> Outcomes(Files.size());
+Error InputSummer::addAll(ArrayRef<Input> Files) {
+  std::vector<std::unique_ptr<ReadResult>> Results(Files.size());
   Message Fatal;
   Diag.progress("reading", 0, Files.size());
   pipeline(
       Threads, Files.size(),
       [&](size_t I) {
-        Outcome &Made = *(Outcomes[I] = std::make_unique<Outcome>());
+        ReadResult &Made = *(Results[I] = std::make_unique<ReadResult>());
         Made.Err = messageOf(read(
             Files[I], std::max<unsigned>(1, Threads / Files.size()), Made));
       },
       [&](size_t I) {
-        Fatal = messageOf(add(Files[I], *std::exchange(Outcomes[I], {})));
+        Fatal = messageOf(add(Files[I], *std::exchange(Results[I], {})));
         Diag.progress("reading", I + 1, Files.size());
         return Fatal.empty();
       });
   return Fatal.empty() ? Error::success() : failWith(Fatal);
 }
 
-Error Folder::finish(Folded &Result) {
+Error InputSummer::finish(Folded &Result) {
   std::vector<Input> Alone;
   for (Input &Export : ExportsFound)
     if (DirectoriesWithProfiles.contains(
             llvm::sys::path::parent_path(Export.Path)))
-      Policy.passOver(Export.Path, FileKind::Json);
+      Policy.ignore(Export.Path, FileKind::Json);
     else
       Alone.push_back(std::move(Export));
   if (Error Err = addAll(Alone))
     return Err;
   if (Exports)
     Result.Exported = Exports->take();
-  if (Error Err = Gate.finish().moveInto(Result.Sum))
+  if (Error Err = Checked.finish().moveInto(Result.Sum))
     return Err;
   return Policy.finish();
 }
@@ -185,7 +188,7 @@ Expected<Folded> fold(ArrayRef<Input> Inputs, Binaries &Bins,
   if (Error Err = ModuleSymbols::create(Bins, Options.Symbols, Diag)
                       .moveInto(Result.Symbols))
     return Err;
-  Folder Sum(Options, *Result.Symbols, Bins.threads(), Diag);
+  InputSummer Sum(Options, *Result.Symbols, Bins.threads(), Diag);
   if (Error Err = Sum.addAll(Files))
     return Err;
   if (Error Err = Sum.finish(Result))

@@ -1,4 +1,5 @@
-// The first stage: many inputs to one sum of addresses.
+// The first stage of a load. It "folds" the inputs: reads them one at a time,
+// and adds each to one sum whose stacks are still addresses.
 #pragma once
 
 #include "Formats/Counters/CounterSum.h"
@@ -17,7 +18,8 @@ struct FoldOptions {
   Summing Sums = Summing::EqualStacks;
   ProcessFile Preferred = ProcessFile::HeapTable;
   /// Whether an input is bad if its program has frames of its own, but debug
-  /// info for none of them.
+  /// info for none of them. To check that, fold() has to look up the addresses
+  /// already: see DebugInfoCheck.
   bool RequireDebugInfo = false;
   /// If set, an indexed input yields only the records of these GUIDs.
   const std::vector<uint64_t> *Wanted = nullptr;
@@ -25,12 +27,13 @@ struct FoldOptions {
   bool HintFieldsOnly = false;
   /// Whether a JSON export is a good input.
   bool AcceptExports = false;
-  /// Where PGO counters are added. If null, they are passed over, and a file
+  /// Where PGO counters are added. If null, they are skipped, and a file
   /// with nothing else is a bad input.
   CounterSum *Counters = nullptr;
 };
 
-/// The sum of the good inputs, with its modules bound and no address named yet.
+/// The sum of the good inputs, with its modules bound to their binaries. Its
+/// locations have no frames yet.
 struct Folded {
   Profile Sum;
   /// The sum of the JSON exports, which are in the full view already.

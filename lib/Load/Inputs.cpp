@@ -36,7 +36,8 @@ Expected<std::vector<Input>> parseInputList(llvm::MemoryBufferRef File) {
   return Inputs;
 }
 
-/// By their names, since a subdirectory may be a whole build tree.
+/// This looks only at file names, because a subdirectory may be a whole build
+/// tree.
 static bool seemsToHoldProfiles(const std::string &Directory) {
   auto Entries = llvm::expectedToOptional(listDirectory(Directory));
   return Entries && llvm::any_of(*Entries, [](StringRef Path) {
@@ -66,17 +67,17 @@ static Error addEntries(const Input &Directory, std::vector<Input> &Files,
       Files.push_back({std::move(Path), Directory.Weight, /*Optional=*/true});
     else if (!Err)
       Others.push_back(std::move(Path));
-    else if (std::string Why = whyUnreadable(Path, Err); !Why.empty())
-      Unreadable.push_back(formatStr("{0} ({1})", Path, Why));
+    else if (std::string Cause = whyUnreadable(Path, Err); !Cause.empty())
+      Unreadable.push_back(formatStr("{0} ({1})", Path, Cause));
   }
   if (!Unreadable.empty())
-    Diag.warning("passed over what may be profiles, but cannot be read: " +
+    Diag.warning("skipped files that cannot be read and may be profiles: " +
                  listOf(Unreadable, 10));
   if (Files.size() > Before) {
     // llvm-profdata would read them.
     llvm::erase_if(Others, std::not_fn(seemsToHoldProfiles));
     if (!Others.empty())
-      Diag.warning("passed over subdirectories that seem to hold profiles; "
+      Diag.warning("skipped subdirectories that seem to hold profiles; "
                    "name them as inputs to count them: " +
                    listOf(Others, 10));
     return Error::success();
@@ -84,7 +85,7 @@ static Error addEntries(const Input &Directory, std::vector<Input> &Files,
   return fail("{0}: there are no profiles in this directory{1}", Directory.Path,
               Others.empty()
                   ? ""
-                  : "; passed over what is no regular file: " + listOf(Others));
+                  : "; these entries are not regular files: " + listOf(Others));
 }
 
 Expected<std::vector<Input>> expandDirectories(ArrayRef<Input> Inputs,

@@ -1,4 +1,4 @@
-// From what the user named to a list of files.
+// Turns the paths and lists that the user named into a list of files.
 #pragma once
 
 #include "Support/Diagnostics.h"
@@ -11,7 +11,8 @@ namespace memprof::detail {
 struct Input {
   std::string Path;
   uint64_t Weight = 1;
-  /// Found in a directory, where other files than profiles are no error.
+  /// The file was found in a directory, so it is no error if it is not a
+  /// profile.
   bool Optional = false;
 };
 

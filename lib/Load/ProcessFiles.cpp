@@ -101,7 +101,11 @@ std::vector<Input> chooseProcessFiles(std::vector<Input> Files,
       }
     if (IsTable != UseRaw) {
       Chosen.push_back(Each);
-    } else if (!IsTable && !HasTable) {
+      continue;
+    }
+    // No output may replace this file, although it is not read.
+    noteInput(Each.Path);
+    if (!IsTable && !HasTable) {
       Diag.detail(
           formatStr("{0} is read in place of {1}", Pair.Table, Each.Path));
       Chosen.push_back({Pair.Table, Each.Weight});

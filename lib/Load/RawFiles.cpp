@@ -10,14 +10,14 @@ static Error addFile(const Input &Source, RawFiles &Raw, FailurePolicy &Policy,
   if (!File)
     return File.takeError();
   if (Source.Optional && !File->meantAsProfile()) {
-    Policy.passOver(Source.Path, File->kind());
+    Policy.ignore(Source.Path, File->kind());
     return Error::success();
   }
   FileDiagnostics OfFile(Source.Path, Diag);
   if (Source.Optional && File->kind() == FileKind::HeapTable) {
     OfFile.warning("this process is skipped, because it has written no raw "
                    "profile");
-    Policy.passOver(Source.Path, FileKind::Binary);
+    Policy.ignore(Source.Path, FileKind::Binary);
     return Error::success();
   }
   Expected<std::vector<RawDump>> Dumps = File->dumps(OfFile);

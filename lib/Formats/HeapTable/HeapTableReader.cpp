@@ -8,6 +8,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <array>
+#include <bit>
 #include <cstring>
 #include <system_error>
 
@@ -72,10 +74,9 @@ private:
 
   /// Returns zeros if the struct does not fit.
   template <typename T> T readStruct(const char *What) {
-    T Value{};
-    if (StringRef Bytes = In.bytes(sizeof(T), What); !Bytes.empty())
-      std::memcpy(&Value, Bytes.data(), sizeof(T));
-    return Value;
+    std::array<char, sizeof(T)> Bytes{};
+    std::ranges::copy(In.bytes(sizeof(T), What), Bytes.begin());
+    return std::bit_cast<T>(Bytes);
   }
   void readHeader();
   void readRecord(heaptable::RecordKind Kind);
