@@ -2,6 +2,7 @@
 
 #include "Model/CompilerFrames.h"
 #include "Model/Guid.h"
+#include "Model/LostCallers.h"
 #include "Support/Parallel.h"
 
 #include "llvm/Support/MathExtras.h"
@@ -120,12 +121,37 @@ dropFrames(Profile &P, const Findings &Found, unsigned Threads) {
   return OfStack;
 }
 
-/// A stack reaches _start only with the slow unwinder, or if libc has frame
-/// pointers. No callers are lost in either case.
-static bool wasUnwoundExactly(const Findings &Found) {
-  return llvm::any_of(Found.Locations, [](const Finding &F) {
-    return F.Is == Role::EntryPoint && F.Frames.back().Function == "_start";
-  });
+/// Returns \p Stack without the profiler's frames at its leaf.
+static ArrayRef<LocationId> withoutProfiler(const Profile &P,
+                                            const Findings &Found,
+                                            ArrayRef<LocationId> Stack) {
+  if (P.Locations[Stack.front()].From != Origin::Record &&
+      Found.Locations[Stack.front()].Is == Role::OperatorNew)
+    Stack = Stack.drop_front();
+  return Stack.drop_while(
+      [&](LocationId Id) { return Found.Locations[Id].Is == Role::Profiler; });
+}
+
+static Tally tallyLostCallers(const Profile &P, const Findings &Found) {
+  LostCallerRule Rule;
+  for (LocationId Id : P.Locations.ids()) {
+    const Finding &F = Found.Locations[Id];
+    StringRef Name = F.Frames.empty() ? StringRef() : F.Frames.back().Function;
+    DroppedFrames Dropped = whyDropped(P, Found, Id);
+    Rule.Facts.add(
+        {.IsUserCode = !Dropped.Causes,
+         .IsSystemCode = Dropped.has(InSystemLibrary) ||
+                         (Dropped.LeavesProgram && !Found.KnowsSystem &&
+                          Dropped.has(Gap::NoBinary)),
+         .IsStart = F.Is == Role::EntryPoint || Name == "main"});
+    Rule.ReachesProcessEntry |= Name == "_start";
+  }
+  Tally Lost;
+  for (const Context &C : P.Contexts)
+    if (!Rule.ReachesProcessEntry &&
+        Rule.hasLostCallers(P, C, withoutProfiler(P, Found, P.stackOf(C))))
+      Lost.add(C);
+  return Lost;
 }
 
 static std::string describeMissing(const Module &M, const ModuleOrigin &Guess) {
@@ -138,10 +164,10 @@ static std::string describeMissing(const Module &M, const ModuleOrigin &Guess) {
 
 CompilerViewLosses applyCompilerView(Profile &P, const Findings &Found,
                                      unsigned Threads) {
-  Table<StackId, DroppedFrames> Dropped = dropFrames(P, Found, Threads);
-  bool Exact = wasUnwoundExactly(Found);
-  Table<ModuleId, Tally> ByMissingLibrary(P.Modules.size());
   CompilerViewLosses Lost;
+  Lost.LostCallers = tallyLostCallers(P, Found);
+  Table<StackId, DroppedFrames> Dropped = dropFrames(P, Found, Threads);
+  Table<ModuleId, Tally> ByMissingLibrary(P.Modules.size());
   P.regroupContexts([&](ContextId Id) {
     const Context &C = P.Contexts[Id];
     Lost.Input.add(C);
@@ -157,9 +183,6 @@ CompilerViewLosses applyCompilerView(Profile &P, const Findings &Found,
                        C.Stats.mean(Field::TotalSize))))) {
       if (D.Missing != None<ModuleId>)
         ByMissingLibrary[D.Missing].add(C);
-      if (!Exact && (!IsKept || D.has(InSystemLibrary) ||
-                     (!Found.KnowsSystem && D.has(Gap::NoBinary))))
-        Lost.LostCallers.add(C);
       if (!Found.KnowsSystem && D.has(Gap::NoBinary))
         Lost.PassedOver = Found.PassedOver;
     }
@@ -190,13 +213,7 @@ void applyFullView(Profile &P, const Findings &Found) {
   Table<StackId, uint32_t> Trimmed(P.Stacks.size());
   for (const Context &C : P.Contexts) {
     ArrayRef<LocationId> Stack = P.stackOf(C);
-    Role Leaf = Found.Locations[Stack.front()].Is;
-    size_t Skip = P.Locations[Stack.front()].From != Origin::Record &&
-                  Leaf == Role::OperatorNew;
-    while (Skip < Stack.size() &&
-           Found.Locations[Stack[Skip]].Is == Role::Profiler)
-      ++Skip;
-    Trimmed[C.Stack] = Skip;
+    Trimmed[C.Stack] = Stack.size() - withoutProfiler(P, Found, Stack).size();
   }
   for (StackId Id : P.Stacks.ids())
     P.Stacks.narrow(Id, Trimmed[Id], P.Stacks[Id].size() - Trimmed[Id]);

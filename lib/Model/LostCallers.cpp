@@ -15,10 +15,9 @@ static bool allocatedBeforeProgram(const Context &C) {
           isExceptionPoolSize(C.Stats[Field::MinSize]));
 }
 
-bool hasLostCallers(const Profile &P, const Context &C,
-                    const Table<LocationId, UnwindFacts> &Facts) {
-  ArrayRef<LocationId> Stack = P.stackOf(C);
-  if (C.Truncated || allocatedBeforeProgram(C) || Stack.empty() ||
+bool LostCallerRule::hasLostCallers(const Profile &P, const Context &C,
+                                    ArrayRef<LocationId> Stack) const {
+  if (allocatedBeforeProgram(C) || Stack.empty() ||
       P.Locations[Stack.front()].From == Origin::Record)
     return false;
 
@@ -32,6 +31,17 @@ bool hasLostCallers(const Profile &P, const Context &C,
   };
   auto IsStart = [&](LocationId Id) { return Facts[Id].IsStart; };
   auto IsUserCode = [&](LocationId Id) { return Facts[Id].IsUserCode; };
+
+  // If a system library allocated, its caller's frame was skipped.
+  for (LocationId Id : Stack) {
+    if (ReachesProcessEntry || IsUserCode(Id) || IsInExecutable(Id) ||
+        IsStart(Id))
+      break;
+    if (Facts[Id].IsSystemCode)
+      return true;
+  }
+  if (C.Truncated)
+    return false;
 
   bool EndsInJunk = IsJunk(Stack.back());
   while (!Stack.empty() && IsJunk(Stack.back()))

@@ -1,36 +1,48 @@
 // Detecting stacks that the frame-pointer unwinder could not follow.
 //
-// The runtime unwinds by frame pointers. In a function that uses that register
-// for something else, as most distributions' libraries do, the unwinder stops
-// or follows a stale value. The profile does not record that this happened, so
-// it is inferred from where the stack ends:
+// The runtime unwinds by frame pointers, which most distributions' libraries do
+// not keep. In such a function the unwinder skips the direct caller, stops, or
+// follows a stale value. The profile does not record that this happened, so it
+// is inferred from the stack. These examples have the leaf first:
 //
-//   grow (program) <- main <- libc            complete: it reaches main
-//   work (program) <- libstdc++               complete: a library started a
-//                                             thread or ran a constructor
-//   _M_mutate (libstdc++)                     lost: the program called it
-//   _M_mutate (libstdc++) <- 0x7ffd1230       lost: the last PC is junk
-//   parse (program) <- 0x7ffd1230             lost: the program itself has no
-//                                             frame pointers
+//   grow <- main <- libc               complete: it reaches main
+//   work <- libstdc++                  complete: a library started a thread or
+//                                      ran a constructor
+//   libstdc++                          lost: the program must have called it
+//   libstdc++ <- main <- libc          lost: main may have called it through
+//                                      grow, whose frame was skipped
+//   parse <- 0x7ffd1230                lost: the last PC is junk, so the
+//                                      program itself has no frame pointers
 //
-// A stack that gets through such a function may still skip its direct caller.
-// That cannot be seen in the stack, and is not reported.
+// The fourth stack is complete if any stack of the profile reaches _start. That
+// happens only with the slow unwinder, or if the system has frame pointers.
 #pragma once
 
 #include "Model/Profile.h"
 
 namespace memprof::detail {
 
-/// What hasLostCallers needs to know about a location, besides its module.
+/// What LostCallerRule needs to know about a location, besides its module.
 struct UnwindFacts {
   /// The location is in the user's own code, which may be in a library.
   bool IsUserCode = false;
+  /// It is in a library that came with the machine.
+  bool IsSystemCode = false;
   /// It is in main or the dynamic loader, or a process or thread starts there.
   bool IsStart = false;
 };
 
-/// Whether the unwinder lost the callers of \p C.
-bool hasLostCallers(const Profile &P, const Context &C,
-                    const Table<LocationId, UnwindFacts> &Facts);
+/// The reports and the compiler view both apply this rule, each with what it
+/// knows about the locations.
+struct LostCallerRule {
+  /// Whether the unwinder lost callers of \p C. \p Stack is its stack without
+  /// the profiler's frames at the leaf.
+  bool hasLostCallers(const Profile &P, const Context &C,
+                      ArrayRef<LocationId> Stack) const;
+
+  Table<LocationId, UnwindFacts> Facts;
+  /// Some location is in _start.
+  bool ReachesProcessEntry = false;
+};
 
 } // namespace memprof::detail

@@ -93,7 +93,7 @@ struct Figures {
   uint32_t Unmeasured = 0;     ///< See Mib::unmeasured.
   uint32_t EstimatedLive = 0;  ///< See hasEstimatedLive.
   uint32_t MissingLibrary = 0; ///< See SiteFinder::missingLibraryOf.
-  uint32_t LostCallers = 0;    ///< See hasLostCallers.
+  uint32_t LostCallers = 0;    ///< See LostCallerRule.
 };
 
 /// The sums of each \p Step neighbouring cells of a histogram.

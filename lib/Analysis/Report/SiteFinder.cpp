@@ -66,7 +66,9 @@ SiteFinder::SiteFinder(const Profile &P,
       Base = CodeKind::MissingModule;
 
     bool InRuntime = Base == CodeKind::Standard;
-    UnwindFacts Facts{.IsStart = InRuntime && IsLoader[Place.Module]};
+    UnwindFacts Facts{.IsSystemCode =
+                          HasModule && P.Modules[Place.Module].IsSystem,
+                      .IsStart = InRuntime && IsLoader[Place.Module]};
     uint32_t Best = 0;
     for (uint32_t Depth = 0; Depth < Place.FrameCount; ++Depth) {
       size_t I = Place.FirstFrame + Depth;
@@ -78,12 +80,13 @@ SiteFinder::SiteFinder(const Profile &P,
       if (Kinds[I] < Kinds[Place.FirstFrame + Best])
         Best = Depth;
       Facts.IsUserCode |= Kinds[I] == CodeKind::User;
+      Unwinding.ReachesProcessEntry |= Names[F.Function].Linkage == "_start";
       if (Depth + 1 == Place.FrameCount)
         Facts.IsStart |= StartsAnywhere[F.Function] ||
                          (InRuntime && StartsInLibc[F.Function]);
     }
     BestDepth.add(Best);
-    Unwinding.add(Facts);
+    Unwinding.Facts.add(Facts);
   }
 }
 

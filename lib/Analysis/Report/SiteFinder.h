@@ -39,14 +39,15 @@ public:
   /// was not found, returns that library. Otherwise returns None.
   ModuleId missingLibraryOf(const Profile &P, ContextId Id) const;
   bool lostCallers(const Profile &P, ContextId Id) const {
-    return hasLostCallers(P, P.Contexts[Id], Unwinding);
+    return Unwinding.hasLostCallers(P, P.Contexts[Id],
+                                    P.stackOf(P.Contexts[Id]));
   }
 
 private:
   std::vector<CodeKind> Kinds; ///< Has an entry for each of Profile::Frames.
   /// The depth of the best site within each location's inline chain.
   Table<LocationId, uint32_t> BestDepth;
-  Table<LocationId, UnwindFacts> Unwinding;
+  LostCallerRule Unwinding;
 };
 
 } // namespace memprof::detail
