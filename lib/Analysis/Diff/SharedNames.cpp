@@ -23,20 +23,20 @@ static void copyBetterFrames(const Profile &From, Profile &To) {
     Location &Place = To.Locations[Id];
     if (Place.Module == None<ModuleId>)
       continue;
-    Module &Home = To.Modules[Place.Module];
-    auto Found = Known.find({Home.Key.BuildId, Place.Address});
+    Module &Target = To.Modules[Place.Module];
+    auto Found = Known.find({Target.Key.BuildId, Place.Address});
     if (Found == Known.end())
       continue;
-    const Location &Model = From.Locations[Found->second];
-    const Module &Same = From.Modules[Model.Module];
-    Home.IsSystem |= Same.IsSystem;
-    if (Home.Path.empty() && !Same.Path.empty()) {
-      Home.Path = Same.Path;
-      Home.Name = Same.Name;
+    const Location &Better = From.Locations[Found->second];
+    const Module &Same = From.Modules[Better.Module];
+    Target.IsSystem |= Same.IsSystem;
+    if (Target.Path.empty() && !Same.Path.empty()) {
+      Target.Path = Same.Path;
+      Target.Name = Same.Name;
     }
-    // Even a bare address is called after its module.
-    bool IsRenamed = Place.From == Origin::Address && Home.Path == Same.Path;
-    if (qualityOf(Model) <= qualityOf(Place) && !IsRenamed)
+    // A bare address is named after its module, which may have been renamed.
+    bool IsRenamed = Place.From == Origin::Address && Target.Path == Same.Path;
+    if (qualityOf(Better) <= qualityOf(Place) && !IsRenamed)
       continue;
     std::vector<Frame> Chain = From.framesOf(Found->second).vec();
     for (Frame &F : Chain) {
@@ -45,7 +45,7 @@ static void copyBetterFrames(const Profile &From, Profile &To) {
       if (F.File != None<FileId>)
         F.File = To.internFile(From.Files[F.File]);
     }
-    Place.From = Model.From;
+    Place.From = Better.From;
     To.setFrames(Id, Chain);
   }
 }

@@ -6,9 +6,9 @@
 
 namespace memprof::detail {
 
-/// Lines after the last figure in which to look for the function's end.
+/// The function's end is looked for in this many lines after its last figure.
 static constexpr uint32_t LongestTail = 20;
-/// Lines to show instead, if it is not there.
+/// If the end is not found, this many lines are shown after that figure.
 static constexpr uint32_t Margin = 2;
 
 namespace {
@@ -20,7 +20,7 @@ public:
   std::deque<FunctionLines> Functions;
 
 private:
-  /// The function's figures, and the line's.
+  /// A frame adds to the figures of its function and of its line.
   using Targets = std::array<LineFigures *, 2>;
   Targets targetsOf(FrameRef At);
 
@@ -29,7 +29,7 @@ private:
   Table<FunctionId, bool> Matches;
   std::map<std::tuple<LabelId, const SourceFile *, bool>, FunctionLines *>
       Known;
-  std::vector<Targets> OfFrame; ///< For each of Profile::Frames, once met.
+  std::vector<Targets> OfFrame; ///< This caches targetsOf for each frame.
 };
 } // namespace
 
@@ -54,7 +54,7 @@ LineCounter::Targets LineCounter::targetsOf(FrameRef At) {
     Function = &Functions.emplace_back(FunctionLines{
         .Label = R.labelOf(At), .Source = Source, .ByOffset = ByOffset});
 
-  Found = {&Function->Whole, &Function->Elsewhere};
+  Found = {&Function->Whole, &Function->WithoutLine};
   if (ByOffset)
     Found[1] = &Function->Lines[signedLineOffset(F.LineOffset)];
   if (F.Line) {
@@ -138,7 +138,7 @@ Expected<LineListing> listLines(const Report &R, StringRef Pattern,
     Ranked.push_back(&Function);
   Metric Measure = R.options().Measure;
   std::ranges::stable_sort(Ranked, {}, [&](const FunctionLines *Function) {
-    // What has no line, such as libc's start of main, is seldom what was meant.
+    // Functions without lines, such as libc's caller of main, come last.
     return std::tuple(Function->Lines.empty(),
                       ~Function->Whole.Cumulative.sumOf(Measure),
                       Function->Label, StringRef(Function->Source->Path));

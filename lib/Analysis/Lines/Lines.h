@@ -11,7 +11,7 @@ namespace memprof::detail {
 struct LineFigures {
   /// The contexts whose site or leaf is here: see Report::siteOf.
   Figures Own;
-  /// The contexts that pass through here, each once however often it does.
+  /// The contexts that pass through here. A recursive one counts once.
   Figures Cumulative;
 };
 
@@ -23,16 +23,16 @@ struct FunctionLines {
   /// By line number or, if ByOffset, by distance from the function's first.
   std::map<int64_t, LineFigures> Lines;
   bool ByOffset = false;
-  /// Code that the compiler gave no line.
-  LineFigures Elsewhere;
-  /// The text to show; both 0 if there is none.
+  /// The figures of code that has no line number.
+  LineFigures WithoutLine;
+  /// The range of lines to show. Both are 0 if there is no text.
   uint32_t FirstLine = 0;
   uint32_t LastLine = 0;
 };
 
 struct LineListing {
-  std::vector<FunctionLines> Functions; ///< The heaviest first.
-  size_t More = 0;                      ///< Matching, but beyond the count.
+  std::vector<FunctionLines> Functions; ///< The largest comes first.
+  size_t More = 0;                      ///< This many more functions matched.
 };
 
 /// At most \p Count (0 for all) of the functions with a name that \p Pattern, a

@@ -20,7 +20,8 @@ static std::optional<StringRef> below(StringRef Directory, StringRef Path) {
   return std::nullopt;
 }
 
-/// What the user said goes before what the build recorded.
+/// The paths to try. Those from the user's options come before the recorded
+/// one.
 static std::vector<std::string> placesOf(StringRef Recorded,
                                          const SourceOptions &Options) {
   std::vector<std::string> Places;
@@ -39,7 +40,7 @@ static std::vector<std::string> placesOf(StringRef Recorded,
   return Places;
 }
 
-/// As a compiler counts them.
+/// Splits at LF, CR or CRLF, as a compiler does when it counts lines.
 static std::vector<StringRef> splitLines(StringRef Text) {
   std::vector<StringRef> Lines;
   Text.consume_front("\xEF\xBB\xBF");
@@ -90,18 +91,12 @@ static SourceFile examine(const std::string &Path,
     return {SourceState::Missing};
   SourceFile File{SourceState::Verified, Path};
   if (Error Err = readSource(Path, Status.getSize()).moveInto(File.Bytes))
-    return {SourceState::Unreadable, Path,
-            "the file cannot be read: " + llvm::toString(std::move(Err))};
+    return {SourceState::Unreadable, Path, llvm::toString(std::move(Err))};
   File.Lines = splitLines(File.Bytes->getBuffer());
-  if (!Wanted) {
+  if (!Wanted)
     File.State = SourceState::Unchecked;
-    File.Caveat = "not verified: the build recorded no checksum of the file";
-  } else if (!hasChecksum(File, *Wanted)) {
-    return {SourceState::Changed, Path,
-            Message("the file has changed since the build (its checksum "
-                    "differs), so its text is left out") +
-                Remedy::GiveSourcePath};
-  }
+  else if (!hasChecksum(File, *Wanted))
+    return {SourceState::Changed, Path};
   return File;
 }
 
@@ -109,9 +104,8 @@ static SourceFile findSource(StringRef Recorded,
                              const std::optional<Checksum> &Wanted,
                              const SourceOptions &Options) {
   if (Recorded.empty())
-    return {.Caveat = "the profile names no source file"};
-  SourceFile Best{SourceState::Missing, Recorded.str(),
-                  Message("the file is missing") + Remedy::GiveSourcePath};
+    return {};
+  SourceFile Best{SourceState::Missing, Recorded.str()};
   for (const std::string &Place : placesOf(Recorded, Options)) {
     if (SourceFile File = examine(Place, Wanted); File.State < Best.State)
       Best = std::move(File);
@@ -144,11 +138,9 @@ const SourceFile &SourceFinder::fileOf(FrameRef At) {
     SourceFile &File = It->second = findSource(Path, Wanted, Options);
     if (File.Bytes)
       noteInput(File.Path);
-    if (File.State == SourceState::Unchecked &&
-        Place.Module != None<ModuleId> &&
-        isNewer(File.Path, P.Modules[Place.Module].Path))
-      File.Caveat = "the file may have changed: it is newer than the binary, "
-                    "which has no checksum of it";
+    File.IsNewerThanBinary = File.State == SourceState::Unchecked &&
+                             Place.Module != None<ModuleId> &&
+                             isNewer(File.Path, P.Modules[Place.Module].Path);
   }
   Known = &It->second;
   return *Known;

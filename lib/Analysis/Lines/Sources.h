@@ -21,7 +21,7 @@ struct SourceOptions {
 
 enum class SourceState : uint8_t {
   Verified,  ///< It has the checksum that DWARF 5 recorded.
-  Unchecked, ///< Found, but there is no checksum to compare with.
+  Unchecked, ///< It was found, but there is no checksum to compare with.
   Changed,   ///< Its checksum differs, so its lines would mislead.
   Unreadable,
   Missing,
@@ -29,23 +29,23 @@ enum class SourceState : uint8_t {
 };
 
 struct SourceFile {
-  /// Line \p Number, from 1, without its line break; empty if there is none.
-  /// Not yet printable.
+  /// Line \p Number, counted from 1, without its line break. It is empty if
+  /// there is no such line, and may contain control characters.
   StringRef line(uint32_t Number) const {
     return Number && Number <= Lines.size() ? Lines[Number - 1] : StringRef();
   }
 
   SourceState State = SourceState::Unnamed;
-  /// Where it was found; else as the frame has it.
+  /// The path where it was found, or else the path that the frame has.
   std::string Path;
-  /// What the reader should know, without the path. Empty if it is Verified.
-  Message Caveat;
-  /// Empty unless it is Verified or Unchecked.
+  std::string ReadError;          ///< This is set if it is Unreadable.
+  bool IsNewerThanBinary = false; ///< This is checked if it is Unchecked.
+  /// There are no lines unless it is Verified or Unchecked.
   std::vector<StringRef> Lines;
   FileBytes Bytes;
 };
 
-/// Reads each file once, when it is first asked for. For one thread.
+/// Reads each file once, when it is first asked for. It is not thread-safe.
 class SourceFinder {
 public:
   /// \p P was loaded with \p Bins. Both must outlive this.

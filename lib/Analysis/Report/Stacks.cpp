@@ -8,7 +8,7 @@ std::vector<StackLine> outlineStack(const Report &R, ContextId Id,
   R.profile().forEachFrame(R.stackOf(Id),
                            [&](FrameRef At) { Frames.push_back(At); });
   FrameRef Site = R.siteOf(Id);
-  auto IsNoise = [&](FrameRef At) {
+  auto IsSkippable = [&](FrameRef At) {
     return Depth && At != Site && R.codeKindOf(At) >= CodeKind::Standard;
   };
   std::vector<StackLine> Lines;
@@ -20,7 +20,7 @@ std::vector<StackLine> outlineStack(const Report &R, ContextId Id,
       Lines.push_back({{}, Count, IsLibrary});
     Rest = Rest.drop_front(Count);
   };
-  // However deep the libraries go, the site and some callers are shown.
+  // The site and some callers are shown, however many frames precede them.
   size_t Before = llvm::find(Frames, Site) - Frames.begin();
   while (!Rest.empty()) {
     size_t At = Frames.size() - Rest.size();
@@ -29,7 +29,7 @@ std::vector<StackLine> outlineStack(const Report &R, ContextId Id,
     else if (Depth && Lines.size() >= Depth && (!Site || At > Before) &&
              Rest.size() > 1)
       Skip(Rest.size(), /*IsLibrary=*/false);
-    else if (size_t Run = Rest.take_while(IsNoise).size(); Run > 1)
+    else if (size_t Run = Rest.take_while(IsSkippable).size(); Run > 1)
       Skip(Run, /*IsLibrary=*/true);
     else
       Lines.push_back({Rest.consume_front()});

@@ -2,6 +2,7 @@
 #include "Render/Html/PageParts.h"
 
 #include "Render/Html/PageTypes.h"
+#include "Render/Wording/SourceText.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -42,7 +43,7 @@ const SourceFile *Quoter::write(json::OStream &J, FrameRef At, Adviser Advise) {
   uint32_t Line = R.frameAt(At).Line;
   if (File.State == SourceState::Unnamed || !Line)
     return nullptr;
-  std::string Caveat = File.Caveat.text(Advise);
+  std::string Caveat = describeState(File).text(Advise);
   if (Line > File.Lines.size() && !File.Lines.empty())
     Caveat = formatStr("the file has no line {0}, so it has changed", Line);
   if (!Caveat.empty())

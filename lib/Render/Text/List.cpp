@@ -2,6 +2,7 @@
 
 #include "Render/Text/Details.h"
 #include "Render/Wording/Notes.h"
+#include "Render/Wording/SourceText.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -92,9 +93,9 @@ tableOf(const Report &R, const FunctionLines &Function, const Terminal &Out) {
         (Function.ByOffset && Number >= 0 ? "+" : "") + std::to_string(Number),
         spellLine(Function.Source->line(Number))));
   }
-  if (Function.Elsewhere.Cumulative.Contexts)
+  if (Function.WithoutLine.Cumulative.Contexts)
     Rows.push_back(
-        cellsOf(R, Function.Elsewhere, WithClass, "?", "(no line is known)"));
+        cellsOf(R, Function.WithoutLine, WithClass, "?", "(no line is known)"));
   return Rows;
 }
 
@@ -108,8 +109,11 @@ static void printFunction(const Report &R, const FunctionLines &Function,
       "{0} own, {1} cumulative ({2} of the total)",
       formatMarked(Measure, Whole.Own), formatMarked(Measure, Whole.Cumulative),
       percentOf(Whole.Cumulative.sumOf(Measure), R.total().sumOf(Measure))));
-  if (!Source.Caveat.empty())
-    Out.paragraph("[" + Out.spell(Source.Caveat) + "]", 0,
+  // Most C++ files have no checksum, so that alone is not worth a remark.
+  bool IsInDoubt = Source.Lines.empty() || Source.IsNewerThanBinary;
+  if (Message Remark = describeState(Source);
+      !Remark.empty() && (IsInDoubt || Out.verbosity() == Verbosity::Verbose))
+    Out.paragraph("[" + Out.spell(Remark) + "]", 0,
                   Source.Lines.empty() ? Ink::Yellow : Ink::Faint);
 
   std::vector<Cells> Rows = tableOf(R, Function, Out);

@@ -101,7 +101,7 @@ void TopPrinter::printBeneath(const Row &Group) {
   bool IsContext = Ranked.By == GroupBy::Context;
   std::vector<ContextId> Heaviest =
       heaviestOf(R, Group, IsContext ? 1 : Options.Stacks);
-  // A whole file's objects have no one layout for a histogram to show.
+  // A row for a file or module mixes unrelated types, so it gets no histogram.
   if (Heaviest.empty() &&
       (Options.WholeHistograms || Ranked.By == GroupBy::Site ||
        Ranked.By == GroupBy::Leaf))
