@@ -11,7 +11,7 @@ namespace memprof::detail {
 static bool allocatedBeforeProgram(const Context &C) {
   return (!C.Stats[Field::AllocTimestamp] &&
           C.Stats[Field::DeallocTimestamp]) ||
-         (C.AllocatedBy == Allocator::Malloc &&
+         (C.AllocatedBy != Allocator::OperatorNew &&
           isExceptionPoolSize(C.Stats[Field::MinSize]));
 }
 

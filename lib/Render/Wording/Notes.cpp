@@ -126,8 +126,10 @@ void NoteCollector::addScope() {
 void NoteCollector::addStacks() {
   addShare(sumOfMarked(&Figures::LostCallers),
            "lost their callers in code without frame pointers",
-           Message(". To get them, run with "
-                   "MEMPROF_OPTIONS=fast_unwind_on_malloc=0, which is slow") +
+           Message(P.Source.hasHeapTables()
+                       ? ". To get them, use the slow unwinder"
+                       : ". To get them, run with MEMPROF_OPTIONS="
+                         "fast_unwind_on_malloc=0, which is slow") +
                Remedy::RecordExactStacks);
   addShare(sumOfMarked(&Figures::Truncated),
            "have stacks that were cut at the runtime's depth limit",
