@@ -3,6 +3,7 @@
 #include "Formats/Counters/CounterText.h"
 #include "Formats/ProfileFile.h"
 #include "Load/DebugInfoCheck.h"
+#include "Load/UnfinishedForks.h"
 #include "Support/Parallel.h"
 
 #include "llvm/Support/Path.h"
@@ -25,10 +26,10 @@ struct ReadResult : Diagnostics {
 
 class InputSummer {
 public:
-  InputSummer(const FoldOptions &Options, ModuleSymbols &Symbols,
-              unsigned Threads, Diagnostics &Diag)
-      : Options(Options), Symbols(Symbols), Threads(Threads), Diag(Diag),
-        Policy(Options.OnFailure, Diag),
+  InputSummer(const FoldOptions &Options, const UnfinishedForks &Forks,
+              ModuleSymbols &Symbols, unsigned Threads, Diagnostics &Diag)
+      : Options(Options), Forks(Forks), Symbols(Symbols), Threads(Threads),
+        Diag(Diag), Policy(Options.OnFailure, Diag),
         Checked(Options.Sums, Options.RequireDebugInfo ? &Symbols : nullptr,
                 Policy) {}
 
@@ -40,6 +41,7 @@ private:
   Error add(const Input &Source, ReadResult &Read);
 
   const FoldOptions &Options;
+  const UnfinishedForks &Forks;
   ModuleSymbols &Symbols;
   unsigned Threads;
   Diagnostics &Diag;
@@ -87,6 +89,7 @@ Error InputSummer::read(const Input &Source, unsigned Share,
           File->read({Share, Options.Wanted, Options.HintFieldsOnly}, Result)
               .moveInto(Result.Part))
     return Err;
+  Forks.markInherited(Source.Path, *Result.Part);
   applyWeight(*Result.Part, Source.Weight);
   return Error::success();
 }
@@ -188,7 +191,8 @@ Expected<Folded> fold(ArrayRef<Input> Inputs, Binaries &Bins,
   if (Error Err = ModuleSymbols::create(Bins, Options.Symbols, Diag)
                       .moveInto(Result.Symbols))
     return Err;
-  InputSummer Sum(Options, *Result.Symbols, Bins.threads(), Diag);
+  UnfinishedForks Forks(Files);
+  InputSummer Sum(Options, Forks, *Result.Symbols, Bins.threads(), Diag);
   if (Error Err = Sum.addAll(Files))
     return Err;
   if (Error Err = Sum.finish(Result))
