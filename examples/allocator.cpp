@@ -1,6 +1,7 @@
 // A small allocator that takes clang's hints. Cold blocks go to a region of
 // their own, so that the others lie close together on few pages. It never
-// reuses that region; a real program would link TCMalloc.
+// reuses that region; a real program would link TCMalloc, or use
+// `flags use --allocator=jemalloc`.
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
@@ -9,8 +10,8 @@
 #include <cstdlib>
 #include <new>
 
-// The name is part of the ABI. From 0, the coldest, to 255: clang passes 1 for
-// cold, 128 for notcold and 254 for hot.
+// The name is part of the ABI. From 0, the coldest, to 255: clang passes 0 or 1
+// for cold, 128 for notcold and 254 for hot.
 enum class __hot_cold_t : uint8_t {}; // NOLINT: the compiler names it
 
 namespace {

@@ -32,22 +32,22 @@ public:
 
   Table<ContextId, ContextDisambiguation> run() {
     sum();
-    std::vector<Merged *> All = dropTwins();
+    std::vector<Merged *> All = resolveDuplicates();
     if (!All.empty())
       Pending.emplace_back(All);
     while (!Pending.empty())
       split(Pending.pop_back_val());
 
-    Table<ContextId, ContextDisambiguation> Partings(P.Contexts.size());
+    Table<ContextId, ContextDisambiguation> Results(P.Contexts.size());
     for (ContextId Id : P.Contexts.ids()) {
       if (SumOf[Id] == None<uint32_t>)
         continue;
-      ContextDisambiguation &Own = Partings[Id] = Sums[SumOf[Id]].Result;
+      ContextDisambiguation &Own = Results[Id] = Sums[SumOf[Id]].Result;
       if (Own.Class != AllocClass::Cold &&
           classify(P.Contexts[Id].Stats, Limits) == AllocClass::Cold)
         Own.Tied = Tie::SameFrames;
     }
-    return Partings;
+    return Results;
   }
 
 private:
@@ -60,9 +60,9 @@ private:
       FrameCursor Leaf = View.framesOf(Id);
       uint64_t Identity = 0;
       uint64_t Inlining = 0;
-      for (FrameCursor At = Leaf; At; ++At) {
-        Identity = hashWord(View.keyOf(*At), Identity);
-        Inlining = hashWord(At.frame().Inline, Inlining);
+      for (FrameCursor Position = Leaf; Position; ++Position) {
+        Identity = hashWord(View.keyOf(*Position), Identity);
+        Inlining = hashWord(Position.frame().Inline, Inlining);
       }
       SumOf.add(Leaf ? Stacks.intern(hashWord(Inlining, Identity))
                      : None<uint32_t>);
@@ -88,7 +88,7 @@ private:
 
   /// Of contexts that differ only in what was inlined, clang keeps the largest,
   /// and on a tie one that is not cold.
-  std::vector<Merged *> dropTwins() {
+  std::vector<Merged *> resolveDuplicates() {
     KeyTable<> Identities;
     std::vector<Merged *> Kept;
     auto Rank = [](const Merged &M) {

@@ -21,7 +21,7 @@ enum class Verdict : uint8_t {
 inline constexpr size_t VerdictCount = static_cast<size_t>(Verdict::Stale) + 1;
 
 /// "cold", "no-debug-info".
-StringRef nameOf(Verdict Is);
+StringRef nameOf(Verdict Kind);
 
 /// What lies behind a verdict.
 enum class Reason : uint8_t {
@@ -43,29 +43,27 @@ enum class Reason : uint8_t {
   Moved,
   CallGone,
   FunctionGone,
+  NoColumns,  ///< The target was built with -gno-column-info.
+  NoBuiltins, ///< The target was built with -fno-builtin.
 };
 
 /// Why a target cannot tell whether a hint is stale.
 enum class Unchecked : uint8_t { No, Optimized, NoLines, Outside };
 
-/// In a few words that can follow the name of the verdict.
-StringRef meaningOf(Verdict Is, Reason Why = Reason::None);
-StringRef meaningOf(Unchecked Doubt);
-
 struct HintDecision {
-  Verdict Is = Verdict::NotCold;
-  Reason Why = Reason::None;
+  Verdict Kind = Verdict::NotCold;
+  Reason Cause = Reason::None;
   /// For Cloning, the caller at which it parts from the contexts that are not
   /// cold. For Stale, the frame that was lost.
-  FrameRef At;
+  FrameRef KeyFrame;
   /// How many of the frames that clang sees the hint depends on.
   uint32_t Frames = 0;
-  Unchecked Doubt = Unchecked::No;
+  Unchecked UncheckedCause = Unchecked::No;
 };
 
 /// Judges the contexts as `merge` would hand them to clang. Nothing is stale.
 Table<ContextId, HintDecision> judgeContexts(const MatchedFrames &View,
                                              const Thresholds &Limits,
-                                             const TailCalledNew &Indirect);
+                                             const TailCalledNew &TailCalls);
 
 } // namespace memprof::detail

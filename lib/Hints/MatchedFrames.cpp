@@ -13,10 +13,10 @@ MatchedFrames::MatchedFrames(const Profile &P) : P(P) {
         matchKey(P.Functions[F.Function].Guid, F.LineOffset, F.Column));
 }
 
-bool MatchedFrames::lostItsLine(FrameRef At) const {
-  const Frame &F = P.frameAt(At);
+bool MatchedFrames::lostItsLine(FrameRef Position) const {
+  const Frame &F = P.frameAt(Position);
   // A record has no lines, but line 0 lies before any function.
-  return P.Locations[At.Place].From == Origin::Record
+  return P.Locations[Position.Place].From == Origin::Record
              ? !F.Column && signedLineOffset(F.LineOffset) < 0
              : !F.Line && F.LineOffset;
 }

@@ -60,14 +60,16 @@ public:
     return {P, Seen, P.stackOf(P.Contexts[Id])};
   }
   /// Its matchKey.
-  uint64_t keyOf(FrameRef At) const { return Keys[indexOfFrame(At)]; }
+  uint64_t keyOf(FrameRef Position) const {
+    return Keys[indexOfFrame(Position)];
+  }
   /// Into Profile::Frames.
-  size_t indexOfFrame(FrameRef At) const {
-    return P.Locations[At.Place].FirstFrame + At.Depth;
+  size_t indexOfFrame(FrameRef Position) const {
+    return P.Locations[Position.Place].FirstFrame + Position.Depth;
   }
   /// Whether the optimizer has merged the call with another, so that it is on
   /// no line. clang matches before that happens.
-  bool lostItsLine(FrameRef At) const;
+  bool lostItsLine(FrameRef Position) const;
 
 private:
   const Profile &P;

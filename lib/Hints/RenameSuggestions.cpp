@@ -84,14 +84,14 @@ public:
       return {};
     for (const BuildFunction *F : Target.functions())
       if (P.findFunction(F->Guid) == None<FunctionId>)
-        Newcomers.push_back(F);
+        NewFunctions.push_back(F);
     suggestScopes();
     suggestByCallers();
     return std::move(Result);
   }
 
 private:
-  struct Loss {
+  struct MissingFunction {
     FunctionId Id;
     NameParts Name;
     /// Its calls, and the calls of it.
@@ -100,37 +100,37 @@ private:
   };
 
   void findLost() {
-    Table<FunctionId, Loss *> LossOf(P.Functions.size(), nullptr);
+    Table<FunctionId, MissingFunction *> LossOf(P.Functions.size(), nullptr);
     Table<FunctionId, uint8_t> Exists;
     for (const Function &F : P.Functions)
       Exists.add(Target.find(F.Guid) != nullptr);
     std::set<std::pair<FunctionId, const Frame *>> Noted;
     for (ContextId Id : P.Contexts.ids())
-      for (FrameCursor At = View.framesOf(Id); At;) {
-        const Frame &F = At.frame();
-        ++At;
+      for (FrameCursor Position = View.framesOf(Id); Position;) {
+        const Frame &F = Position.frame();
+        ++Position;
         if (Exists[F.Function])
           continue;
-        Loss *&L = LossOf[F.Function];
+        MissingFunction *&L = LossOf[F.Function];
         if (!L) {
           const Function &Old = P.Functions[F.Function];
           L = &(Lost[Old.Guid] = {F.Function, partsOf(Old.Name)});
         }
         L->Places.emplace(maskLineOffset(F.LineOffset), F.Column);
-        if (At && !At.followsGap() &&
-            Noted.emplace(F.Function, &At.frame()).second)
-          L->Callers.push_back(&At.frame());
+        if (Position && !Position.followsGap() &&
+            Noted.emplace(F.Function, &Position.frame()).second)
+          L->Callers.push_back(&Position.frame());
       }
   }
 
-  void settle(uint64_t Old, const BuildFunction &New) {
-    Successors[Old] = &New;
+  void acceptRename(uint64_t Old, const BuildFunction &New) {
+    NewNames[Old] = &New;
     Taken.insert(&New);
     Result.Replaced.push_back(Old);
   }
 
   /// Whether \p F has a call at some place where \p L had one, if it can tell.
-  static bool hasLikeBody(const Loss &L, const BuildFunction &F) {
+  static bool hasSimilarBody(const MissingFunction &L, const BuildFunction &F) {
     return !F.Placed || llvm::any_of(F.Calls, [&](const BuildCall &Call) {
       return L.Places.contains({Call.LineOffset, Call.Column});
     });
@@ -143,19 +143,19 @@ private:
       Bases.insert(L.Name.Base);
     std::map<std::string,
              std::vector<std::pair<const BuildFunction *, std::string>>>
-        Namesakes;
-    for (const BuildFunction *F : Newcomers)
+        SameBaseName;
+    for (const BuildFunction *F : NewFunctions)
       if (NameParts Name = partsOf(F->Name);
           !Name.Base.empty() && Bases.contains(Name.Base))
-        Namesakes[Name.Base].emplace_back(F, Name.Scope);
+        SameBaseName[Name.Base].emplace_back(F, Name.Scope);
 
     for (const auto &[Guid, L] : Lost) {
-      if (Successors.contains(Guid) || Result.Rules.size() == MostScopeRules)
+      if (NewNames.contains(Guid) || Result.Rules.size() == MostScopeRules)
         continue;
       std::vector<std::string> Rules;
-      for (const auto &[F, Scope] : Namesakes[L.Name.Base])
+      for (const auto &[F, Scope] : SameBaseName[L.Name.Base])
         if (std::string Rule = ruleBetween(L.Name.Scope, Scope);
-            !Rule.empty() && !Taken.contains(F) && hasLikeBody(L, *F) &&
+            !Rule.empty() && !Taken.contains(F) && hasSimilarBody(L, *F) &&
             !keepsScope(L.Name.Scope))
           if (auto Parsed = parseRule(Rule);
               Parsed && Parsed->keyOf(F->Name) &&
@@ -184,30 +184,31 @@ private:
       return;
     Result.Rules.push_back(Rule);
     std::multimap<RenameRules::Key, const BuildFunction *> ByKey;
-    for (const BuildFunction *F : Newcomers)
+    for (const BuildFunction *F : NewFunctions)
       if (RenameRules::Key Key = Parsed->keyOf(F->Name))
         ByKey.emplace(Key, F);
     for (const auto &[Guid, L] : Lost)
       if (RenameRules::Key Key = Parsed->keyOf(P.Functions[L.Id].Name);
-          ByKey.count(Key) == 1 && !Successors.contains(Guid))
-        settle(Guid, *ByKey.find(Key)->second);
+          ByKey.count(Key) == 1 && !NewNames.contains(Guid))
+        acceptRename(Guid, *ByKey.find(Key)->second);
   }
 
   /// The one new function that is called where \p L was, and has its calls.
-  const BuildFunction *findByCallers(const Loss &L) const {
+  const BuildFunction *findByCallers(const MissingFunction &L) const {
     std::set<const BuildFunction *> Candidates;
     for (const Frame *Caller : L.Callers) {
       uint64_t Guid = P.Functions[Caller->Function].Guid;
-      auto Renamed = Successors.find(Guid);
+      auto Renamed = NewNames.find(Guid);
       const BuildFunction *In =
-          Renamed == Successors.end() ? Target.find(Guid) : Renamed->second;
+          Renamed == NewNames.end() ? Target.find(Guid) : Renamed->second;
       if (!In)
         continue;
       for (const BuildCall &Call : In->Calls)
         if (const BuildFunction *F = Target.find(Call.Callee);
             F && F->Placed && Call.Column == Caller->Column &&
             Call.LineOffset == maskLineOffset(Caller->LineOffset) &&
-            P.findFunction(F->Guid) == None<FunctionId> && hasLikeBody(L, *F))
+            P.findFunction(F->Guid) == None<FunctionId> &&
+            hasSimilarBody(L, *F))
           Candidates.insert(F);
     }
     return Candidates.size() == 1 && !Taken.contains(*Candidates.begin())
@@ -220,11 +221,11 @@ private:
     for (bool Found = true; std::exchange(Found, false);)
       for (const auto &[Guid, L] : Lost) {
         const BuildFunction *New =
-            Successors.contains(Guid) ? nullptr : findByCallers(L);
+            NewNames.contains(Guid) ? nullptr : findByCallers(L);
         if (!New)
           continue;
         Found = true;
-        settle(Guid, *New);
+        acceptRename(Guid, *New);
         Result.Rules.push_back(spell(Guid, P.Functions[L.Id].Name) + " " +
                                spell(New->Guid, New->Name));
       }
@@ -247,11 +248,11 @@ private:
   const MatchedFrames &View;
   const Profile &P;
   const Build &Target;
-  std::map<uint64_t, Loss> Lost;
+  std::map<uint64_t, MissingFunction> Lost;
   /// The target's functions that the profile does not have.
-  std::vector<const BuildFunction *> Newcomers;
+  std::vector<const BuildFunction *> NewFunctions;
   std::optional<std::set<std::string>> Kept;
-  std::map<uint64_t, const BuildFunction *> Successors;
+  std::map<uint64_t, const BuildFunction *> NewNames;
   std::set<const BuildFunction *> Taken;
   RenameSuggestions Result;
 };

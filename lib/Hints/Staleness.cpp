@@ -15,7 +15,7 @@ namespace {
 /// What the target makes of one frame; by default, it is as it was.
 struct Outcome {
   Reason Stale = Reason::None;
-  Unchecked Doubt = Unchecked::No;
+  Unchecked UncheckedCause = Unchecked::No;
   bool IsNoAllocation = false;
 };
 
@@ -27,31 +27,32 @@ public:
         IsReplaced(P.Functions.size()), IsStandard(P.Functions.size()),
         HasFile(P.Files.size()), HasModule(P.Modules.size()) {
     for (const Function &F : P.Functions)
-      Counterparts.add(Target.find(F.Guid));
+      InTarget.add(Target.find(F.Guid));
     for (uint64_t Guid : Replaced)
       IsReplaced[P.findFunction(Guid)] = true;
-    findReach();
+    findCoveredParts();
   }
 
   void check(ContextId Id, HintDecision &Result) {
-    FrameCursor At = View.framesOf(Id);
-    for (uint32_t Left = Result.Frames; Left; --Left, ++At) {
-      Outcome Found = outcomeOf(At);
+    FrameCursor Position = View.framesOf(Id);
+    for (uint32_t Left = Result.Frames; Left; --Left, ++Position) {
+      Outcome Found = outcomeOf(Position);
       if (Found.IsNoAllocation && Left == Result.Frames) {
         Result = {Verdict::Malloc};
         return;
       }
       if (Found.Stale != Reason::None) {
-        Result = {Verdict::Stale, Found.Stale, *At, Result.Frames};
+        Result = {Verdict::Stale, Found.Stale, *Position, Result.Frames};
         return;
       }
-      Result.Doubt = std::max(Result.Doubt, Found.Doubt);
+      Result.UncheckedCause =
+          std::max(Result.UncheckedCause, Found.UncheckedCause);
     }
   }
 
 private:
   bool exists(FunctionId Id) const {
-    return Counterparts[Id] && Counterparts[Id]->Exists;
+    return InTarget[Id] && InTarget[Id]->Exists;
   }
 
   static bool isUnit(StringRef File) {
@@ -60,7 +61,7 @@ private:
   }
 
   /// Works out which parts of the profiled program the target stands for.
-  void findReach() {
+  void findCoveredParts() {
     for (FileId Id : P.Files.ids())
       HasFile[Id] = Target.FileNames.contains(path::filename(P.Files[Id]));
     for (ModuleId Id : P.Modules.ids())
@@ -72,7 +73,7 @@ private:
       if (!View.sees(Place))
         continue;
       const Frame &F = P.framesOf(Place).back();
-      IsPartial |= Counterparts[F.Function] && !exists(F.Function);
+      IsPartial |= InTarget[F.Function] && !exists(F.Function);
       // A header's functions may be in any part.
       if (!exists(F.Function) || F.File == None<FileId> ||
           !isUnit(P.Files[F.File]))
@@ -83,16 +84,16 @@ private:
     }
   }
 
-  bool isInReach(FrameRef At) const {
-    FileId File = P.frameAt(At).File;
-    ModuleId Home = P.Locations[At.Place].Module;
+  bool isInCoveredPart(FrameRef Position) const {
+    FileId File = P.frameAt(Position).File;
+    ModuleId Home = P.Locations[Position.Place].Module;
     return (File != None<FileId> && HasFile[File]) ||
            (!IsPartial && (Home == None<ModuleId> || HasModule[Home]));
   }
 
   /// Whether the target calls the function, and leaves it to another file.
   bool isImported(FunctionId Id) const {
-    if (Counterparts[Id])
+    if (InTarget[Id])
       return true;
     // Callers name a constructor's complete variant, and DWARF its base one.
     std::string Name = P.Functions[Id].Name;
@@ -110,13 +111,13 @@ private:
     return *IsStandard[Id];
   }
 
-  Outcome outcomeOf(FrameCursor At) {
-    FunctionId Id = At.frame().Function;
+  Outcome outcomeOf(FrameCursor Position) {
+    FunctionId Id = Position.frame().Function;
     if (!exists(Id))
-      return outcomeOfAbsent(At);
-    if (View.lostItsLine(*At))
-      return {.Doubt = Unchecked::Optimized};
-    switch (Finder.find(*At, *Counterparts[Id])) {
+      return outcomeOfAbsent(Position);
+    if (View.lostItsLine(*Position))
+      return {.UncheckedCause = Unchecked::Optimized};
+    switch (Finder.find(*Position, *InTarget[Id])) {
     case CallStatus::InPlace:
       break;
     case CallStatus::NoAllocation:
@@ -126,9 +127,9 @@ private:
     case CallStatus::Gone:
       return {Reason::CallGone};
     case CallStatus::NoLines:
-      return {.Doubt = Unchecked::NoLines};
+      return {.UncheckedCause = Unchecked::NoLines};
     case CallStatus::Optimized:
-      return {.Doubt = Unchecked::Optimized};
+      return {.UncheckedCause = Unchecked::Optimized};
     }
     return {};
   }
@@ -136,26 +137,26 @@ private:
   /// A function that the target lacks may yet be in the program. The nearest
   /// caller that the target has can tell.
   Outcome outcomeOfAbsent(FrameCursor Absent) {
-    FrameCursor At = Absent;
+    FrameCursor Position = Absent;
     bool AllStandard = true;
-    for (; At && !exists(At.frame().Function); ++At) {
-      FunctionId Id = At.frame().Function;
+    for (; Position && !exists(Position.frame().Function); ++Position) {
+      FunctionId Id = Position.frame().Function;
       if (IsReplaced[Id] && AllStandard)
         return {Reason::FunctionGone};
       if (isImported(Id))
-        return {.Doubt = Unchecked::Outside};
+        return {.UncheckedCause = Unchecked::Outside};
       AllStandard &= isStandard(Id);
     }
-    if (!isInReach(*Absent))
-      return {.Doubt = Unchecked::Outside};
-    if (!At || Counterparts[At.frame().Function]->Listed)
+    if (!isInCoveredPart(*Absent))
+      return {.UncheckedCause = Unchecked::Outside};
+    if (!Position || InTarget[Position.frame().Function]->Listed)
       return {Reason::FunctionGone};
-    Outcome Caller = outcomeOf(At);
-    if (Caller.Doubt != Unchecked::No)
+    Outcome Caller = outcomeOf(Position);
+    if (Caller.UncheckedCause != Unchecked::No)
       return Caller;
     // The optimizer removes a container that does not escape, and all its code.
     if (AllStandard && Caller.Stale == Reason::CallGone)
-      return {.Doubt = Unchecked::Optimized};
+      return {.UncheckedCause = Unchecked::Optimized};
     return {Reason::FunctionGone};
   }
 
@@ -163,7 +164,7 @@ private:
   const MatchedFrames &View;
   const Profile &P;
   CallFinder Finder;
-  Table<FunctionId, const BuildFunction *> Counterparts;
+  Table<FunctionId, const BuildFunction *> InTarget;
   Table<FunctionId, uint8_t> IsReplaced;
   Table<FunctionId, std::optional<bool>> IsStandard;
   Table<FileId, uint8_t> HasFile;

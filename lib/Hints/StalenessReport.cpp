@@ -7,6 +7,9 @@
 
 #include "llvm/Support/MathExtras.h"
 
+#include <array>
+#include <map>
+
 namespace memprof::detail {
 
 static constexpr size_t MostLines = 10;
@@ -14,14 +17,38 @@ static constexpr size_t LongestName = 100;
 
 StalenessReport checkStaleness(const Profile &P, const Thresholds &Limits,
                                const Build *Target,
-                               const TailCalledNew &Indirect) {
+                               const TailCalledNew &TailCalls) {
   MatchedFrames View(P);
-  StalenessReport Result{judgeContexts(View, Limits, Indirect)};
+  StalenessReport Result{judgeContexts(View, Limits, TailCalls)};
   if (Target) {
-    Result.Mends = suggestRules(View, *Target);
-    checkAgainst(*Target, Result.Mends.Replaced, View, Result.Decisions);
+    Result.Renames = suggestRules(View, *Target);
+    checkAgainst(*Target, Result.Renames.Replaced, View, Result.Decisions);
   }
   return Result;
+}
+
+StringRef describeStaleCause(Reason Cause) {
+  switch (Cause) {
+  case Reason::Moved:
+    return "the call has moved within its function";
+  case Reason::CallGone:
+    return "the call is gone";
+  case Reason::NoColumns:
+    return "the target's debug info has no columns, but the profile has";
+  case Reason::NoBuiltins:
+    return "the target does not treat operator new as a builtin";
+  default:
+    return "the function is gone";
+  }
+}
+
+StringRef describeUnchecked(Unchecked Cause) {
+  static constexpr std::array Meanings = {
+      "", "the target's optimizer may have merged or removed the call",
+      "the target does not say where the function's calls are",
+      "the function seems to be in a part of the program that the target "
+      "lacks"};
+  return Meanings[static_cast<size_t>(Cause)];
 }
 
 namespace {
@@ -45,26 +72,28 @@ struct Amount {
                           : "");
   }
 };
-using Losses = std::map<std::pair<FunctionId, Reason>, Amount>;
+using StaleByFunction = std::map<std::pair<FunctionId, Reason>, Amount>;
 } // namespace
 
-static std::string listLosses(const Profile &P, const Losses &ByFunction) {
-  std::vector<const Losses::value_type *> Largest;
-  for (const auto &Loss : ByFunction)
-    if (Loss.second.Bytes)
-      Largest.push_back(&Loss);
-  std::ranges::sort(Largest, {}, [&](const Losses::value_type *Loss) {
-    return std::tuple(~Loss->second.ColdBytes, ~Loss->second.Bytes,
-                      P.Functions[Loss->first.first].Guid, Loss->first.second);
+static std::string listLosses(const Profile &P,
+                              const StaleByFunction &ByFunction) {
+  std::vector<const StaleByFunction::value_type *> Largest;
+  for (const auto &Entry : ByFunction)
+    if (Entry.second.Bytes)
+      Largest.push_back(&Entry);
+  std::ranges::sort(Largest, {}, [&](const StaleByFunction::value_type *Entry) {
+    return std::tuple(~Entry->second.ColdBytes, ~Entry->second.Bytes,
+                      P.Functions[Entry->first.first].Guid,
+                      Entry->first.second);
   });
   std::string Text = Largest.empty() ? "" : "\nlargest losses:";
-  for (const auto *Loss : ArrayRef(Largest).take_front(MostLines)) {
-    std::string Name = nameFunction(P.Functions[Loss->first.first]).Short;
+  for (const auto *Entry : ArrayRef(Largest).take_front(MostLines)) {
+    std::string Name = nameFunction(P.Functions[Entry->first.first]).Short;
     if (Name.size() > LongestName)
       Name = "..." + printable(StringRef(Name).take_back(LongestName));
     Text += formatStr("\n  {0}: {1}; {2}", Name,
-                      countOf(Loss->second.Bytes, "byte"),
-                      meaningOf(Verdict::Stale, Loss->first.second));
+                      countOf(Entry->second.Bytes, "byte"),
+                      describeStaleCause(Entry->first.second));
   }
   return Text;
 }
@@ -74,22 +103,22 @@ Message describeStaleness(const Profile &P, const Retargeting &Names,
   StalenessReport Judged = checkStaleness(P, Limits, &Target);
   Amount All;
   Amount Stale;
-  std::map<Unchecked, Amount> Doubts;
-  Losses ByFunction;
+  std::map<Unchecked, Amount> ByUncheckedCause;
+  StaleByFunction ByFunction;
   bool Moved = false;
   for (ContextId Id : P.Contexts.ids()) {
     const Mib &Stats = P.Contexts[Id].Stats;
     const HintDecision &Decision = Judged.Decisions[Id];
     bool IsCold = classify(Stats, Limits) == AllocClass::Cold;
     All.add(Stats, IsCold);
-    if (Decision.Doubt != Unchecked::No)
-      Doubts[Decision.Doubt].add(Stats, IsCold);
-    if (Decision.Is != Verdict::Stale)
+    if (Decision.UncheckedCause != Unchecked::No)
+      ByUncheckedCause[Decision.UncheckedCause].add(Stats, IsCold);
+    if (Decision.Kind != Verdict::Stale)
       continue;
     Stale.add(Stats, IsCold);
-    ByFunction[{P.frameAt(Decision.At).Function, Decision.Why}].add(Stats,
-                                                                    IsCold);
-    Moved |= Decision.Why == Reason::Moved;
+    ByFunction[{P.frameAt(Decision.KeyFrame).Function, Decision.Cause}].add(
+        Stats, IsCold);
+    Moved |= Decision.Cause == Reason::Moved;
   }
 
   Message Text;
@@ -99,23 +128,23 @@ Message describeStaleness(const Profile &P, const Retargeting &Names,
                       countOf(Names.Functions[Each], "function"),
                       percentOf(Names.Bytes[Each], All.Bytes));
   Text += "\nstale: " + Stale.shareOf(All);
-  for (const auto &[Why, Sum] : Doubts)
-    Text +=
-        formatStr("\nunchecked: {0}; {1}", Sum.shareOf(All), meaningOf(Why));
+  for (const auto &[Cause, Sum] : ByUncheckedCause)
+    Text += formatStr("\nunchecked: {0}; {1}", Sum.shareOf(All),
+                      describeUnchecked(Cause));
   Text += listLosses(P, ByFunction);
   if (Moved)
     Text += formatStr("\nclang realigns moved calls when given {0}",
                       clang_flags::Salvage);
-  if (Judged.Mends.Rules.empty())
+  if (Judged.Renames.Rules.empty())
     return Text;
-  Text += Message("\nsome functions have evident successors") +
+  Text += Message("\nsome functions have likely new names") +
           Remedy::GiveRemappingFile + ":";
   for (const std::string &Rule :
-       ArrayRef(Judged.Mends.Rules).take_front(MostLines))
+       ArrayRef(Judged.Renames.Rules).take_front(MostLines))
     Text += "\n  " + Rule;
-  if (Judged.Mends.Rules.size() > MostLines)
+  if (Judged.Renames.Rules.size() > MostLines)
     Text += formatStr("\n  # and {0} more, which 'hints' lists",
-                      Judged.Mends.Rules.size() - MostLines);
+                      Judged.Renames.Rules.size() - MostLines);
   return Text;
 }
 

@@ -10,13 +10,17 @@ namespace memprof::detail {
 
 struct StalenessReport {
   Table<ContextId, HintDecision> Decisions;
-  RenameSuggestions Mends;
+  RenameSuggestions Renames;
 };
 
 /// \p Target may be null, and nothing is then stale.
 StalenessReport checkStaleness(const Profile &P, const Thresholds &Limits,
                                const Build *Target,
-                               const TailCalledNew &Indirect = {});
+                               const TailCalledNew &TailCalls = {});
+
+/// These clauses are in the load's note on a target, and in the reports.
+StringRef describeStaleCause(Reason Cause);
+StringRef describeUnchecked(Unchecked Cause);
 
 /// The lines of merge's report. \p P has the target's names.
 Message describeStaleness(const Profile &P, const Retargeting &Names,

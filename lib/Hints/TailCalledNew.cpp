@@ -21,9 +21,10 @@ static bool callsOther(UnitOutline &Outline, uint64_t Address) {
 }
 
 /// \p Calls are locations in \p File, by address.
-static void addDetours(DwarfFile &File,
-                       const std::map<uint64_t, LocationId> &Calls,
-                       TailCalledNew &Found) {
+static void
+addCallsOfOtherFunctions(DwarfFile &File,
+                         const std::map<uint64_t, LocationId> &Calls,
+                         TailCalledNew &Found) {
   std::vector<uint64_t> Addresses;
   llvm::append_range(Addresses, llvm::make_first_range(Calls));
   std::map<llvm::DWARFUnit *, std::vector<uint64_t>> ByUnit;
@@ -46,27 +47,28 @@ TailCalledNew findTailCalledNew(const Profile &P, Binaries &Bins) {
       Leaves.insert(P.stackOf(C).front());
 
   // A macro's calls all have one position, and were summed under any of them.
-  std::map<uint64_t, std::vector<LocationId>> Twins;
+  std::map<uint64_t, std::vector<LocationId>> SamePosition;
   for (LocationId Leaf : Leaves)
-    Twins.try_emplace(hashChain(P.framesOf(Leaf)));
+    SamePosition.try_emplace(hashChain(P.framesOf(Leaf)));
   std::map<ModuleId, std::map<uint64_t, LocationId>> Calls;
   for (LocationId Id : P.Locations.ids()) {
     const Location &Place = P.Locations[Id];
     if (Place.From != Origin::Dwarf || Place.Module == None<ModuleId> ||
         P.Modules[Place.Module].IsSystem)
       continue;
-    if (auto It = Twins.find(hashChain(P.framesOf(Id)));
-        It != Twins.end() &&
+    if (auto It = SamePosition.find(hashChain(P.framesOf(Id)));
+        It != SamePosition.end() &&
         Calls[Place.Module].emplace(Place.Address, Id).second)
       It->second.push_back(Id);
   }
   TailCalledNew Others;
   for (const auto &[Home, Own] : Calls)
     if (ModuleFiles Files = Bins.filesOf(P.Modules[Home]); Files.Debug)
-      addDetours(Bins.dwarfOf(Files), Own, Others);
+      addCallsOfOtherFunctions(Bins.dwarfOf(Files), Own, Others);
 
   std::erase_if(Leaves, [&](LocationId Leaf) {
-    const std::vector<LocationId> &Same = Twins[hashChain(P.framesOf(Leaf))];
+    const std::vector<LocationId> &Same =
+        SamePosition[hashChain(P.framesOf(Leaf))];
     return Same.empty() || !llvm::all_of(Same, [&](LocationId Id) {
              return Others.contains(Id);
            });

@@ -24,17 +24,35 @@ inline constexpr llvm::StringLiteral Histograms =
 inline constexpr llvm::StringLiteral Use =
     "-g -fdebug-info-for-profiling -fmemory-profile-use=";
 
-/// Turns a hinted call into one of operator new(size_t, __hot_cold_t).
+/// Turns a hinted call into one of operator new(size_t, __hot_cold_t). clang
+/// would pass 1 for cold, but by default TCMalloc takes only 0 as cold.
 inline constexpr llvm::StringLiteral PassHints =
-    "-mllvm=-optimize-hot-cold-new";
+    "-mllvm=-optimize-hot-cold-new -mllvm=-cold-new-hint-value=0";
 
 /// Clones callers until each context has a call, and a hint, of its own.
-/// Without the last flag, a clone keeps the "ambiguous" that PassHints gave.
+/// Without -optimize-existing-hot-cold-new, a clone keeps the "ambiguous" that
+/// PassHints gave.
 inline constexpr llvm::StringLiteral Cloning =
     "-flto=thin -fuse-ld=lld "
     "-Wl,-mllvm,-enable-memprof-context-disambiguation "
     "-Wl,-mllvm,-supports-hot-cold-new -Wl,-mllvm,-optimize-hot-cold-new "
-    "-Wl,-mllvm,-optimize-existing-hot-cold-new";
+    "-Wl,-mllvm,-optimize-existing-hot-cold-new "
+    "-Wl,-mllvm,-cold-new-hint-value=0";
+
+/// Leaves inlining to LTO, which does it after cloning. When clang inlines at
+/// an invoke instruction before that, it drops the contexts of the calls.
+inline constexpr llvm::StringLiteral KeepContexts =
+    "-mllvm=-inline-threshold=-100000 -mllvm=-inlinehint-threshold=-100000";
+
+/// Also hints a spelled-out ::operator new and the frame of a coroutine. This
+/// needs clang 22.
+inline constexpr llvm::StringLiteral NoBuiltinNew =
+    "-mllvm=-optimize-nobuiltin-hot-cold-new-new "
+    "-Wl,-mllvm,-optimize-nobuiltin-hot-cold-new-new";
+
+/// Our value for -memprof-matching-cold-threshold: a call with this share of
+/// cold bytes is hinted as a whole, so its hint does not depend on cloning.
+inline constexpr unsigned DefaultMatchingPercent = 99;
 
 /// Realigns a profile with lines that have moved.
 inline constexpr llvm::StringLiteral Salvage =

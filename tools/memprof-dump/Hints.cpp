@@ -113,7 +113,7 @@ static Expected<int> runHints(Arguments Args, Console &Diag) {
 
   HintTable Hints = tabulateHints(*R, Decisions);
   HintAdvice Advice = adviseOnHints(*R, Hints, !Targets.empty(),
-                                    std::move(Loaded->Judged.Mends.Rules));
+                                    std::move(Loaded->Judged.Renames.Rules));
   bool IsJson = Format == HintsFormat::Json;
   size_t Rows = Layout.rowCount(IsJson);
   auto Json = [&](llvm::raw_ostream &OS) {

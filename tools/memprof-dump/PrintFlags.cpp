@@ -1,11 +1,14 @@
 // The command "flags".
 #include "Flags.h"
+#include "HintFlags.h"
+#include "RuntimeFiles.h"
 #include "ShellWord.h"
 
 #include "Formats/Indexed/Container.h"
 #include "Model/CompilerFlags.h"
 #include "Support/InputFile.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <array>
@@ -60,6 +63,50 @@ static std::vector<std::string> spellThresholds(const ThresholdFlags &Given) {
   return Words;
 }
 
+/// clang stops at an -mllvm option that it does not know, and we cannot tell
+/// which clang will get the flags. But clang 19 ignores what follows
+/// -Xarch_x86_64 on Linux, whereas clang 22 applies it.
+static void addForNewClang(StringRef Flags, std::vector<std::string> &Line) {
+  for (StringRef Flag : llvm::split(Flags, ' '))
+    Line.push_back("-Xarch_x86_64 " + Flag.str());
+}
+
+/// A threshold that the user gave goes to any clang, so it is never ignored.
+static void addShareThresholds(const ColdShareFlags &Given, bool AddDefaults,
+                               std::vector<std::string> &Line) {
+  std::string Matching = formatStr("-mllvm=-{0}={1}", Given.Matching.ArgStr,
+                                   Given.Matching.getValue());
+  if (Given.Matching.getNumOccurrences())
+    Line.push_back(Matching);
+  else if (AddDefaults)
+    addForNewClang(Matching, Line);
+  if (Given.Cloning.getNumOccurrences())
+    Line.push_back(formatStr("-mllvm=-{0}={1} -Wl,-mllvm,-{0}={1}",
+                             Given.Cloning.ArgStr, Given.Cloning.getValue()));
+}
+
+/// Adds the header that compiles std::string into the program.
+static void addStringHeader(std::vector<std::string> &Line, Diagnostics &Diag) {
+  if (Expected<std::string> Path = findRuntimeFile("include"))
+    Line.push_back("-isystem" + spellPath(*Path, Diag));
+  else
+    Diag.warning(messageOf(Path.takeError()) +
+                 ", so std::string is not compiled into the program");
+}
+
+static Error addJemalloc(std::vector<std::string> &Line, Diagnostics &Diag) {
+  Expected<std::string> Path = findRuntimeFile("libmemprof-jemalloc.a");
+  if (!Path)
+    return Path.takeError();
+  // A plain path would be an input of the steps that only compile, too.
+  Line.push_back("-Xlinker " + spellPath(*Path, Diag) + " -ljemalloc");
+  return Error::success();
+}
+
+namespace {
+enum class HintedAllocator : uint8_t { ProgramsOwn, Jemalloc };
+} // namespace
+
 static Expected<int> runFlags(Arguments Args, Console &Diag) {
   cl::list<std::string> Words(cl::Positional, cl::desc("profile | use PROFILE"),
                               commandFlag());
@@ -67,7 +114,19 @@ static Expected<int> runFlags(Arguments Args, Console &Diag) {
       "histograms",
       cl::desc("With 'profile': also count accesses by offset, for 'fields'"),
       commandFlag());
+  Choice<HintedAllocator> Library(
+      "allocator",
+      cl::desc("With 'use': also link an allocator that takes the hints"),
+      cl::values(clEnumValN(HintedAllocator::Jemalloc, "jemalloc",
+                            "jemalloc, with an arena for cold blocks")),
+      commandFlag());
+  cl::opt<unsigned> ClangVersion(
+      "clang-version", cl::value_desc("N"), cl::init(22),
+      cl::desc("With 'use': leave out the options that clang N lacks; needed "
+               "only for clang 21"),
+      commandFlag());
   ThresholdFlags Classes;
+  ColdShareFlags Shares;
   OutputFlag Output(/*Required=*/false);
   if (Error Err = parseWords(
           Args,
@@ -79,8 +138,11 @@ static Expected<int> runFlags(Arguments Args, Console &Diag) {
   std::vector<std::string> Limits = spellThresholds(Classes);
   std::vector<std::string> Line;
   if (Words.size() == 1 && Words[0] == "profile") {
-    if (!Limits.empty())
+    if (!Limits.empty() || Shares.Matching.getNumOccurrences() ||
+        Shares.Cloning.getNumOccurrences())
       return badUsage("thresholds belong to 'flags use'");
+    if (Library.getNumOccurrences() || ClangVersion.getNumOccurrences())
+      return badUsage("--allocator and --clang-version belong to 'flags use'");
     Line = {clang_flags::Debug.str(), clang_flags::Instrument.str()};
     if (Histograms)
       Line.emplace_back(clang_flags::Histograms);
@@ -90,11 +152,21 @@ static Expected<int> runFlags(Arguments Args, Console &Diag) {
     if (Error Err = checkIndexed(Words[1], Diag))
       return Err;
     Line = {clang_flags::Use.str() + spellPath(Words[1], Diag),
-            clang_flags::PassHints.str(), clang_flags::Cloning.str()};
+            clang_flags::PassHints.str(), clang_flags::Cloning.str(),
+            clang_flags::KeepContexts.str()};
     llvm::append_range(Line, Limits);
+    if (Error Err = Shares.check())
+      return Err;
+    if (ClangVersion >= 22)
+      addForNewClang(clang_flags::NoBuiltinNew, Line);
+    addShareThresholds(Shares, /*AddDefaults=*/ClangVersion >= 22, Line);
+    if (Library == HintedAllocator::Jemalloc)
+      if (Error Err = addJemalloc(Line, Diag))
+        return Err;
   } else {
     return badUsage("expected 'flags profile' or 'flags use PROFILE'");
   }
+  addStringHeader(Line, Diag);
   return statusOf(Output.write(Diag, /*IsText=*/true, [&](OutputFile &Out) {
     // A step that only compiles, or only links, leaves some of them unused.
     Out << "--start-no-unused-arguments " << llvm::join(Line, " ")

@@ -8,8 +8,8 @@ static void addTo(uint64_t &Sum, uint64_t More) {
   Sum = llvm::SaturatingAdd(Sum, More);
 }
 
-void BytesByVerdict::add(Verdict Is, uint64_t More) {
-  addTo(Bytes[static_cast<size_t>(Is)], More);
+void BytesByVerdict::add(Verdict Kind, uint64_t More) {
+  addTo(Bytes[static_cast<size_t>(Kind)], More);
 }
 
 uint64_t BytesByVerdict::total() const {
@@ -25,7 +25,7 @@ uint64_t BytesByVerdict::hinted() const {
 
 uint64_t HintTable::uncheckedBytes() const {
   uint64_t Sum = 0;
-  for (auto [Doubt, Bytes] : ColdUnchecked)
+  for (auto [UncheckedCause, Bytes] : ColdUnchecked)
     addTo(Sum, Bytes);
   return Sum;
 }
@@ -47,17 +47,18 @@ public:
     uint64_t Cold = R.valueOf(Id, Metric::ColdBytes);
     ArrayRef<LocationId> Stack = R.stackOf(Id);
     LocationId Leaf = Stack.empty() ? None<LocationId> : Stack.front();
-    uint64_t CallKey = hashWord(Decision.Is == Verdict::Malloc, keyOf(Leaf));
+    uint64_t CallKey = hashWord(Decision.Kind == Verdict::Malloc, keyOf(Leaf));
     uint32_t Index = CallKeys.intern(CallKey);
     if (Index == Result.Calls.size())
       Result.Calls.push_back({.Place = Leaf});
     HintedCall &Call = Result.Calls[Index];
     Call.Sum.add(R.figuresOf(Id));
-    Call.Cold.add(Decision.Is, Cold);
+    Call.Contexts.push_back(Id);
+    Call.Cold.add(Decision.Kind, Cold);
 
     auto [It, IsNew] = PartIndexes.try_emplace(
-        {Index, Decision.Is, Decision.Why, Decision.Doubt,
-         Decision.At ? View.keyOf(Decision.At) : 0},
+        {Index, Decision.Kind, Decision.Cause, Decision.UncheckedCause,
+         Decision.KeyFrame ? View.keyOf(Decision.KeyFrame) : 0},
         Call.Parts.size());
     if (IsNew)
       Call.Parts.push_back({Decision});
@@ -67,24 +68,24 @@ public:
     Part.Contexts.push_back(Id);
 
     bool Assumed = P.Contexts[Id].AllocatedBy == Allocator::Unknown &&
-                   Decision.Is != Verdict::Malloc &&
-                   Decision.Is != Verdict::NoDebugInfo;
+                   Decision.Kind != Verdict::Malloc &&
+                   Decision.Kind != Verdict::NoDebugInfo;
     Result.AssumesOperatorNew |= Assumed;
-    Result.HasStaleCalls |= Decision.Is == Verdict::Stale;
-    Result.Cold.add(Decision.Is, Cold);
-    if (Cold && Decision.Why != Reason::None)
-      addTo(Result.ColdByReason[Decision.Why], Cold);
-    if (Decision.Doubt != Unchecked::No)
-      addTo(Result.ColdUnchecked[Decision.Doubt], Cold);
+    Result.HasStaleCalls |= Decision.Kind == Verdict::Stale;
+    Result.Cold.add(Decision.Kind, Cold);
+    if (Cold && Decision.Cause != Reason::None)
+      addTo(Result.ColdByReason[Decision.Cause], Cold);
+    if (Decision.UncheckedCause != Unchecked::No)
+      addTo(Result.ColdUnchecked[Decision.UncheckedCause], Cold);
   }
 
   HintTable finish() {
     for (HintedCall &Call : Result.Calls)
-      settle(Call);
+      chooseVerdict(Call);
     std::ranges::sort(Result.Calls, {}, [&](const HintedCall &Call) {
       return std::tuple(~Call.Sum.sumOf(Metric::ColdBytes),
                         ~Call.Sum.sumOf(Metric::Bytes), keyOf(Call.Place),
-                        Call.Is);
+                        Call.Kind);
     });
     return std::move(Result);
   }
@@ -95,19 +96,20 @@ private:
     if (Place == None<LocationId>)
       return 0;
     uint64_t Key = View.sees(Place) ? 0 : P.Locations[Place].Address;
-    P.forEachFrame(Place,
-                   [&](FrameRef At) { Key = hashWord(View.keyOf(At), Key); });
+    P.forEachFrame(Place, [&](FrameRef Position) {
+      Key = hashWord(View.keyOf(Position), Key);
+    });
     return Key;
   }
 
-  void settle(HintedCall &Call) const {
+  void chooseVerdict(HintedCall &Call) const {
     bool HasCold = Call.Cold.total();
     if (HasCold)
       std::erase_if(Call.Parts,
                     [](const CallPart &Part) { return !Part.ColdBytes; });
     BytesByVerdict Weights;
     for (CallPart &Part : Call.Parts) {
-      Weights.add(Part.Decision.Is, HasCold ? Part.ColdBytes : Part.Bytes);
+      Weights.add(Part.Decision.Kind, HasCold ? Part.ColdBytes : Part.Bytes);
       std::ranges::stable_sort(
           Part.Contexts, std::greater(),
           [&](ContextId Id) { return P.Contexts[Id].Stats[Field::TotalSize]; });
@@ -115,10 +117,10 @@ private:
     // The parts of the call's verdict come first; a tie goes to the worse news.
     std::ranges::stable_sort(
         Call.Parts, std::greater(), [&](const CallPart &Part) {
-          return std::tuple(Weights[Part.Decision.Is], Part.Decision.Is,
+          return std::tuple(Weights[Part.Decision.Kind], Part.Decision.Kind,
                             Part.ColdBytes, Part.Bytes);
         });
-    Call.Is = Call.Parts.front().Decision.Is;
+    Call.Kind = Call.Parts.front().Decision.Kind;
   }
 
   const Report &R;
@@ -133,10 +135,10 @@ private:
 
 HintTable tabulateHints(const Report &R,
                         const Table<StackId, HintDecision> &Decisions) {
-  Tabulator Tally(R);
+  Tabulator Builder(R);
   for (ContextId Id : R.profile().Contexts.ids())
-    Tally.add(Id, Decisions[R.profile().Contexts[Id].Stack]);
-  return Tally.finish();
+    Builder.add(Id, Decisions[R.profile().Contexts[Id].Stack]);
+  return Builder.finish();
 }
 
 FrameRef headOf(const Report &R, const HintedCall &Call) {

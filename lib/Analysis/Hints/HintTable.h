@@ -11,9 +11,9 @@ namespace memprof::detail {
 
 class BytesByVerdict {
 public:
-  void add(Verdict Is, uint64_t More);
-  uint64_t operator[](Verdict Is) const {
-    return Bytes[static_cast<size_t>(Is)];
+  void add(Verdict Kind, uint64_t More);
+  uint64_t operator[](Verdict Kind) const {
+    return Bytes[static_cast<size_t>(Kind)];
   }
   uint64_t total() const;
   /// Those that are hinted, with or without cloning.
@@ -37,9 +37,11 @@ struct HintedCall {
   /// None if the stacks have no frame but the profiler's.
   LocationId Place = None<LocationId>;
   /// That of most of its cold bytes or, if it has none, of its bytes.
-  Verdict Is = Verdict::NotCold;
+  Verdict Kind = Verdict::NotCold;
   BytesByVerdict Cold;
   Figures Sum;
+  /// All of its contexts, whether cold or not.
+  std::vector<ContextId> Contexts;
   /// The heaviest first. Of a call with cold bytes, only those that have some.
   std::vector<CallPart> Parts;
 };

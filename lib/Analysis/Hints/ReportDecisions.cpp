@@ -1,10 +1,26 @@
 #include "Analysis/Hints/ReportDecisions.h"
 
+#include "Model/Clones.h"
+
 namespace memprof::detail {
 
 Table<ContextId, HintDecision> decisionsOf(const Report &R, Binaries &Bins) {
-  return judgeContexts(MatchedFrames(R.profile()), R.options().Limits,
-                       findTailCalledNew(R.profile(), Bins));
+  // The report shows coroutine parts, clones and outlined regions as functions
+  // of their own, but clang matches the profile before it makes them.
+  Profile AsMatched = R.profile();
+  undoLateClones(AsMatched);
+  Table<ContextId, HintDecision> Decisions =
+      judgeContexts(MatchedFrames(AsMatched), R.options().Limits,
+                    findTailCalledNew(AsMatched, Bins));
+  // A location that joins a region with its function exists only in the copy.
+  for (HintDecision &Each : Decisions)
+    if (indexOf(Each.KeyFrame.Place) >= R.profile().Locations.size())
+      Each.KeyFrame = {};
+  return Decisions;
+}
+
+HintTable tabulateHints(const Report &R, Binaries &Bins) {
+  return tabulateHints(R, byStack(R.profile(), decisionsOf(R, Bins)));
 }
 
 } // namespace memprof::detail

@@ -1,13 +1,15 @@
-// What clang will make of a report's contexts.
+// The verdicts of the hints command, for a report that another command loaded.
 #pragma once
 
-#include "Analysis/Report/Report.h"
-#include "Hints/HintDecision.h"
+#include "Analysis/Hints/HintTable.h"
 
 namespace memprof::detail {
 
-/// For each context of the report. clang also sees those that the filters have
-/// dropped, so with filters a `cold` may really be a `cloning`.
+/// Returns the decision for each context of the report. clang also sees the
+/// contexts that filters have dropped, so with filters a `cold` may really be a
+/// `cloning`.
 Table<ContextId, HintDecision> decisionsOf(const Report &R, Binaries &Bins);
+
+HintTable tabulateHints(const Report &R, Binaries &Bins);
 
 } // namespace memprof::detail

@@ -1,17 +1,19 @@
 #include "Render/Export/JsonHints.h"
 
+#include "Hints/StalenessReport.h"
 #include "Render/Export/JsonParts.h"
+#include "Render/Wording/VerdictText.h"
 
 namespace memprof::detail {
 
-static void writeFrame(json::OStream &J, const Report &R, FrameRef At) {
-  if (!At) {
+static void writeFrame(json::OStream &J, const Report &R, FrameRef Position) {
+  if (!Position) {
     J.attribute("function", UnknownName);
     for (StringRef Key : {"demangled", "file", "line", "line_offset", "column"})
       J.attribute(Key, nullptr);
     return;
   }
-  const Frame &F = R.frameAt(At);
+  const Frame &F = R.frameAt(Position);
   J.attribute("function", textOrNull(R.nameOf(F.Function).Linkage));
   J.attribute("demangled", textOrNull(R.nameOf(F.Function).Demangled));
   J.attribute("file", textOrNull(R.fileOf(F)));
@@ -24,34 +26,35 @@ static void writeBytes(json::OStream &J, StringRef Key,
                        const BytesByVerdict &Cold) {
   J.attributeObject(Key, [&] {
     for (size_t Index = 0; Index < VerdictCount; ++Index)
-      if (auto Is = static_cast<Verdict>(Index); Cold[Is])
-        J.attribute(nameOf(Is), Cold[Is]);
+      if (auto Kind = static_cast<Verdict>(Index); Cold[Kind])
+        J.attribute(nameOf(Kind), Cold[Kind]);
   });
 }
 
 static void writePart(json::OStream &J, const Report &R, const CallPart &Part) {
   const HintDecision &Decision = Part.Decision;
-  J.attribute("verdict", nameOf(Decision.Is));
+  J.attribute("verdict", nameOf(Decision.Kind));
   J.attribute("cold_bytes", Part.ColdBytes);
   J.attribute("contexts", Part.Contexts.size());
-  J.attribute("reason", meaningOf(Decision.Is, Decision.Why));
-  J.attribute("unchecked", textOrNull(meaningOf(Decision.Doubt)));
-  if (Decision.At)
-    J.attributeObject("at", [&] { writeFrame(J, R, Decision.At); });
+  J.attribute("reason", meaningOf(Decision.Kind, Decision.Cause));
+  J.attribute("unchecked",
+              textOrNull(describeUnchecked(Decision.UncheckedCause)));
+  if (Decision.KeyFrame)
+    J.attributeObject("at", [&] { writeFrame(J, R, Decision.KeyFrame); });
 }
 
 static void writeCall(json::OStream &J, const Report &R,
                       const HintedCall &Call) {
   writeFrame(J, R, {Call.Place, 0});
-  J.attribute("verdict", nameOf(Call.Is));
+  J.attribute("verdict", nameOf(Call.Kind));
   J.attribute("cold_bytes", Call.Cold.total());
   J.attribute("bytes", Call.Sum[Metric::Bytes]);
   J.attribute("contexts", Call.Sum.Contexts);
   J.attributeArray("inlined_into", [&] {
     if (Call.Place != None<LocationId>)
-      R.profile().forEachFrame(Call.Place, [&](FrameRef At) {
-        if (At.Depth)
-          J.object([&] { writeFrame(J, R, At); });
+      R.profile().forEachFrame(Call.Place, [&](FrameRef Position) {
+        if (Position.Depth)
+          J.object([&] { writeFrame(J, R, Position); });
       });
   });
   J.attributeArray("parts", [&] {
@@ -74,7 +77,7 @@ void writeJsonHints(const Report &R, const HintTable &Hints,
     J.attribute("unchecked_cold_bytes", Hints.uncheckedBytes());
     J.attributeObject("advice", [&] {
       for (const VerdictAdvice &Each : Advice.Verdicts)
-        J.attributeArray(nameOf(Each.Is), [&] { WriteTexts(Each.Advice); });
+        J.attributeArray(nameOf(Each.Kind), [&] { WriteTexts(Each.Advice); });
     });
     attributeList(J, "rules", Advice.Rules);
     J.attributeArray("notes", [&] {

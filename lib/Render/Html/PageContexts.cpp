@@ -5,6 +5,7 @@
 #include "Analysis/Hints/ReportDecisions.h"
 #include "Analysis/Report/Accuracy.h"
 #include "Model/Histogram.h"
+#include "Render/Wording/VerdictText.h"
 #include "Support/Gzip.h"
 
 #include "llvm/Support/Base64.h"
@@ -156,7 +157,7 @@ void ContextTable::add(const Report &R, size_t Side, ArrayRef<PageRow> Sites,
   for (int64_t Index : Shared.add(R))
     Stack.addSigned(Index - std::exchange(LastStack, Index));
   for (const HintDecision &Each : decisionsOf(R, Bins))
-    Verdicts.add(Decisions.intern({Each.Is, Each.Why}));
+    Verdicts.add(Decisions.intern({Each.Kind, Each.Cause}));
   for (ContextId Id : P.Contexts.ids()) {
     Sides.add(Side);
     addFigures(R, Id);

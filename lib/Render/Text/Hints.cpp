@@ -1,39 +1,41 @@
 #include "Render/Text/Hints.h"
 
+#include "Hints/StalenessReport.h"
 #include "Render/Wording/Units.h"
+#include "Render/Wording/VerdictText.h"
 #include "Support/Text.h"
 
 namespace memprof::detail {
 
 static constexpr size_t MostParts = 3;
 
-static Span spanOf(Verdict Is) {
+static Span spanOf(Verdict Kind) {
   static constexpr std::array<Ink, VerdictCount> Inks = {
       Ink::Blue,   Ink::Plain,  Ink::Red,    Ink::Green,
       Ink::Yellow, Ink::Yellow, Ink::Yellow, Ink::Red};
-  return {nameOf(Is).str(), Inks[static_cast<size_t>(Is)]};
+  return {nameOf(Kind).str(), Inks[static_cast<size_t>(Kind)]};
 }
 
-static void printOutlooks(const HintAdvice &Advice, uint64_t ColdBytes,
-                          Terminal &Out) {
+static void printVerdictTotals(const HintAdvice &Advice, uint64_t ColdBytes,
+                               Terminal &Out) {
   std::vector<TableLine> Lines;
   Lines.reserve(Advice.Verdicts.size());
   for (const VerdictAdvice &Each : Advice.Verdicts)
     Lines.push_back(
         {{{formatBytes(Each.Bytes)}, {percentOf(Each.Bytes, ColdBytes)}},
-         {nameOf(Each.Is).str() + ": " + Each.Title.str(),
-          spanOf(Each.Is).Colour}});
+         {nameOf(Each.Kind).str() + ": " + Each.Title.str(),
+          spanOf(Each.Kind).Colour}});
   printTable(Out, Lines, [&](size_t Index) {
     for (const Message &Text : Advice.Verdicts[Index].Advice)
       Out.paragraph(Out.spell(Text), DetailIndent);
   });
 }
 
-static void printFrame(const Report &R, const std::string &Lead, FrameRef At,
-                       Terminal &Out) {
+static void printFrame(const Report &R, const std::string &Lead,
+                       FrameRef Position, Terminal &Out) {
   // Apart from the name, which may be cut to fit.
-  std::string Source = R.sourceOf(At);
-  Out.paragraph(formatStr("{0} {1}{2}", Lead, R.textOf(R.labelOf(At)),
+  std::string Source = R.sourceOf(Position);
+  Out.paragraph(formatStr("{0} {1}{2}", Lead, R.textOf(R.labelOf(Position)),
                           Source.empty() ? "" : " at " + Source),
                 DetailIndent, Ink::Faint);
 }
@@ -44,20 +46,21 @@ static void printPart(const Report &R, const HintedCall &Call,
   std::string Lead;
   if (Call.Parts.size() > 1)
     Lead = formatBytes(Part.ColdBytes ? Part.ColdBytes : Part.Bytes) + " ";
-  if (Decision.Is != Call.Is)
-    Lead += formatStr("({0}) ", nameOf(Decision.Is));
-  std::string Meaning = meaningOf(Decision.Is, Decision.Why).str();
-  if (Decision.Is == Verdict::Cloning)
-    printFrame(R, Lead + "cold when reached from", Decision.At, Out);
-  else if (Decision.Is == Verdict::Stale)
-    printFrame(R, Lead + Meaning + ":", Decision.At, Out);
-  else if (Decision.Why != Reason::None || Decision.Is != Call.Is)
+  if (Decision.Kind != Call.Kind)
+    Lead += formatStr("({0}) ", nameOf(Decision.Kind));
+  std::string Meaning = meaningOf(Decision.Kind, Decision.Cause).str();
+  if (Decision.Kind == Verdict::Cloning)
+    printFrame(R, Lead + "cold when reached from", Decision.KeyFrame, Out);
+  else if (Decision.Kind == Verdict::Stale)
+    printFrame(R, Lead + Meaning + ":", Decision.KeyFrame, Out);
+  else if (Decision.Cause != Reason::None || Decision.Kind != Call.Kind)
     Out.paragraph(Lead + Meaning, DetailIndent, Ink::Faint);
-  if (Decision.Is == Verdict::Cloning && Decision.Why != Reason::None)
+  if (Decision.Kind == Verdict::Cloning && Decision.Cause != Reason::None)
     Out.paragraph(Meaning, 2 * DetailIndent, Ink::Yellow);
-  if (Decision.Doubt != Unchecked::No)
-    Out.paragraph("unchecked: " + meaningOf(Decision.Doubt).str(), DetailIndent,
-                  Ink::Yellow);
+  if (Decision.UncheckedCause != Unchecked::No)
+    Out.paragraph("unchecked: " +
+                      describeUnchecked(Decision.UncheckedCause).str(),
+                  DetailIndent, Ink::Yellow);
 }
 
 static void printDetails(const Report &R, const HintedCall &Call,
@@ -94,7 +97,7 @@ static void printCalls(const Report &R, ArrayRef<HintedCall> All, size_t Rows,
     FrameRef Head = headOf(R, Call);
     Lines.push_back({{{formatBytes(Call.Cold.total())},
                       {formatBytes(Call.Sum[Metric::Bytes])},
-                      spanOf(Call.Is)},
+                      spanOf(Call.Kind)},
                      {R.textOf(R.labelOf(Head))},
                      R.sourceOf(Head)});
   }
@@ -118,7 +121,7 @@ void printHints(const Report &R, const HintTable &Hints,
                 const DetailOptions &Details, Terminal &Out) {
   Out.paragraph(Advice.Headline, 0, Ink::Bold);
   Out.line();
-  printOutlooks(Advice, Hints.Cold.total(), Out);
+  printVerdictTotals(Advice, Hints.Cold.total(), Out);
   for (const auto &[Index, Text] : llvm::enumerate(Advice.WhyNoneIsCold))
     Out.paragraph(Out.spell(Text), Index ? DetailIndent : 0);
   if (!Hints.Calls.empty()) {
@@ -127,7 +130,7 @@ void printHints(const Report &R, const HintTable &Hints,
   }
   if (!Advice.Rules.empty()) {
     Out.line();
-    Out.paragraph(Out.spell(Message("Some functions have evident successors") +
+    Out.paragraph(Out.spell(Message("Some functions have likely new names") +
                             Remedy::GiveRemappingFile + ":"));
     for (const std::string &Rule : Advice.Rules)
       Out.verbatim(std::string(DetailIndent, ' ') + Rule);

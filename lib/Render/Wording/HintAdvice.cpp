@@ -1,10 +1,12 @@
 #include "Render/Wording/HintAdvice.h"
 
+#include "Hints/StalenessReport.h"
 #include "Model/CompilerFlags.h"
 #include "Model/ThresholdFlags.h"
 #include "Render/Wording/Notes.h"
 #include "Render/Wording/NothingCold.h"
 #include "Render/Wording/Units.h"
+#include "Render/Wording/VerdictText.h"
 #include "Support/Text.h"
 
 #include "llvm/Support/MathExtras.h"
@@ -12,26 +14,26 @@
 namespace memprof::detail {
 
 namespace {
-class Counsel {
+class VerdictAdviser {
 public:
-  Counsel(const Report &R, const HintTable &Hints, bool HasRules)
+  VerdictAdviser(const Report &R, const HintTable &Hints, bool HasRules)
       : Hints(Hints), Limits(R.options().Limits), HasRules(HasRules) {}
 
-  VerdictAdvice outlookOf(Verdict Is) const {
-    VerdictAdvice Result{Is, Hints.Cold[Is]};
+  VerdictAdvice adviceFor(Verdict Kind) const {
+    VerdictAdvice Result{Kind, Hints.Cold[Kind]};
     std::vector<Message> &Lines = Result.Advice;
     // A line for each reason that has cold bytes.
-    auto Add = [&](Reason Why, const Message &Cure) {
-      if (auto It = Hints.ColdByReason.find(Why);
+    auto Add = [&](Reason Cause, const Message &Action) {
+      if (auto It = Hints.ColdByReason.find(Cause);
           It != Hints.ColdByReason.end())
-        Lines.push_back(
-            formatStr("{0}: {1}", formatBytes(It->second), meaningOf(Is, Why)) +
-            Cure);
+        Lines.push_back(formatStr("{0}: {1}", formatBytes(It->second),
+                                  meaningOf(Kind, Cause)) +
+                        Action);
     };
     std::string Use =
         formatStr("{0}MERGED {1}{2}", clang_flags::Use, clang_flags::PassHints,
                   clang_flags::forThresholds(Limits));
-    switch (Is) {
+    switch (Kind) {
     case Verdict::Cold:
       Result.Title = "hinted directly";
       Lines.emplace_back(
@@ -121,8 +123,8 @@ static std::string headlineOf(const Report &R, const HintTable &Hints) {
   if (!Cold.total())
     return formatStr("Nothing is cold, of {0}{1}", formatBytes(Bytes), Runs);
   uint64_t Unlikely = 0;
-  for (auto [Why, Part] : Hints.ColdByReason)
-    if (Why == Reason::BrokenPath || Why == Reason::OtherModule)
+  for (auto [Cause, Part] : Hints.ColdByReason)
+    if (Cause == Reason::BrokenPath || Cause == Reason::OtherModule)
       Unlikely = llvm::SaturatingAdd(Unlikely, Part);
   return formatStr(
       "{0} ({1}) of {2}{3} is cold, and {4} of that can get a hint{5}",
@@ -134,11 +136,11 @@ static std::string headlineOf(const Report &R, const HintTable &Hints) {
 }
 
 static void noteTarget(const HintTable &Hints, std::vector<Message> &Notes) {
-  for (auto [Doubt, Bytes] : Hints.ColdUnchecked)
+  for (auto [UncheckedCause, Bytes] : Hints.ColdUnchecked)
     Notes.emplace_back(formatStr(
         "The target cannot tell whether some calls have changed, with {0} of "
         "the cold bytes, so they keep their verdicts: {1}",
-        formatBytes(Bytes), meaningOf(Doubt)));
+        formatBytes(Bytes), describeUnchecked(UncheckedCause)));
   if (Hints.ColdUnchecked.empty() && !Hints.HasStaleCalls)
     Notes.emplace_back("The target has every call that the hints depend on");
 }
@@ -147,10 +149,10 @@ HintAdvice adviseOnHints(const Report &R, const HintTable &Hints,
                          bool HasTarget, std::vector<std::string> Rules) {
   HintAdvice Advice{.Headline = headlineOf(R, Hints),
                     .Rules = std::move(Rules)};
-  Counsel Words(R, Hints, !Advice.Rules.empty());
+  VerdictAdviser Words(R, Hints, !Advice.Rules.empty());
   for (size_t Index = 0; Index < VerdictCount; ++Index)
-    if (auto Is = static_cast<Verdict>(Index); Hints.Cold[Is])
-      Advice.Verdicts.push_back(Words.outlookOf(Is));
+    if (auto Kind = static_cast<Verdict>(Index); Hints.Cold[Kind])
+      Advice.Verdicts.push_back(Words.adviceFor(Kind));
   if (!Hints.Cold.total())
     Advice.WhyNoneIsCold = explainNothingCold(R);
 

@@ -7,7 +7,7 @@ namespace memprof::detail {
 
 /// The cold bytes of one verdict.
 struct VerdictAdvice {
-  Verdict Is;
+  Verdict Kind;
   uint64_t Bytes;
   /// "hinted directly".
   StringRef Title;

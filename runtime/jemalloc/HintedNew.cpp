@@ -1,0 +1,175 @@
+// Takes clang's hot and cold hints to jemalloc 5.
+//
+// jemalloc has no operator new(size_t, __hot_cold_t). This file defines its
+// eight forms. They put cold blocks in an arena of their own, so that the other
+// blocks lie close together on few pages.
+//
+// Cold blocks bypass jemalloc's thread caches in both directions. A cache knows
+// no arenas, so it would hand a freed cold block to the next allocation of that
+// size. To prevent this, operator delete is replaced too. It recognises a cold
+// block by its address, with one load from a bitmap of the arena's memory.
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <new>
+
+// The name is part of the ABI. The values go from 0, the coldest, to 255.
+enum class __hot_cold_t : std::uint8_t {}; // NOLINT: clang chooses the name.
+
+using std::align_val_t;
+using std::nothrow_t;
+using std::size_t;
+
+// jemalloc's ABI is declared here, so that building needs none of its files.
+extern "C" {
+void *mallocx(size_t Size, int Flags) noexcept;
+void dallocx(void *Block, int Flags) noexcept;
+int mallctl(const char *Name, void *Old, size_t *OldSize, void *New,
+            size_t NewSize) noexcept;
+}
+
+namespace {
+/// jemalloc's extent_hooks_t. A null hook declines its operation.
+struct ExtentHooks {
+  void *(*Alloc)(ExtentHooks *Hooks, void *Address, size_t Size,
+                 size_t Alignment, bool *Zero, bool *Commit, unsigned Arena);
+  void *Dalloc, *Destroy, *Commit, *Decommit;
+  void *PurgeLazy, *PurgeForced, *Split, *Merge;
+};
+/// MALLOCX_TCACHE_NONE, and the position of MALLOCX_ARENA. The lowest bits of
+/// the flags hold the logarithm of the alignment.
+constexpr int NoThreadCache = 1 << 8;
+constexpr int ArenaShift = 20;
+
+/// clang passes this for a context that is not cold, and more for a hot one.
+constexpr __hot_cold_t NotCold{128};
+
+/// The cold arena takes memory in aligned regions of this size. Each region of
+/// a 47-bit address space has a bit. Untouched pages of the bitmap cost
+/// nothing.
+constexpr size_t RegionSize = size_t{2} << 20;
+constexpr size_t RegionCount = (size_t{1} << 47) / RegionSize;
+std::atomic<std::uint64_t> ColdRegions[RegionCount / 64];
+
+ExtentHooks *DefaultHooks;
+ExtentHooks ColdHooks;
+
+size_t regionOf(const void *Address) {
+  return reinterpret_cast<std::uintptr_t>(Address) / RegionSize % RegionCount;
+}
+
+bool isInColdArena(const void *Block) {
+  size_t Region = regionOf(Block);
+  return ColdRegions[Region / 64].load(std::memory_order_relaxed) >>
+             (Region % 64) &
+         1;
+}
+
+void *mapColdExtent(ExtentHooks *, void *Address, size_t Size, size_t Alignment,
+                    bool *Zero, bool *Commit, unsigned Arena) {
+  // A request for a given address is an attempt to grow a block in place.
+  if (Address)
+    return nullptr;
+  size_t Regions = (Size + RegionSize - 1) / RegionSize;
+  void *Extent = DefaultHooks->Alloc(
+      DefaultHooks, nullptr, Regions * RegionSize,
+      Alignment > RegionSize ? Alignment : RegionSize, Zero, Commit, Arena);
+  for (size_t Index = 0; Extent && Index < Regions; ++Index) {
+    size_t Region = (regionOf(Extent) + Index) % RegionCount;
+    ColdRegions[Region / 64] |= std::uint64_t{1} << (Region % 64);
+  }
+  return Extent;
+}
+
+/// Returns the flags with which mallocx uses the new arena, or 0 on failure.
+int createColdArena() {
+  size_t Size = sizeof(void *);
+  if (mallctl("arena.0.extent_hooks", static_cast<void *>(&DefaultHooks), &Size,
+              nullptr, 0))
+    return 0;
+  ColdHooks = *DefaultHooks;
+  ColdHooks.Alloc = mapColdExtent;
+  // The arena keeps its addresses, so the bitmap stays true. jemalloc still
+  // returns unused pages to the system, through the purge hooks.
+  ColdHooks.Dalloc = ColdHooks.Destroy = nullptr;
+  ExtentHooks *Hooks = &ColdHooks;
+  unsigned Arena = 0;
+  Size = sizeof(Arena);
+  if (mallctl("arenas.create", &Arena, &Size, static_cast<void *>(&Hooks),
+              sizeof(void *)))
+    return 0;
+  return static_cast<int>((Arena + 1) << ArenaShift) | NoThreadCache;
+}
+
+/// Returns null if the block is not cold, or if the arena has no memory. The
+/// plain operator new then takes over, with its new-handler and its exception.
+void *allocateIfCold(size_t Size, __hot_cold_t Hint,
+                     align_val_t Alignment = align_val_t{1}) noexcept {
+  if (Hint >= NotCold)
+    return nullptr;
+  static const int Flags = createColdArena();
+  int Log2Alignment = __builtin_ctzl(static_cast<size_t>(Alignment));
+  return Flags ? mallocx(Size ? Size : 1, Flags | Log2Alignment) : nullptr;
+}
+
+void release(void *Block) noexcept {
+  if (isInColdArena(Block))
+    dallocx(Block, NoThreadCache);
+  else
+    std::free(Block);
+}
+} // namespace
+
+#define DEFINE_NEW(NEW)                                                        \
+  void *operator NEW(size_t Size, __hot_cold_t Hint) {                         \
+    void *Block = allocateIfCold(Size, Hint);                                  \
+    return Block ? Block : operator NEW(Size);                                 \
+  }                                                                            \
+  void *operator NEW(size_t Size, align_val_t Alignment, __hot_cold_t Hint) {  \
+    void *Block = allocateIfCold(Size, Hint, Alignment);                       \
+    return Block ? Block : operator NEW(Size, Alignment);                      \
+  }                                                                            \
+  void *operator NEW(size_t Size, const nothrow_t &Tag,                        \
+                     __hot_cold_t Hint) noexcept {                             \
+    void *Block = allocateIfCold(Size, Hint);                                  \
+    return Block ? Block : operator NEW(Size, Tag);                            \
+  }                                                                            \
+  void *operator NEW(size_t Size, align_val_t Alignment, const nothrow_t &Tag, \
+                     __hot_cold_t Hint) noexcept {                             \
+    void *Block = allocateIfCold(Size, Hint, Alignment);                       \
+    return Block ? Block : operator NEW(Size, Alignment, Tag);                 \
+  }
+DEFINE_NEW(new)
+DEFINE_NEW(new[])
+
+// These are weak, so that a program which defines its own still links.
+#define DEFINE_DELETE(...)                                                     \
+  [[gnu::weak]] void operator delete(void *Block, __VA_ARGS__) noexcept {      \
+    operator delete(Block);                                                    \
+  }                                                                            \
+  [[gnu::weak]] void operator delete[](void *Block, __VA_ARGS__) noexcept {    \
+    operator delete[](Block);                                                  \
+  }
+#define DEFINE_ALIGNED_DELETE(...)                                             \
+  [[gnu::weak]] void operator delete(void *Block, __VA_ARGS__) noexcept {      \
+    operator delete(Block, Alignment);                                         \
+  }                                                                            \
+  [[gnu::weak]] void operator delete[](void *Block, __VA_ARGS__) noexcept {    \
+    operator delete[](Block, Alignment);                                       \
+  }
+[[gnu::weak]] void operator delete(void *Block) noexcept { release(Block); }
+[[gnu::weak]] void operator delete[](void *Block) noexcept {
+  operator delete(Block);
+}
+[[gnu::weak]] void operator delete(void *Block, align_val_t) noexcept {
+  release(Block);
+}
+[[gnu::weak]] void operator delete[](void *Block,
+                                     align_val_t Alignment) noexcept {
+  operator delete(Block, Alignment);
+}
+DEFINE_DELETE(size_t)
+DEFINE_DELETE(const nothrow_t &)
+DEFINE_ALIGNED_DELETE(size_t, align_val_t Alignment)
+DEFINE_ALIGNED_DELETE(align_val_t Alignment, const nothrow_t &)
