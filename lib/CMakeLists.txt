@@ -27,6 +27,7 @@ target_include_directories(memprof-private SYSTEM INTERFACE ${llvm_headers})
 target_link_libraries(
   memprof
   PRIVATE $<BUILD_INTERFACE:memprof-private> LLVMDebugInfoGSYM LLVMDebugInfoDWARF
+          LLVMX86Disassembler LLVMX86Desc LLVMX86Info
           LLVMObject LLVMBitReader LLVMCore LLVMProfileData LLVMDemangle LLVMSupport
           yaml-cpp::yaml-cpp ZLIB::ZLIB memprof::deflate LibLZMA::LibLZMA)
 

@@ -13,75 +13,116 @@ CallFinder::CallFinder(const Build &Target, const MatchedFrames &View)
     uint64_t Callee = P.Contexts[Id].AllocatedBy == Allocator::Malloc
                           ? UnknownCallee
                           : OperatorNewCallee;
-    for (FrameCursor At = View.framesOf(Id); At; ++At) {
-      if (At.followsGap())
+    for (FrameCursor Position = View.framesOf(Id); Position; ++Position) {
+      if (Position.followsGap())
         Callee = UnknownCallee;
-      if (std::exchange(Last[View.indexOfFrame(*At)], Callee) != Callee) {
-        uint32_t Index = Keys.intern(View.keyOf(*At));
+      if (std::exchange(Last[View.indexOfFrame(*Position)], Callee) != Callee) {
+        uint32_t Index = Keys.intern(View.keyOf(*Position));
         Calls.resize(Keys.size());
         if (Callee != UnknownCallee &&
             !llvm::is_contained(Calls[Index].Callees, Callee))
           Calls[Index].Callees.push_back(Callee);
       }
-      Callee = P.Functions[At.frame().Function].Guid;
+      Callee = P.Functions[Position.frame().Function].Guid;
     }
   }
 }
 
-/// Whether the profile has this very call, which then cannot be another's new
-/// place.
-bool CallFinder::isProfiled(const BuildFunction &In,
+/// Whether the profile has this call. If so, no other call has moved here.
+bool CallFinder::isProfiled(const BuildFunction &Caller,
                             const BuildCall &Call) const {
-  uint32_t Index = Keys.find(matchKey(In.Guid, Call.LineOffset, Call.Column));
+  uint32_t Index =
+      Keys.find(matchKey(Caller.Guid, Call.LineOffset, Call.Column));
   return Index != None<uint32_t> &&
          (Call.Callee == UnknownCallee ||
           llvm::is_contained(Calls[Index].Callees, Call.Callee));
 }
 
-CallStatus CallFinder::search(const Frame &F, ArrayRef<uint64_t> Callees,
-                              const BuildFunction &In) const {
-  if (!In.Placed)
-    return CallStatus::NoLines;
-  bool HasColumns = F.Column && llvm::any_of(In.Calls, [](const BuildCall &C) {
-                      return C.Column != 0;
-                    });
-  bool Described = Target.DescribesCalls;
-  const Profile &P = View.profile();
+/// When code that was inlined into two calls is merged, it loses their frames.
+bool CallFinder::mayHideInlinedCall(const BuildCall &Merged) const {
+  if (Merged.Kind == BuildCall::Possible)
+    return !Target.DescribesCalls;
+  return Merged.Callee == UnknownCallee || Merged.Callee == OperatorNewCallee ||
+         View.profile().findFunction(Merged.Callee) != None<FunctionId>;
+}
 
-  // What is at the frame's place, and what may be its call at another.
-  bool CodeHere = false;
+const CallFinder::CallSummary &
+CallFinder::summaryOf(const BuildFunction &Caller) {
+  auto [It, IsNew] = Summaries.try_emplace(&Caller);
+  CallSummary &Summary = It->second;
+  if (!IsNew)
+    return Summary;
+  for (const BuildCall &Call : Caller.Calls) {
+    bool IsCall = Call.Kind != BuildCall::Possible;
+    Summary.HasColumns |= Call.Column != 0;
+    if (Call.LineOffset == BuildCall::NoLine) {
+      Summary.MergedCallees.insert(Call.Callee);
+      Summary.HasMergedCall |= IsCall;
+      Summary.MayHideInlinedCall |= mayHideInlinedCall(Call);
+      continue;
+    }
+    Summary.HasSeveralLines |= Call.LineOffset != Caller.Calls[0].LineOffset;
+    if (isProfiled(Caller, Call))
+      continue;
+    Summary.NewCallees.insert(Call.Callee);
+    Summary.NewCalls.emplace(Call.Callee, Call.Column);
+    if (Call.Kind == BuildCall::Jumped)
+      Summary.NewTailCallees.insert(Call.Callee);
+    if (!IsCall && !Target.DescribesCalls)
+      Summary.NewColumns.insert(Call.Column);
+  }
+  return Summary;
+}
+
+CallStatus CallFinder::search(const Frame &F, ArrayRef<uint64_t> Callees,
+                              const BuildFunction &Caller) {
+  if (!Caller.HasCallPositions)
+    return CallStatus::NoLines;
+  const CallSummary &Others = summaryOf(Caller);
+  // Merging alone can take the columns from a function of one line.
+  if (F.Column && !Others.HasColumns &&
+      (!Target.HasColumns || Others.HasSeveralLines))
+    return CallStatus::NoColumns;
+  bool HasColumns = F.Column && Others.HasColumns;
+  bool Described = Target.DescribesCalls;
+  uint32_t Line = maskLineOffset(F.LineOffset);
+  auto Fits = [&](const BuildCall &Call) {
+    return llvm::is_contained(Callees, Call.Callee) ||
+           (Call.Kind != BuildCall::Possible &&
+            (Callees.empty() || Call.Callee == UnknownCallee));
+  };
+
+  // First, look at the code at the frame's position.
+  ArrayRef<BuildCall> Here =
+      HasColumns ? Caller.callsAt(Line, F.Column) : Caller.callsOnLine(Line);
+  bool CodeHere = !Here.empty();
   bool MadeHere = false;
   bool InlinedHere = false;
-  bool Shifted = false;
-  bool Elsewhere = false;
-  bool Merged = false;
-  bool MayBeMerged = false;
-  for (const BuildCall &Call : In.Calls) {
-    bool IsCall = Call.Is != BuildCall::Possible;
-    bool Expected = llvm::is_contained(Callees, Call.Callee);
-    bool Fits = Expected ||
-                (IsCall && (Callees.empty() || Call.Callee == UnknownCallee));
-    bool SameLine = Call.LineOffset == maskLineOffset(F.LineOffset);
-    if (SameLine && (!HasColumns || Call.Column == F.Column)) {
-      if (Fits)
-        return CallStatus::InPlace;
-      CodeHere = true;
-      MadeHere |= Call.Is == BuildCall::Made || Call.Is == BuildCall::Jumped;
-      InlinedHere |= Call.Is == BuildCall::Inlined;
-    } else if (Call.LineOffset == BuildCall::NoLine ||
-               (SameLine && !Call.Column)) {
-      // What was inlined into two calls may be merged without them.
-      Merged |= Expected;
-      MayBeMerged |=
-          Fits || (IsCall ? Call.Callee == OperatorNewCallee ||
-                                P.findFunction(Call.Callee) != None<FunctionId>
-                          : !Described);
-    } else if ((Fits || !Described) && !isProfiled(In, Call)) {
-      Elsewhere |= Expected;
-      MayBeMerged |= Expected && Call.Is == BuildCall::Jumped;
-      Shifted |= Call.Column == F.Column && (Expected || !IsCall);
-    }
+  for (const BuildCall &Call : Here) {
+    if (Fits(Call))
+      return CallStatus::InPlace;
+    MadeHere |= Call.Kind == BuildCall::Made || Call.Kind == BuildCall::Jumped;
+    InlinedHere |= Call.Kind == BuildCall::Inlined;
   }
+
+  // Then look for the call at other positions. "Shifted" means that it kept its
+  // column, which is strong evidence that lines were added or removed.
+  bool Merged = false;
+  bool MayBeMerged =
+      Others.MayHideInlinedCall || (Callees.empty() && Others.HasMergedCall);
+  bool Shifted = Others.NewColumns.contains(F.Column);
+  bool Elsewhere = false;
+  for (uint64_t Callee : Callees) {
+    Merged |= Others.MergedCallees.contains(Callee);
+    MayBeMerged |= Others.NewTailCallees.contains(Callee);
+    Shifted |= Others.NewCalls.contains({Callee, F.Column});
+    Elsewhere |= Others.NewCallees.contains(Callee);
+  }
+  if (HasColumns)
+    for (const BuildCall &Call : Caller.callsAt(Line, 0)) {
+      Merged |= llvm::is_contained(Callees, Call.Callee);
+      MayBeMerged |= Fits(Call) || mayHideInlinedCall(Call);
+    }
 
   if (CodeHere) {
     if (Described && Shifted)
@@ -100,13 +141,13 @@ CallStatus CallFinder::search(const Frame &F, ArrayRef<uint64_t> Callees,
     return CallStatus::Optimized;
   if (Elsewhere)
     return CallStatus::Moved;
-  return In.Whole ? CallStatus::Gone : CallStatus::Optimized;
+  return Caller.HasOutOfLineCopy ? CallStatus::Gone : CallStatus::Optimized;
 }
 
-CallStatus CallFinder::find(FrameRef At, const BuildFunction &In) {
-  ProfiledCall &Call = Calls[Keys.find(View.keyOf(At))];
+CallStatus CallFinder::find(FrameRef Position, const BuildFunction &Caller) {
+  ProfiledCall &Call = Calls[Keys.find(View.keyOf(Position))];
   if (!Call.Found)
-    Call.Found = search(View.profile().frameAt(At), Call.Callees, In);
+    Call.Found = search(View.profile().frameAt(Position), Call.Callees, Caller);
   return *Call.Found;
 }
 

@@ -1,8 +1,25 @@
-// Looking for one of a profile's calls in the same function of another build.
+// Looks for one of a profile's calls in the same function of another build.
+//
+// clang matches a call by its line offset and column, before it optimizes. We
+// see the build after optimization, where a call may have been inlined, merged
+// with another or removed. So a missing call counts as moved or gone only if
+// the optimizer cannot explain it. If the profile has f() calling g() at line
+// +2, column 5, the target's f() may have:
+//
+//   a call of g() at +2:5, inlined or not            InPlace
+//   a call of g() on line 0, or at +2 with column 0  Optimized (it was merged)
+//   a call of g() at +3:5 that the profile lacks     Moved
+//   none of these                                    Gone
+//
+// The calls at the frame's position are found by binary search, and the others
+// are summarised once for each function, so a look-up takes logarithmic time.
 #pragma once
 
 #include "Hints/MatchedFrames.h"
 #include "Target/Build.h"
+
+#include <map>
+#include <set>
 
 namespace memprof::detail {
 
@@ -11,6 +28,7 @@ enum class CallStatus : uint8_t {
   NoAllocation, ///< In place, but what it calls is not operator new.
   Moved,
   Gone,
+  NoColumns, ///< The build has no columns, so clang will not match it.
   NoLines,   ///< The function's debug info is lacking.
   Optimized, ///< Not there, but the optimizer may have merged or removed it.
 };
@@ -19,8 +37,8 @@ class CallFinder {
 public:
   CallFinder(const Build &Target, const MatchedFrames &View);
 
-  /// \p In is the target's function of the frame.
-  CallStatus find(FrameRef At, const BuildFunction &In);
+  /// \p Caller is the target's function of the frame.
+  CallStatus find(FrameRef Position, const BuildFunction &Caller);
 
 private:
   struct ProfiledCall {
@@ -29,15 +47,35 @@ private:
     std::optional<CallStatus> Found;
   };
 
+  /// The calls of a function that a missing call may have turned into.
+  struct CallSummary {
+    bool HasColumns = false;
+    bool HasSeveralLines = false;
+    /// The calls on line 0: their callees, whether there are any, and whether
+    /// one may be made from the inlined code of a profiled function.
+    std::set<uint64_t> MergedCallees;
+    bool HasMergedCall = false;
+    bool MayHideInlinedCall = false;
+    /// The calls that the profile lacks: their callees, those with the column,
+    /// the callees of tail calls, and the columns of what may be a call.
+    std::set<uint64_t> NewCallees;
+    std::set<std::pair<uint64_t, uint32_t>> NewCalls;
+    std::set<uint64_t> NewTailCallees;
+    std::set<uint32_t> NewColumns;
+  };
+
+  const CallSummary &summaryOf(const BuildFunction &Caller);
+  bool mayHideInlinedCall(const BuildCall &Merged) const;
   CallStatus search(const Frame &F, ArrayRef<uint64_t> Callees,
-                    const BuildFunction &In) const;
-  bool isProfiled(const BuildFunction &In, const BuildCall &Call) const;
+                    const BuildFunction &Caller);
+  bool isProfiled(const BuildFunction &Caller, const BuildCall &Call) const;
 
   const Build &Target;
   const MatchedFrames &View;
   KeyTable<> Keys;
-  /// For each of the keys.
+  /// This has an entry for each of the keys.
   std::vector<ProfiledCall> Calls;
+  std::map<const BuildFunction *, CallSummary> Summaries;
 };
 
 } // namespace memprof::detail

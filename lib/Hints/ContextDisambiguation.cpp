@@ -7,28 +7,40 @@
 namespace memprof::detail {
 
 namespace {
+/// A frame of a context's callers, and its distance from the leaf.
+struct CallerFrame {
+  uint64_t Key;
+  uint32_t Depth;
+};
+
 /// A context of the file that `merge` writes.
 struct Merged {
   ContextId First;
   FrameCursor Next;
   uint64_t Bytes = 0;
-  /// A hash of its frames, whether inlined or not.
+  /// A hash of its frames that ignores whether they were inlined.
   uint64_t Identity = 0;
   uint32_t ChainLength = 0;
-  /// The frames before Next, and whether some were repeats.
+  /// The number of frames that were compared so far, and the key of the last.
   uint32_t Taken = 0;
-  bool Recursed = false;
-  /// That of the last frame taken.
   uint64_t Key = 0;
+  /// Once the inline chain is compared, these are the frames that remain, root
+  /// first and without cycles.
+  std::vector<CallerFrame> Callers;
+  bool Recursed = false;
   ContextDisambiguation Result;
+
+  bool isCold() const { return Result.Class == AllocClass::Cold; }
+  bool hasMoreFrames() const { return Next || !Callers.empty(); }
 };
 
 /// Splits the contexts by their first frame, then each part by its second, and
 /// so on while a part has both cold contexts and others.
 class Splitter {
 public:
-  Splitter(const MatchedFrames &View, const Thresholds &Limits)
-      : View(View), P(View.profile()), Limits(Limits) {}
+  Splitter(const MatchedFrames &View, const Thresholds &Limits,
+           const ColdShares &Shares)
+      : View(View), P(View.profile()), Limits(Limits), Shares(Shares) {}
 
   Table<ContextId, ContextDisambiguation> run() {
     sum();
@@ -55,7 +67,7 @@ private:
 
   void sum() {
     KeyTable<> Stacks;
-    std::map<uint32_t, Mib> Totals; // Of the few sums that have several terms.
+    std::map<uint32_t, Mib> Totals; // Only sums of several terms are here.
     for (ContextId Id : P.Contexts.ids()) {
       FrameCursor Leaf = View.framesOf(Id);
       uint64_t Identity = 0;
@@ -101,7 +113,7 @@ private:
       else if (Rank(Sum) > Rank(*Kept[Index]))
         Kept[Index] = &Sum;
     }
-    // A twin is at a call of its own, where it takes the class that was kept.
+    // A duplicate has a call of its own, which gets the class that was kept.
     std::vector<Merged *> All;
     for (Merged &Sum : Sums) {
       Sum.Result.Class = Kept[Identities.find(Sum.Identity)]->Result.Class;
@@ -110,25 +122,74 @@ private:
     return All;
   }
 
-  /// Cloning follows calls, and cannot count how often one repeats.
-  void take(Merged &M) const {
-    M.Key = View.keyOf(*M.Next);
-    for (++M.Taken, ++M.Next;
-         M.Next && M.Taken >= M.ChainLength && View.keyOf(*M.Next) == M.Key;
-         ++M.Next) {
+  /// Reads the frames after the inline chain. From each frame, it goes on after
+  /// the last occurrence of that frame, which removes the cycles.
+  void readCallers(Merged &M) const {
+    std::vector<uint64_t> Keys = {M.Key};
+    for (; M.Next; ++M.Next)
+      Keys.push_back(View.keyOf(*M.Next));
+    KeyTable<> Distinct;
+    std::vector<uint32_t> Last(Keys.size());
+    for (auto [Index, Key] : llvm::enumerate(Keys))
+      Last[Distinct.intern(Key)] = Index;
+    for (uint32_t Index = Last[0] + 1; Index < Keys.size();
+         Index = Last[Distinct.find(Keys[Index])] + 1)
+      M.Callers.push_back({Keys[Index], M.Taken + Index});
+    std::ranges::reverse(M.Callers);
+    M.Recursed = Distinct.size() < Keys.size();
+  }
+
+  void takeFrame(Merged &M) const {
+    if (M.Next) {
+      M.Key = View.keyOf(*M.Next);
+      ++M.Next;
       ++M.Taken;
-      M.Recursed = true;
+    } else {
+      M.Key = M.Callers.back().Key;
+      M.Taken = M.Callers.back().Depth;
+      M.Callers.pop_back();
     }
+    M.Result.Frames = M.Taken;
+  }
+
+  /// A threshold of 100 is turned off.
+  static bool isMostlyCold(Part Group, unsigned Percent) {
+    __uint128_t Cold = 0;
+    __uint128_t All = 0;
+    for (const Merged *M : Group) {
+      Cold += M->isCold() ? M->Bytes : 0;
+      All += M->Bytes;
+    }
+    return Percent < 100 && Cold && Cold * 100 >= All * Percent;
+  }
+
+  /// Takes the contexts that have no more frames out of \p Group, and marks the
+  /// cold ones as tied.
+  Part dropEnded(Part Group) const {
+    bool Recursed = false;
+    for (Merged *M : Group) {
+      if (M->Next && M->Taken == M->ChainLength)
+        readCallers(*M);
+      Recursed |= M->Recursed;
+    }
+    auto Ended = std::ranges::partition(Group, &Merged::hasMoreFrames);
+    if (!Ended.empty() && !isMostlyCold(Group, Shares.Cloning))
+      for (Merged *M : Ended)
+        if (M->isCold())
+          M->Result.Tied = Recursed ? Tie::Recursion : Tie::Prefix;
+    return Group.drop_back(Ended.size());
   }
 
   /// The members of \p Group have had the same frames so far.
   void split(Part Group) {
+    auto IsAtCall = [](const Merged *M) { return M->Taken == M->ChainLength; };
+    if (llvm::all_of(Group, IsAtCall) && isMostlyCold(Group, Shares.Matching))
+      for (Merged *M : Group)
+        M->Result.Class = AllocClass::Cold;
+
     unsigned Classes = 0;
-    bool Recursed = false;
-    for (const Merged *M : Group) {
+    for (const Merged *M : Group)
       Classes |= 1U << static_cast<unsigned>(M->Result.Class);
-      Recursed |= M->Recursed;
-    }
     bool Agree = std::has_single_bit(Classes);
     bool HasCold = Classes >> static_cast<unsigned>(AllocClass::Cold) & 1;
     bool InChain = false;
@@ -142,16 +203,9 @@ private:
     if (Agree || (!HasCold && !InChain))
       return;
 
-    auto Ended = std::ranges::partition(
-        Group, [](const Merged *M) { return static_cast<bool>(M->Next); });
-    for (Merged *M : Ended)
-      if (M->Result.Class == AllocClass::Cold)
-        M->Result.Tied = Recursed ? Tie::Recursion : Tie::Prefix;
-    Group = Group.drop_back(Ended.size());
-    for (Merged *M : Group) {
-      M->Result.Frames = M->Taken + 1;
-      take(*M);
-    }
+    Group = dropEnded(Group);
+    for (Merged *M : Group)
+      takeFrame(*M);
     if (!std::ranges::is_sorted(Group, {}, &Merged::Key))
       std::ranges::sort(Group, {}, &Merged::Key);
     while (!Group.empty()) {
@@ -166,6 +220,7 @@ private:
   const MatchedFrames &View;
   const Profile &P;
   const Thresholds &Limits;
+  const ColdShares &Shares;
   std::vector<Merged> Sums;
   Table<ContextId, uint32_t> SumOf;
   llvm::SmallVector<Part> Pending;
@@ -173,8 +228,9 @@ private:
 } // namespace
 
 Table<ContextId, ContextDisambiguation>
-disambiguateContexts(const MatchedFrames &View, const Thresholds &Limits) {
-  return Splitter(View, Limits).run();
+disambiguateContexts(const MatchedFrames &View, const Thresholds &Limits,
+                     const ColdShares &Shares) {
+  return Splitter(View, Limits, Shares).run();
 }
 
 } // namespace memprof::detail

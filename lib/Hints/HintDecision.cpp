@@ -1,7 +1,5 @@
 #include "Hints/HintDecision.h"
 
-#include "Hints/ContextDisambiguation.h"
-
 #include <array>
 
 namespace memprof::detail {
@@ -93,9 +91,10 @@ static HintDecision judge(const MatchedFrames &View, ContextId Id,
 
 Table<ContextId, HintDecision> judgeContexts(const MatchedFrames &View,
                                              const Thresholds &Limits,
-                                             const TailCalledNew &TailCalls) {
+                                             const TailCalledNew &TailCalls,
+                                             const ColdShares &Shares) {
   Table<ContextId, ContextDisambiguation> Results =
-      disambiguateContexts(View, Limits);
+      disambiguateContexts(View, Limits, Shares);
   Table<ContextId, HintDecision> Decisions;
   Decisions.reserve(Results.size());
   for (ContextId Id : Results.ids())

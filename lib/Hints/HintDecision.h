@@ -1,6 +1,7 @@
 // The hint that clang will give to each context, or why it will give none.
 #pragma once
 
+#include "Hints/ContextDisambiguation.h"
 #include "Hints/MatchedFrames.h"
 #include "Hints/TailCalledNew.h"
 #include "Model/Classify.h"
@@ -64,6 +65,7 @@ struct HintDecision {
 /// Judges the contexts as `merge` would hand them to clang. Nothing is stale.
 Table<ContextId, HintDecision> judgeContexts(const MatchedFrames &View,
                                              const Thresholds &Limits,
-                                             const TailCalledNew &TailCalls);
+                                             const TailCalledNew &TailCalls,
+                                             const ColdShares &Shares = {});
 
 } // namespace memprof::detail

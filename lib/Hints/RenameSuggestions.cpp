@@ -7,6 +7,7 @@
 #include "llvm/Demangle/Demangle.h"
 
 #include <cstdlib>
+#include <map>
 #include <set>
 
 namespace memprof::detail {
@@ -131,12 +132,13 @@ private:
 
   /// Whether \p F has a call at some place where \p L had one, if it can tell.
   static bool hasSimilarBody(const MissingFunction &L, const BuildFunction &F) {
-    return !F.Placed || llvm::any_of(F.Calls, [&](const BuildCall &Call) {
-      return L.Places.contains({Call.LineOffset, Call.Column});
-    });
+    return !F.HasCallPositions ||
+           llvm::any_of(F.Calls, [&](const BuildCall &Call) {
+             return L.Places.contains({Call.LineOffset, Call.Column});
+           });
   }
 
-  /// The successor has the same name in another namespace or class.
+  /// Finds functions that have kept their name in another namespace or class.
   void suggestScopes() {
     std::set<StringRef> Bases;
     for (const auto &[Guid, L] : Lost)
@@ -149,14 +151,18 @@ private:
           !Name.Base.empty() && Bases.contains(Name.Base))
         SameBaseName[Name.Base].emplace_back(F, Name.Scope);
 
+    size_t Trials = 0;
     for (const auto &[Guid, L] : Lost) {
-      if (NewNames.contains(Guid) || Result.Rules.size() == MostScopeRules)
+      if (Result.Rules.size() == MostScopeRules || Trials > MostScopeTrials)
+        break;
+      if (NewNames.contains(Guid) || SameBaseName[L.Name.Base].empty() ||
+          keepsScope(L.Name.Scope))
         continue;
+      Trials += SameBaseName[L.Name.Base].size();
       std::vector<std::string> Rules;
       for (const auto &[F, Scope] : SameBaseName[L.Name.Base])
         if (std::string Rule = ruleBetween(L.Name.Scope, Scope);
-            !Rule.empty() && !Taken.contains(F) && hasSimilarBody(L, *F) &&
-            !keepsScope(L.Name.Scope))
+            !Rule.empty() && !Taken.contains(F) && hasSimilarBody(L, *F))
           if (auto Parsed = parseRule(Rule);
               Parsed && Parsed->keyOf(F->Name) &&
               Parsed->keyOf(F->Name) == Parsed->keyOf(P.Functions[L.Id].Name))
@@ -203,10 +209,10 @@ private:
           Renamed == NewNames.end() ? Target.find(Guid) : Renamed->second;
       if (!In)
         continue;
-      for (const BuildCall &Call : In->Calls)
+      for (const BuildCall &Call :
+           In->callsAt(maskLineOffset(Caller->LineOffset), Caller->Column))
         if (const BuildFunction *F = Target.find(Call.Callee);
-            F && F->Placed && Call.Column == Caller->Column &&
-            Call.LineOffset == maskLineOffset(Caller->LineOffset) &&
+            F && F->HasCallPositions && !Candidates.contains(F) &&
             P.findFunction(F->Guid) == None<FunctionId> &&
             hasSimilarBody(L, *F))
           Candidates.insert(F);
@@ -216,22 +222,33 @@ private:
                : nullptr;
   }
 
-  /// Each successor may lead to those of its callees.
+  /// A new name may lead to the new names of the function's callees, so those
+  /// are then tried again.
   void suggestByCallers() {
-    for (bool Found = true; std::exchange(Found, false);)
-      for (const auto &[Guid, L] : Lost) {
-        const BuildFunction *New =
-            NewNames.contains(Guid) ? nullptr : findByCallers(L);
-        if (!New)
-          continue;
-        Found = true;
-        acceptRename(Guid, *New);
-        Result.Rules.push_back(spell(Guid, P.Functions[L.Id].Name) + " " +
-                               spell(New->Guid, New->Name));
-      }
+    std::map<uint64_t, std::set<uint64_t>> CalleesOf;
+    std::set<uint64_t> Pending;
+    for (const auto &[Guid, L] : Lost) {
+      Pending.insert(Guid);
+      for (const Frame *Caller : L.Callers)
+        CalleesOf[P.Functions[Caller->Function].Guid].insert(Guid);
+    }
+    for (uint64_t Guid = 0; !Pending.empty();) {
+      auto Next = Pending.upper_bound(Guid);
+      Guid = Next == Pending.end() ? *Pending.begin() : *Next;
+      Pending.erase(Guid);
+      const MissingFunction &L = Lost.at(Guid);
+      const BuildFunction *New =
+          NewNames.contains(Guid) ? nullptr : findByCallers(L);
+      if (!New)
+        continue;
+      acceptRename(Guid, *New);
+      Pending.insert(CalleesOf[Guid].begin(), CalleesOf[Guid].end());
+      Result.Rules.push_back(spell(Guid, P.Functions[L.Id].Name) + " " +
+                             spell(New->Guid, New->Name));
+    }
   }
 
-  /// As a remapping file can hold it.
+  /// Returns the name or, if a remapping file cannot hold that, the GUID.
   static std::string spell(uint64_t Guid, StringRef Name) {
     bool IsPlain = !Name.empty() && llvm::all_of(Name, [](char C) {
       return llvm::isAlnum(C) || StringRef("_.$").contains(C);
@@ -242,8 +259,11 @@ private:
                : formatStr("{0:x}", Guid);
   }
 
-  /// Each costs a pass over the target's names.
+  /// Each scope rule costs a pass over the target's names.
   static constexpr size_t MostScopeRules = 16;
+  /// Comparing all pairs of functions with one base name would be quadratic.
+  /// Beyond this many pairs, only the callers suggest new names.
+  static constexpr size_t MostScopeTrials = 20'000;
 
   const MatchedFrames &View;
   const Profile &P;

@@ -12,7 +12,7 @@ namespace path = llvm::sys::path;
 namespace memprof::detail {
 
 namespace {
-/// What the target makes of one frame; by default, it is as it was.
+/// The state of one frame in the target. By default, the frame is unchanged.
 struct Outcome {
   Reason Stale = Reason::None;
   Unchecked UncheckedCause = Unchecked::No;
@@ -41,6 +41,9 @@ public:
         Result = {Verdict::Malloc};
         return;
       }
+      if (const BuildFunction *F = InTarget[Position.frame().Function];
+          F && F->NoBuiltins && Left == Result.Frames)
+        Found.Stale = Reason::NoBuiltins;
       if (Found.Stale != Reason::None) {
         Result = {Verdict::Stale, Found.Stale, *Position, Result.Frames};
         return;
@@ -60,7 +63,7 @@ private:
                               path::extension(File));
   }
 
-  /// Works out which parts of the profiled program the target stands for.
+  /// Works out which parts of the profiled program the target covers.
   void findCoveredParts() {
     for (FileId Id : P.Files.ids())
       HasFile[Id] = Target.FileNames.contains(path::filename(P.Files[Id]));
@@ -126,6 +129,8 @@ private:
       return {Reason::Moved};
     case CallStatus::Gone:
       return {Reason::CallGone};
+    case CallStatus::NoColumns:
+      return {Reason::NoColumns};
     case CallStatus::NoLines:
       return {.UncheckedCause = Unchecked::NoLines};
     case CallStatus::Optimized:

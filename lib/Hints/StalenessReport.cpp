@@ -17,9 +17,10 @@ static constexpr size_t LongestName = 100;
 
 StalenessReport checkStaleness(const Profile &P, const Thresholds &Limits,
                                const Build *Target,
-                               const TailCalledNew &TailCalls) {
+                               const TailCalledNew &TailCalls,
+                               const ColdShares &Shares) {
   MatchedFrames View(P);
-  StalenessReport Result{judgeContexts(View, Limits, TailCalls)};
+  StalenessReport Result{judgeContexts(View, Limits, TailCalls, Shares)};
   if (Target) {
     Result.Renames = suggestRules(View, *Target);
     checkAgainst(*Target, Result.Renames.Replaced, View, Result.Decisions);

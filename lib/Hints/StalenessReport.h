@@ -16,7 +16,8 @@ struct StalenessReport {
 /// \p Target may be null, and nothing is then stale.
 StalenessReport checkStaleness(const Profile &P, const Thresholds &Limits,
                                const Build *Target,
-                               const TailCalledNew &TailCalls = {});
+                               const TailCalledNew &TailCalls = {},
+                               const ColdShares &Shares = {});
 
 /// These clauses are in the load's note on a target, and in the reports.
 StringRef describeStaleCause(Reason Cause);

@@ -5,7 +5,8 @@
 
 namespace memprof::detail {
 
-Expected<JudgedProfile> loadForHints(const LoadOptions &Options, Binaries &Bins,
+Expected<JudgedProfile> loadForHints(const LoadOptions &Options,
+                                     const HintOptions &Hinting, Binaries &Bins,
                                      Diagnostics &Diag) {
   Expected<Edits> Edit = Edits::read(Options.Edit, Bins, Diag);
   if (!Edit)
@@ -25,9 +26,18 @@ Expected<JudgedProfile> loadForHints(const LoadOptions &Options, Binaries &Bins,
   Edit->select(P);
   // So that a context is known by its stack, whatever is filtered out later.
   sum(*Full, Bins.threads(), Diag);
-  StalenessReport Judged = checkStaleness(
-      P, Options.Edit.Limits, Edit->target(), findTailCalledNew(P, Bins));
-  return JudgedProfile{std::move(*Full), std::move(Judged)};
+  StalenessReport Judged =
+      checkStaleness(P, Options.Edit.Limits, Edit->target(),
+                     findTailCalledNew(P, Bins), Hinting.Shares);
+  ArrivedHints Arrived;
+  if (!Hinting.HintedBinaries.empty()) {
+    Expected<HintedBuild> Code =
+        readHintedBuild(Hinting.HintedBinaries, Bins, Diag);
+    if (!Code)
+      return Code.takeError();
+    Arrived = traceArrival(MatchedFrames(P), *Code);
+  }
+  return JudgedProfile{std::move(*Full), std::move(Judged), std::move(Arrived)};
 }
 
 } // namespace memprof::detail

@@ -1,18 +1,28 @@
 // The recipe for asking which hints clang will give.
 #pragma once
 
+#include "Hints/Arrival.h"
 #include "Hints/StalenessReport.h"
 #include "Load/Recipes.h"
 
 namespace memprof::detail {
 
+struct HintOptions {
+  ColdShares Shares;
+  /// The finished build, whose hints are to be read.
+  std::vector<std::string> HintedBinaries;
+};
+
 struct JudgedProfile {
   /// Every byte, under the names that `merge` would write.
   SourceProfile Content;
   StalenessReport Judged;
+  /// Empty unless a finished build was named.
+  ArrivedHints Arrived;
 };
 
-Expected<JudgedProfile> loadForHints(const LoadOptions &Options, Binaries &Bins,
+Expected<JudgedProfile> loadForHints(const LoadOptions &Options,
+                                     const HintOptions &Hinting, Binaries &Bins,
                                      Diagnostics &Diag);
 
 } // namespace memprof::detail

@@ -99,6 +99,7 @@ enum class ModuleFact : uint8_t {
   Alias,
   Definition,      ///< A function without usable debug info.
   DebugDefinition, ///< A function whose calls are all reported.
+  NoBuiltins,      ///< The function was compiled with -fno-builtin.
   Scope, ///< Some instruction belongs to this function, inlined or not.
   /// The function's start line, the call's line, column and kind, and the
   /// callee follow.
@@ -149,7 +150,8 @@ private:
     return It->second;
   }
 
-  void add(const llvm::DILocation &Loc, BuildCall::Kind Kind, uint64_t Callee) {
+  void add(const llvm::DILocation &Loc, BuildCall::CallKind Kind,
+           uint64_t Callee) {
     enterScope(Loc);
     const llvm::DISubprogram &Scope = *Loc.getScope()->getSubprogram();
     encodeFact(ModuleFact::Call, nameOf(Scope), Out);
@@ -188,6 +190,8 @@ static void encodeModule(llvm::Module &M, ReplyWriter &Out) {
       encodeFact(ModuleFact::Definition, F.getName(), Out);
     } else {
       encodeFact(ModuleFact::DebugDefinition, F.getName(), Out);
+      if (F.hasFnAttribute("no-builtins"))
+        encodeFact(ModuleFact::NoBuiltins, F.getName(), Out);
       Lister.list(F);
     }
   }
@@ -199,7 +203,7 @@ static void decodeCall(ReplyReader &In, BuildFunction &Caller) {
   uint32_t Start = In.number();
   uint32_t Line = In.number();
   uint32_t Column = In.number();
-  auto Kind = static_cast<BuildCall::Kind>(In.number());
+  auto Kind = static_cast<BuildCall::CallKind>(In.number());
   Caller.addCall(Start, Line, Column, Kind, In.number());
 }
 
@@ -213,15 +217,17 @@ Expected<bool> readBitcodeCalls(llvm::MemoryBufferRef File, Build &Into) {
       Into.FileNames.insert(llvm::sys::path::filename(Name));
     } else if (Fact == ModuleFact::UsableLines) {
       HasLines = true;
+    } else if (Fact == ModuleFact::NoBuiltins) {
+      Into.named(Name).NoBuiltins = true;
     } else if (Fact == ModuleFact::Call) {
       decodeCall(In, Into.named(Name));
     } else {
       BuildFunction &F = Into.named(Name);
-      bool IsWhole = Fact == ModuleFact::DebugDefinition;
-      HasCode |= IsWhole || Fact == ModuleFact::Definition;
+      bool IsOutOfLine = Fact == ModuleFact::DebugDefinition;
+      HasCode |= IsOutOfLine || Fact == ModuleFact::Definition;
       F.Exists |= Fact != ModuleFact::Declaration;
-      F.Placed |= IsWhole || Fact == ModuleFact::Scope;
-      F.Whole |= IsWhole;
+      F.HasCallPositions |= IsOutOfLine || Fact == ModuleFact::Scope;
+      F.HasOutOfLineCopy |= IsOutOfLine;
     }
   };
   if (Error Err = readModules(File, encodeModule, Decode))

@@ -18,12 +18,25 @@ uint64_t calleeNamed(StringRef Name) {
 }
 
 void BuildFunction::addCall(uint32_t Start, uint32_t Line, uint32_t Column,
-                            BuildCall::Kind Is, uint64_t Callee) {
+                            BuildCall::CallKind Kind, uint64_t Callee) {
   StartLine = std::max(StartLine, Start);
   // A function that the compiler made up starts on line 0, and may stay there.
   Calls.push_back(
       {Line || !Start ? maskLineOffset(Line - Start) : BuildCall::NoLine,
-       Column, Is, Callee});
+       Column, Kind, Callee});
+}
+
+ArrayRef<BuildCall> BuildFunction::callsOnLine(uint32_t LineOffset) const {
+  auto Found =
+      std::ranges::equal_range(Calls, LineOffset, {}, &BuildCall::LineOffset);
+  return ArrayRef(Calls).slice(Found.begin() - Calls.begin(), Found.size());
+}
+
+ArrayRef<BuildCall> BuildFunction::callsAt(uint32_t LineOffset,
+                                           uint32_t Column) const {
+  ArrayRef<BuildCall> Line = callsOnLine(LineOffset);
+  auto Found = std::ranges::equal_range(Line, Column, {}, &BuildCall::Column);
+  return {Found.begin(), Found.size()};
 }
 
 BuildFunction &Build::entryOf(const FunctionName &Name) {
@@ -51,8 +64,9 @@ void Build::add(Build Other) {
     BuildFunction &F = entryOf(More);
     F.Exists |= More.Exists;
     F.Listed |= More.Listed;
-    F.Placed |= More.Placed;
-    F.Whole |= More.Whole;
+    F.HasCallPositions |= More.HasCallPositions;
+    F.HasOutOfLineCopy |= More.HasOutOfLineCopy;
+    F.NoBuiltins |= More.NoBuiltins;
     F.StartLine = std::max(F.StartLine, More.StartLine);
     // Every unit repeats the calls of the same templates.
     if (F.Calls.size() + More.Calls.size() > F.Calls.capacity())
@@ -76,7 +90,7 @@ void Build::returnRegion(BuildFunction &Region) {
       continue;
     BuildFunction &Parent = Functions[Index];
     for (const BuildCall &Call : Region.Calls)
-      Parent.addCall(Parent.StartLine, Call.LineOffset, Call.Column, Call.Is,
+      Parent.addCall(Parent.StartLine, Call.LineOffset, Call.Column, Call.Kind,
                      Call.Callee);
     return;
   }
@@ -86,8 +100,11 @@ void Build::finish() {
   for (BuildFunction &F : Functions)
     if (!F.StartLine && !F.Calls.empty())
       returnRegion(F);
-  for (BuildFunction &F : Functions)
+  for (BuildFunction &F : Functions) {
     dropRepeats(F.Calls);
+    HasColumns |= llvm::any_of(
+        F.Calls, [](const BuildCall &Call) { return Call.Column != 0; });
+  }
 }
 
 const BuildFunction *Build::find(uint64_t Guid) const {

@@ -18,7 +18,7 @@ inline constexpr uint64_t OperatorNewCallee = 1;
 uint64_t calleeNamed(StringRef Name);
 
 struct BuildCall {
-  enum Kind : uint8_t {
+  enum CallKind : uint8_t {
     Made,
     /// A tail call that may be folded into a branch, and have its position.
     Jumped,
@@ -31,22 +31,28 @@ struct BuildCall {
 
   uint32_t LineOffset = 0; ///< Masked, as clang does.
   uint32_t Column = 0;
-  Kind Is = Made;
+  CallKind Kind = Made;
   uint64_t Callee = UnknownCallee;
   auto operator<=>(const BuildCall &) const = default;
 };
 
 struct BuildFunction : FunctionName {
   void addCall(uint32_t Start, uint32_t Line, uint32_t Column,
-               BuildCall::Kind Is, uint64_t Callee = UnknownCallee);
+               BuildCall::CallKind Kind, uint64_t Callee = UnknownCallee);
+
+  /// The calls at one position. The build must be finished.
+  ArrayRef<BuildCall> callsAt(uint32_t LineOffset, uint32_t Column) const;
+  ArrayRef<BuildCall> callsOnLine(uint32_t LineOffset) const;
 
   /// Defined, inlined or listed. If not, the build only refers to it.
   bool Exists = false;
   bool Listed = false;
   /// Debug info says where its calls are.
-  bool Placed = false;
+  bool HasCallPositions = false;
   /// Some copy is not inlined, so no caller's arguments have pruned its calls.
-  bool Whole = false;
+  bool HasOutOfLineCopy = false;
+  /// It was compiled with -fno-builtin, so clang leaves operator new alone.
+  bool NoBuiltins = false;
   uint32_t StartLine = 0;
   /// Of all its copies. Sorted once the build is finished.
   std::vector<BuildCall> Calls;
@@ -76,6 +82,8 @@ public:
   /// Its debug info tells of calls of operator new. Before clang 22, or
   /// without optimization, it leaves out those and most others.
   bool DescribesCalls = false;
+  /// Whether any call has a column. This is set by finish().
+  bool HasColumns = false;
 
 private:
   void returnRegion(BuildFunction &Region);

@@ -123,7 +123,7 @@ static Error visitArchive(StringRef Path, StringRef Bytes,
       return Err;
   }
   if (!Others.empty())
-    Diag.warning(formatStr("{0}: passed over what is neither ELF nor bitcode: "
+    Diag.warning(formatStr("{0}: skipped what is neither ELF nor bitcode: "
                            "{1}",
                            Path, listOf(Others)));
   return Error::success();
@@ -149,7 +149,7 @@ static Error visitDirectory(StringRef Root, const CodeVisitor &Visit,
     Pending.pop_back();
     fs::file_status Status;
     if (std::error_code Cause = fs::status(Path, Status)) {
-      Diag.warning(formatStr("{0}: passed over: {1}", Path, Cause.message()));
+      Diag.warning(formatStr("{0}: skipped: {1}", Path, Cause.message()));
       continue;
     }
     if (!Seen.insert(Status.getUniqueID()).second)

@@ -5,6 +5,7 @@
 #include "Dwarf/DwarfWalk.h"
 #include "Target/ElfNames.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/Path.h"
 
@@ -25,31 +26,41 @@ public:
     Found.FileNames.insert(
         llvm::sys::path::filename(Root.string(dwarf::DW_AT_name)));
     // GCC gives calls other columns than clang does.
-    Usable = !Root.string(dwarf::DW_AT_producer).starts_with("GNU ");
+    StringRef Producer = Root.string(dwarf::DW_AT_producer);
+    Usable = !Producer.starts_with("GNU ");
+    // The flags are there only after -grecord-command-line.
+    bool NoBuiltins = false;
+    for (StringRef Flag : llvm::split(Producer, ' '))
+      if (llvm::is_contained({"-fbuiltin", "-fno-builtin", "-ffreestanding"},
+                             Flag))
+        NoBuiltins = Flag != "-fbuiltin";
     readEntries(Entries);
     Usable &= llvm::any_of(Scopes, [](const Scope &S) { return S.Start; });
     if (!Usable)
       return;
     readRows(Unit);
     for (const Scope &S : Scopes) {
-      S.Function->Placed = true;
-      S.Function->Whole |= S.IsWhole;
+      S.Function->HasCallPositions = true;
+      S.Function->NoBuiltins |= NoBuiltins;
+      S.Function->HasOutOfLineCopy |= S.IsOutOfLine;
     }
     for (const Extent &Range : Extents)
-      for (auto It =
-               std::ranges::lower_bound(Points, Range.Begin, {}, &Point::Where);
-           It != Points.end() && It->Where < Range.End; ++It) {
-        It->In = Range.In;
+      for (auto It = std::ranges::lower_bound(Points, Range.Begin, {},
+                                              &Point::Address);
+           It != Points.end() && It->Address < Range.End; ++It) {
+        It->ScopeIndex = Range.ScopeIndex;
         // A jump that ends its function is no branch.
-        if (It->Is == BuildCall::Jumped && Scopes[Range.In].IsWhole &&
+        if (It->Kind == BuildCall::Jumped &&
+            Scopes[Range.ScopeIndex].IsOutOfLine &&
             It->RowEnd >= Range.End.second)
-          It->Is = BuildCall::Made;
+          It->Kind = BuildCall::Made;
       }
     for (const std::vector<Point> *List : {&Points, &Inlinings})
-      for (const Point &At : *List)
-        if (At.In != None<uint32_t>)
-          Scopes[At.In].Function->addCall(Scopes[At.In].Start, At.Line,
-                                          At.Column, At.Is, At.Callee);
+      for (const Point &Each : *List)
+        if (Each.ScopeIndex != None<uint32_t>)
+          Scopes[Each.ScopeIndex].Function->addCall(
+              Scopes[Each.ScopeIndex].Start, Each.Line, Each.Column, Each.Kind,
+              Each.Callee);
   }
 
   Build Found;
@@ -61,21 +72,21 @@ private:
   struct Scope {
     BuildFunction *Function;
     uint32_t Start;
-    bool IsWhole;
+    bool IsOutOfLine;
   };
   struct Extent {
     Place Begin;
     Place End;
-    uint32_t In;
+    uint32_t ScopeIndex;
   };
   struct Point {
-    Place Where;
+    Place Address;
     uint32_t Line = 0;
     uint32_t Column = 0;
-    BuildCall::Kind Is = BuildCall::Made;
+    BuildCall::CallKind Kind = BuildCall::Made;
     uint64_t Callee = UnknownCallee;
     uint64_t RowEnd = 0;
-    uint32_t In = None<uint32_t>;
+    uint32_t ScopeIndex = None<uint32_t>;
   };
 
   Place placeOf(uint64_t Section, uint64_t Address) const {
@@ -103,9 +114,9 @@ private:
                  Entry.number(dwarf::DW_AT_call_line).value_or(0)),
              .Column = static_cast<uint32_t>(
                  Entry.number(dwarf::DW_AT_call_column).value_or(0)),
-             .Is = BuildCall::Inlined,
+             .Kind = BuildCall::Inlined,
              .Callee = Scopes[Entered].Function->Guid,
-             .In = Open.back().second});
+             .ScopeIndex = Open.back().second});
       if (Shape->HasChildren)
         Open.emplace_back(Walker.depth(), Entered);
     }
@@ -141,17 +152,17 @@ private:
       It->second = calleeNamed(Name);
     Found.DescribesCalls |= Usable && It->second == OperatorNewCallee;
     Sites.push_back(
-        {.Where = Own ? placeOf(Own->SectionIndex, Own->Address)
-                      : placeOf(Return->SectionIndex, Return->Address - 1),
-         .Is = Site.find(
-                   {dwarf::DW_AT_call_tail_call, dwarf::DW_AT_GNU_tail_call})
-                   ? BuildCall::Jumped
-                   : BuildCall::Made,
+        {.Address = Own ? placeOf(Own->SectionIndex, Own->Address)
+                        : placeOf(Return->SectionIndex, Return->Address - 1),
+         .Kind = Site.find(
+                     {dwarf::DW_AT_call_tail_call, dwarf::DW_AT_GNU_tail_call})
+                     ? BuildCall::Jumped
+                     : BuildCall::Made,
          .Callee = It->second});
   }
 
   void readRows(llvm::DWARFUnit &Unit) {
-    std::ranges::sort(Sites, {}, &Point::Where);
+    std::ranges::sort(Sites, {}, &Point::Address);
     llvm::DWARFDebugLine::LineTable Table = readLineTable(File, Unit);
     bool Starts = true;
     bool Discarded = false;
@@ -165,14 +176,15 @@ private:
         continue;
       Points.push_back({Begin, Row.Line, Row.Column, BuildCall::Possible});
       // Folded functions share addresses, but rows that overlap much are junk.
-      for (auto It = std::ranges::lower_bound(Sites, Begin, {}, &Point::Where);
-           It != Sites.end() && It->Where < End &&
+      for (auto It =
+               std::ranges::lower_bound(Sites, Begin, {}, &Point::Address);
+           It != Sites.end() && It->Address < End &&
            Points.size() < 4 * (Table.Rows.size() + Sites.size());
            ++It)
-        Points.push_back(
-            {It->Where, Row.Line, Row.Column, It->Is, It->Callee, End.second});
+        Points.push_back({It->Address, Row.Line, Row.Column, It->Kind,
+                          It->Callee, End.second});
     }
-    std::ranges::sort(Points, {}, &Point::Where);
+    std::ranges::sort(Points, {}, &Point::Address);
   }
 
   DwarfFile &File;

@@ -1,9 +1,11 @@
 #include "ReportFlags.h"
 
 #include "Advice.h"
+#include "HintFlags.h"
 
 #include "Load/HintsRecipe.h"
 #include "Render/Export/JsonHints.h"
+#include "Render/Text/Arrival.h"
 #include "Render/Text/Hints.h"
 #include "Support/Text.h"
 
@@ -30,24 +32,27 @@ static Expected<uint64_t> parseShare(StringRef Text) {
   return std::llround(Percent * WholeShare / 100);
 }
 
-static int applyGate(const BytesByVerdict &Cold, uint64_t Least, StringRef Text,
-                     Console &Diag) {
+static int applyGate(const BytesByVerdict &Cold,
+                     const std::optional<ArrivalTable> &Arrival, uint64_t Least,
+                     StringRef Text, Console &Diag) {
   if (!Cold.total())
     Diag.warning("nothing is cold, so --fail-below has nothing to judge");
-  if (__uint128_t{Cold.hinted()} * WholeShare >=
-      __uint128_t{Cold.total()} * Least)
+  uint64_t Hinted = Arrival ? Arrival->ArrivedBytes : Cold.hinted();
+  if (__uint128_t{Hinted} * WholeShare >= __uint128_t{Cold.total()} * Least)
     return 0;
-  Diag.error(formatStr("{0} of the cold bytes can get a hint ({1} of {2}), "
-                       "which is below --fail-below={3}",
-                       percentOf(Cold.hinted(), Cold.total()), Cold.hinted(),
-                       Cold.total(), Text));
+  Diag.error(formatStr(
+      "{0} of the cold bytes {1} ({2} of {3}), which is below --fail-below={4}",
+      percentOf(Hinted, Cold.total()),
+      Arrival ? "arrive as cold" : "can get a hint", Hinted, Cold.total(),
+      Text));
   return GateFailed;
 }
 
 static Expected<JudgedProfile> load(const InputFlags &Profiles,
                                     const LoadFlags &Load,
                                     std::vector<std::string> Targets,
-                                    const Thresholds &Limits, Console &Diag) {
+                                    const Thresholds &Limits,
+                                    const HintOptions &Hinting, Console &Diag) {
   Expected<std::vector<Input>> Inputs = Profiles.inputs();
   if (!Inputs)
     return Inputs.takeError();
@@ -59,7 +64,7 @@ static Expected<JudgedProfile> load(const InputFlags &Profiles,
   auto Bins = Load.openBinaries(Reach::SystemNames, Diag);
   if (!Bins)
     return Bins.takeError();
-  return loadForHints(*Options, **Bins, Diag);
+  return loadForHints(*Options, Hinting, **Bins, Diag);
 }
 
 static Expected<int> runHints(Arguments Args, Console &Diag) {
@@ -75,6 +80,12 @@ static Expected<int> runHints(Arguments Args, Console &Diag) {
       cl::desc("Check the hints against this build: a binary, object file, "
                "bitcode, archive or directory; repeatable"),
       commandFlag());
+  cl::list<std::string> Hinted(
+      "hinted", cl::value_desc("BINARY"),
+      cl::desc("Read which hints this finished x86-64 build really passes to "
+               "the allocator; repeatable"),
+      commandFlag());
+  ColdShareFlags Shares;
   Choice<HintsFormat> Format(
       "format", cl::desc("What to write"),
       cl::values(
@@ -84,7 +95,7 @@ static Expected<int> runHints(Arguments Args, Console &Diag) {
   cl::opt<std::string> FailBelow(
       "fail-below", cl::value_desc("SHARE"),
       cl::desc("Exit with 2 if less than SHARE of the cold bytes can get a "
-               "hint: 90%"),
+               "hint or, with --hinted, arrive: 90%"),
       commandFlag());
   if (Error Err = parseFlags(
           Args, "Say which hints clang will give, and why not",
@@ -92,6 +103,8 @@ static Expected<int> runHints(Arguments Args, Console &Diag) {
           Load.Run, Diag))
     return Err;
 
+  if (Error Err = Shares.check())
+    return Err;
   std::optional<uint64_t> Least;
   if (FailBelow.getNumOccurrences())
     if (Error Err = parseShare(FailBelow).moveInto(Least))
@@ -101,7 +114,8 @@ static Expected<int> runHints(Arguments Args, Console &Diag) {
     return Options.takeError();
   Options->Measure = Metric::ColdBytes;
   Expected<JudgedProfile> Loaded =
-      load(Profiles, Load, valuesOf(Targets), Options->Limits, Diag);
+      load(Profiles, Load, valuesOf(Targets), Options->Limits,
+           {{Shares.Matching, Shares.Cloning}, valuesOf(Hinted)}, Diag);
   if (!Loaded)
     return Loaded.takeError();
   Table<StackId, HintDecision> Decisions =
@@ -114,19 +128,26 @@ static Expected<int> runHints(Arguments Args, Console &Diag) {
   HintTable Hints = tabulateHints(*R, Decisions);
   HintAdvice Advice = adviseOnHints(*R, Hints, !Targets.empty(),
                                     std::move(Loaded->Judged.Renames.Rules));
+  std::optional<ArrivalTable> Arrival;
+  if (!Hinted.empty())
+    Arrival = tabulateArrival(*R, Decisions, Loaded->Arrived);
   bool IsJson = Format == HintsFormat::Json;
   size_t Rows = Layout.rowCount(IsJson);
   auto Json = [&](llvm::raw_ostream &OS) {
-    writeJsonHints(*R, Hints, Advice, Rows, adviseByFlags, OS);
+    writeJsonHints(*R, Hints, Advice, Arrival, Rows, adviseByFlags, OS);
   };
   auto Text = [&](Terminal &Out) {
-    printHints(*R, Hints, Advice, Rows, {Layout.Stacks, Layout.Depth}, Out);
+    DetailOptions Details{Layout.Stacks, Layout.Depth};
+    if (Arrival)
+      printArrival(*R, Hints, Advice, *Arrival, Rows, Details, Out);
+    else
+      printHints(*R, Hints, Advice, Rows, Details, Out);
     return Error::success();
   };
   if (Error Err = IsJson ? writeJson(Layout.Output, Diag, Json)
                          : Layout.write(Diag, Text))
     return Err;
-  return Least ? applyGate(Hints.Cold, *Least, FailBelow, Diag) : 0;
+  return Least ? applyGate(Hints.Cold, Arrival, *Least, FailBelow, Diag) : 0;
 }
 
 static const Command

@@ -63,26 +63,52 @@ static void writeCall(json::OStream &J, const Report &R,
   });
 }
 
+static void writeArrival(json::OStream &J, const Report &R,
+                         const ArrivalTable &Arrival, size_t Rows) {
+  J.attribute("arrived_bytes", Arrival.ArrivedBytes);
+  J.attribute("wrongly_cold_bytes", Arrival.WronglyColdBytes);
+  J.attribute("lost_bytes", Arrival.LostBytes);
+  J.attributeArray("lost", [&] {
+    for (const LostHints &Row :
+         ArrayRef(Arrival.Lost).take_front(Rows ? Rows : Arrival.Lost.size()))
+      objectOnLine(J, [&](json::OStream &Line) {
+        writeFrame(Line, R, Row.Site);
+        Line.attribute("verdict", nameOf(Row.Promised));
+        Line.attribute("cold_bytes", Row.Bytes);
+        Line.attribute("hint", Row.Passed ? json::Value(unsigned{*Row.Passed})
+                                          : nullptr);
+      });
+  });
+}
+
 void writeJsonHints(const Report &R, const HintTable &Hints,
-                    const HintAdvice &Advice, size_t Rows, Adviser Advise,
-                    llvm::raw_ostream &OS) {
+                    const HintAdvice &Advice,
+                    const std::optional<ArrivalTable> &Arrival, size_t Rows,
+                    Adviser Advise, llvm::raw_ostream &OS) {
   json::OStream J(OS);
   auto WriteTexts = [&](ArrayRef<Message> Texts) {
     for (const Message &Text : Texts)
       J.value(textOrNull(Text.text(Advise)));
   };
+  auto WriteNotes = [&](ArrayRef<Note> Notes) {
+    WriteTexts(selectNotes(Notes, Verbosity::Verbose));
+  };
   J.object([&] {
     writeBytes(J, "cold_bytes", Hints.Cold);
     J.attribute("bytes", R.kept()[Metric::Bytes]);
     J.attribute("unchecked_cold_bytes", Hints.uncheckedBytes());
+    if (Arrival)
+      writeArrival(J, R, *Arrival, Rows);
     J.attributeObject("advice", [&] {
       for (const VerdictAdvice &Each : Advice.Verdicts)
-        J.attributeArray(nameOf(Each.Kind), [&] { WriteTexts(Each.Advice); });
+        J.attributeArray(nameOf(Each.Kind), [&] { WriteNotes(Each.Advice); });
     });
     attributeList(J, "rules", Advice.Rules);
     J.attributeArray("notes", [&] {
       WriteTexts(Advice.WhyNoneIsCold);
-      WriteTexts(Advice.Notes);
+      WriteNotes(Advice.Notes);
+      if (!Advice.NextStep.empty())
+        WriteNotes(Note{Advice.NextStep});
     });
     J.attributeArray("calls", [&] {
       for (const HintedCall &Call :

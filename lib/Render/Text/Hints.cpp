@@ -16,21 +16,6 @@ static Span spanOf(Verdict Kind) {
   return {nameOf(Kind).str(), Inks[static_cast<size_t>(Kind)]};
 }
 
-static void printVerdictTotals(const HintAdvice &Advice, uint64_t ColdBytes,
-                               Terminal &Out) {
-  std::vector<TableLine> Lines;
-  Lines.reserve(Advice.Verdicts.size());
-  for (const VerdictAdvice &Each : Advice.Verdicts)
-    Lines.push_back(
-        {{{formatBytes(Each.Bytes)}, {percentOf(Each.Bytes, ColdBytes)}},
-         {nameOf(Each.Kind).str() + ": " + Each.Title.str(),
-          spanOf(Each.Kind).Colour}});
-  printTable(Out, Lines, [&](size_t Index) {
-    for (const Message &Text : Advice.Verdicts[Index].Advice)
-      Out.paragraph(Out.spell(Text), DetailIndent);
-  });
-}
-
 static void printFrame(const Report &R, const std::string &Lead,
                        FrameRef Position, Terminal &Out) {
   // Apart from the name, which may be cut to fit.
@@ -116,18 +101,13 @@ static void printCalls(const Report &R, ArrayRef<HintedCall> All, size_t Rows,
   });
 }
 
-void printHints(const Report &R, const HintTable &Hints,
-                const HintAdvice &Advice, size_t Rows,
-                const DetailOptions &Details, Terminal &Out) {
-  Out.paragraph(Advice.Headline, 0, Ink::Bold);
-  Out.line();
-  printVerdictTotals(Advice, Hints.Cold.total(), Out);
+void printWhyNothingIsCold(const HintAdvice &Advice, Terminal &Out) {
   for (const auto &[Index, Text] : llvm::enumerate(Advice.WhyNoneIsCold))
     Out.paragraph(Out.spell(Text), Index ? DetailIndent : 0);
-  if (!Hints.Calls.empty()) {
-    Out.line();
-    printCalls(R, Hints.Calls, Rows, Details, Out);
-  }
+}
+
+void printHintAdvice(const HintAdvice &Advice, bool WithNextStep,
+                     Terminal &Out) {
   if (!Advice.Rules.empty()) {
     Out.line();
     Out.paragraph(Out.spell(Message("Some functions have likely new names") +
@@ -135,11 +115,27 @@ void printHints(const Report &R, const HintTable &Hints,
     for (const std::string &Rule : Advice.Rules)
       Out.verbatim(std::string(DetailIndent, ' ') + Rule);
   }
-  std::vector<Message> Sentences;
-  Sentences.reserve(Advice.Notes.size());
-  for (const Message &Note : Advice.Notes)
-    Sentences.push_back(Note + ".");
-  printNotes(Out, Sentences);
+  std::vector<Note> Notes;
+  for (const VerdictAdvice &Each : Advice.Verdicts)
+    llvm::append_range(Notes, Each.Advice);
+  llvm::append_range(Notes, Advice.Notes);
+  if (!Advice.NextStep.empty())
+    Notes.push_back({Advice.NextStep, WithNextStep});
+  printNotes(Out, selectNotes(Notes, Out.verbosity()));
+}
+
+void printHints(const Report &R, const HintTable &Hints,
+                const HintAdvice &Advice, size_t Rows,
+                const DetailOptions &Details, Terminal &Out) {
+  Out.paragraph(Advice.Headline, 0, Ink::Bold);
+  if (!Advice.Totals.empty())
+    Out.paragraph(Advice.Totals);
+  printWhyNothingIsCold(Advice, Out);
+  if (!Hints.Calls.empty()) {
+    Out.line();
+    printCalls(R, Hints.Calls, Rows, Details, Out);
+  }
+  printHintAdvice(Advice, /*WithNextStep=*/true, Out);
 }
 
 } // namespace memprof::detail

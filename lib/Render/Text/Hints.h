@@ -6,7 +6,13 @@
 
 namespace memprof::detail {
 
-/// At most \p Rows calls; 0 for all.
+void printWhyNothingIsCold(const HintAdvice &Advice, Terminal &Out);
+
+/// Prints the suggested rules and the notes, which go beneath a table.
+void printHintAdvice(const HintAdvice &Advice, bool WithNextStep,
+                     Terminal &Out);
+
+/// Prints at most \p Rows calls; 0 means all.
 void printHints(const Report &R, const HintTable &Hints,
                 const HintAdvice &Advice, size_t Rows,
                 const DetailOptions &Details, Terminal &Out);

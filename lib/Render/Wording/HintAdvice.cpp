@@ -2,7 +2,6 @@
 
 #include "Hints/StalenessReport.h"
 #include "Model/CompilerFlags.h"
-#include "Model/ThresholdFlags.h"
 #include "Render/Wording/Notes.h"
 #include "Render/Wording/NothingCold.h"
 #include "Render/Wording/Units.h"
@@ -16,48 +15,36 @@ namespace memprof::detail {
 namespace {
 class VerdictAdviser {
 public:
-  VerdictAdviser(const Report &R, const HintTable &Hints, bool HasRules)
-      : Hints(Hints), Limits(R.options().Limits), HasRules(HasRules) {}
+  VerdictAdviser(const HintTable &Hints, bool HasRules)
+      : Hints(Hints), HasRules(HasRules) {}
 
   VerdictAdvice adviceFor(Verdict Kind) const {
-    VerdictAdvice Result{Kind, Hints.Cold[Kind]};
-    std::vector<Message> &Lines = Result.Advice;
-    // A line for each reason that has cold bytes.
+    VerdictAdvice Result{Kind};
+    std::vector<Note> &Lines = Result.Advice;
+    // Adds a line for a reason, if that has cold bytes.
     auto Add = [&](Reason Cause, const Message &Action) {
       if (auto It = Hints.ColdByReason.find(Cause);
           It != Hints.ColdByReason.end())
-        Lines.push_back(formatStr("{0}: {1}", formatBytes(It->second),
-                                  meaningOf(Kind, Cause)) +
-                        Action);
+        Lines.push_back({formatStr("{0} ({1}): {2}", formatBytes(It->second),
+                                   nameOf(Kind), meaningOf(Kind, Cause)) +
+                             Action,
+                         matters(It->second, Hints.Cold.total())});
     };
-    std::string Use =
-        formatStr("{0}MERGED {1}{2}", clang_flags::Use, clang_flags::PassHints,
-                  clang_flags::forThresholds(Limits));
     switch (Kind) {
     case Verdict::Cold:
-      Result.Title = "hinted directly";
-      Lines.emplace_back(
-          "Merge the profile, and compile at -O1 or above with " + Use);
+      Lines.push_back(
+          {"A cold call gets its hint at -O1 or above", /*Matters=*/false});
       break;
     case Verdict::Cloning:
-      Result.Title = "need cloning";
-      Lines.emplace_back(formatStr(
-          "The same calls also allocate what is not cold, so LTO must clone "
-          "their callers: compile and link with {0} {1}",
-          Use, clang_flags::Cloning));
+      Lines.push_back(
+          {"A cloning call also allocates what is not cold, so its hint "
+           "arrives only if LTO clones its callers",
+           /*Matters=*/false});
       Add(Reason::BrokenPath, {});
       Add(Reason::OtherModule, ". Link that library statically, or give the "
                                "cold case a function of its own");
-      Lines.emplace_back(
-          "This is the most that cloning can give, and with exceptions it may "
-          "give far less: clang 22 forgets the contexts of a call that it "
-          "inlines where an exception would need cleaning up. Link with "
-          "-Rpass=memprof-context-disambiguation to see what was cloned; "
-          "-fno-exceptions, or noinline on the functions in between, keeps "
-          "them");
       break;
     case Verdict::Indistinct:
-      Result.Title = "cannot be told from what is not cold";
       Add(Reason::CutShort,
           Message(": run with MEMPROF_OPTIONS=malloc_context_size=255") +
               Remedy::RecordDeepStacks);
@@ -70,12 +57,11 @@ public:
                     clang_flags::Debug));
       break;
     case Verdict::Malloc:
-      Result.Title = "not from operator new";
-      Lines.emplace_back("clang hints only operator new, and no flag changes "
-                         "that: where the call is yours, allocate with new");
+      Lines.push_back({"clang hints only operator new, and no flag changes "
+                       "that: where the call is yours, allocate with new",
+                       /*Matters=*/false});
       break;
     case Verdict::NoDebugInfo:
-      Result.Title = "no debug info";
       Add(Reason::Foreign,
           formatStr(". Only code that you build can get hints: compile it with "
                     "{0}, and profile again",
@@ -91,14 +77,16 @@ public:
                               "-mllvm=-simplifycfg-sink-common=false");
       break;
     case Verdict::Stale:
-      Result.Title = "lost to changes in the code";
       Add(Reason::Moved,
           formatStr(". Compile with {0}, which realigns most such calls, or "
                     "profile again",
                     clang_flags::Salvage));
+      Add(Reason::NoColumns, ". Compile without -gno-column-info");
+      Add(Reason::NoBuiltins,
+          ". Compile without -fno-builtin and -ffreestanding");
       Add(Reason::CallGone, ". Profile again");
       Add(Reason::FunctionGone,
-          HasRules ? ". Use the remapping rules below, or profile again"
+          HasRules ? ". Use the remapping rules above, or profile again"
                    : ". If it was renamed, write a remapping rule; if not, "
                      "profile again");
       break;
@@ -111,7 +99,6 @@ public:
 
 private:
   const HintTable &Hints;
-  const Thresholds &Limits;
   bool HasRules;
 };
 } // namespace
@@ -135,44 +122,53 @@ static std::string headlineOf(const Report &R, const HintTable &Hints) {
                : "");
 }
 
-static void noteTarget(const HintTable &Hints, std::vector<Message> &Notes) {
-  for (auto [UncheckedCause, Bytes] : Hints.ColdUnchecked)
-    Notes.emplace_back(formatStr(
-        "The target cannot tell whether some calls have changed, with {0} of "
-        "the cold bytes, so they keep their verdicts: {1}",
-        formatBytes(Bytes), describeUnchecked(UncheckedCause)));
+static void noteTarget(const HintTable &Hints, std::vector<Note> &Notes) {
+  for (auto [Cause, Bytes] : Hints.ColdUnchecked)
+    Notes.push_back(
+        {formatStr("The target cannot tell whether some calls have changed, "
+                   "with {0} of "
+                   "the cold bytes, so they keep their verdicts: {1}",
+                   formatBytes(Bytes), describeUnchecked(Cause)),
+         matters(Bytes, Hints.Cold.total())});
   if (Hints.ColdUnchecked.empty() && !Hints.HasStaleCalls)
-    Notes.emplace_back("The target has every call that the hints depend on");
+    Notes.push_back({"The target has every call that the hints depend on"});
 }
 
 HintAdvice adviseOnHints(const Report &R, const HintTable &Hints,
                          bool HasTarget, std::vector<std::string> Rules) {
   HintAdvice Advice{.Headline = headlineOf(R, Hints),
                     .Rules = std::move(Rules)};
-  VerdictAdviser Words(R, Hints, !Advice.Rules.empty());
-  for (size_t Index = 0; Index < VerdictCount; ++Index)
-    if (auto Kind = static_cast<Verdict>(Index); Hints.Cold[Kind])
-      Advice.Verdicts.push_back(Words.adviceFor(Kind));
+  VerdictAdviser Words(Hints, !Advice.Rules.empty());
+  for (size_t Index = 0; Index < VerdictCount; ++Index) {
+    auto Kind = static_cast<Verdict>(Index);
+    if (!Hints.Cold[Kind])
+      continue;
+    Advice.Verdicts.push_back(Words.adviceFor(Kind));
+    Advice.Totals += formatStr("{0} {1} {2} ({3})",
+                               Advice.Totals.empty() ? "By verdict:" : ",",
+                               nameOf(Kind), formatBytes(Hints.Cold[Kind]),
+                               percentOf(Hints.Cold[Kind], Hints.Cold.total()));
+  }
   if (!Hints.Cold.total())
     Advice.WhyNoneIsCold = explainNothingCold(R);
 
   if (Hints.AssumesOperatorNew)
-    Advice.Notes.emplace_back(
-        "An indexed or YAML profile does not say which allocator was called, "
-        "so operator new is assumed unless a target shows otherwise; a call of "
-        "malloc, or into a library, in truth gets no hint");
+    Advice.Notes.push_back(
+        {"An indexed or YAML profile does not say which allocator was called, "
+         "so operator new is assumed unless a target shows otherwise",
+         Hints.Cold.hinted() != 0});
   if (HasTarget)
     noteTarget(Hints, Advice.Notes);
   if (Hints.Cold.hinted()) {
+    Advice.NextStep = Message("To get the hints, compile with the profile") +
+                      Remedy::ListUnderCallers + Remedy::BuildWithUseFlags;
     Advice.Notes.push_back(
-        Message("A hint is lost where clang inlines more than in the profiled "
-                "build, unless the callers' records list it too") +
-        Remedy::ListUnderCallers);
-    Advice.Notes.emplace_back(
-        "A hint reaches the allocator only if the program defines or links "
-        "operator new(size_t, __hot_cold_t), as TCMalloc does");
+        {"A hint reaches the allocator only if the program defines or links "
+         "operator new(size_t, __hot_cold_t), and is not compiled with "
+         "-fno-builtin",
+         /*Matters=*/false});
   }
-  llvm::append_range(Advice.Notes, caveatsOf(R));
+  llvm::append_range(Advice.Notes, notesOf(R));
   return Advice;
 }
 

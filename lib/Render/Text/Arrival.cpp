@@ -1,0 +1,72 @@
+#include "Render/Text/Arrival.h"
+
+#include "Render/Text/Hints.h"
+#include "Render/Wording/Units.h"
+#include "Support/Text.h"
+
+namespace memprof::detail {
+
+static std::string nameOfPassedHint(std::optional<uint8_t> Hint) {
+  if (!Hint)
+    return "no hint";
+  // These are clang's default values.
+  switch (*Hint) {
+  case 128:
+    return "notcold";
+  case 222:
+    return "ambiguous";
+  case 254:
+    return "hot";
+  default:
+    return formatStr("hint {0}", unsigned{*Hint});
+  }
+}
+
+static void printLostHints(const Report &R, ArrayRef<LostHints> All,
+                           size_t Rows, const DetailOptions &Details,
+                           Terminal &Out) {
+  ArrayRef<LostHints> Shown = All.take_front(Rows ? Rows : All.size());
+  std::vector<TableLine> Lines = {
+      {{{"Lost", Ink::Bold}, {"Verdict", Ink::Bold}, {"Gets", Ink::Bold}},
+       {"Site", Ink::Bold}}};
+  for (const LostHints &Row : Shown)
+    Lines.push_back({{{formatBytes(Row.Bytes)},
+                      {nameOf(Row.Promised).str()},
+                      {nameOfPassedHint(Row.Passed), Ink::Yellow}},
+                     {R.textOf(R.labelOf(Row.Site))},
+                     R.sourceOf(Row.Site)});
+  if (Shown.size() < All.size())
+    Lines.push_back(
+        {{}, {countOf(All.size() - Shown.size(), "more site"), Ink::Faint}});
+  printTable(Out, Lines, [&](size_t Index) {
+    if (Details.Stacks && Index && Index <= Shown.size())
+      printStack(Out, R, Shown[Index - 1].Largest, Details.Depth);
+  });
+}
+
+void printArrival(const Report &R, const HintTable &Hints,
+                  const HintAdvice &Advice, const ArrivalTable &Arrival,
+                  size_t Rows, const DetailOptions &Details, Terminal &Out) {
+  uint64_t Cold = Hints.Cold.total();
+  uint64_t Promised = Hints.Cold.hinted();
+  Out.paragraph(Advice.Headline, 0, Ink::Bold);
+  if (Cold)
+    Out.paragraph(formatStr("{0} arrives as cold: {1} of the cold bytes, and "
+                            "{2} of those that can get a hint",
+                            formatBytes(Arrival.ArrivedBytes),
+                            percentOf(Arrival.ArrivedBytes, Cold),
+                            percentOf(Promised - Arrival.LostBytes, Promised)));
+  if (Arrival.WronglyColdBytes)
+    Out.paragraph(formatStr(
+        "{0} is hinted as cold but is not cold: {1} of the other bytes",
+        formatBytes(Arrival.WronglyColdBytes),
+        percentOf(Arrival.WronglyColdBytes, R.kept()[Metric::Bytes] - Cold)));
+  printWhyNothingIsCold(Advice, Out);
+  if (!Arrival.Lost.empty()) {
+    Out.line();
+    printLostHints(R, Arrival.Lost, Rows, Details, Out);
+  }
+  printHintAdvice(Advice, matters(Arrival.LostBytes, Cold), Out);
+}
+
+} // namespace memprof::detail
