@@ -5,14 +5,14 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(g++ cmake ninja-build llvm-22-dev libzstd-dev zlib1g-dev
   libyaml-cpp-dev libprotozero-dev libdeflate-dev liblzma-dev)
 # Hints need LTO, and only the lld of clang's own version reads its bitcode.
-profiling_packages=(clang-22 libclang-rt-22-dev lld-22)
+profiling_packages=(clang-22 libclang-rt-22-dev lld-22 libjemalloc-dev)
 test_packages=(llvm-22 llvm-22-tools python3 libgtest-dev libgmock-dev
   librapidcheck-dev clang-19 llvm-19 libclang-rt-19-dev mold binutils
   libc++-22-dev libc++abi-22-dev debuginfod parallel golang-go chromium
   chromium-driver firefox-esr python3-selenium python3-yaml fonts-dejavu-core git dpkg-dev
   file man-db dwz elfutils xz-utils)
 bench_packages=(llvm-22 python3 time googletest nlohmann-json3-dev duktape-dev lld-22
-  chromium chromium-driver python3-selenium)
+  chromium chromium-driver python3-selenium libtomlplusplus-dev valgrind)
 
 clang_options=(-DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22
   -DCMAKE_BUILD_TYPE=Sanitize "-DCMAKE_CXX_FLAGS_SANITIZE=-O1 -gmlt -DNDEBUG")
