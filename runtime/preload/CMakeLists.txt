@@ -12,7 +12,7 @@ memprof_add_sources(memprof-record)
 target_include_directories(memprof-record PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 # Without builtins, no loop becomes a call of memset, which the profiler counts.
 target_compile_options(
-  memprof-record PRIVATE -O2 -fno-builtin -fno-exceptions -fno-rtti -ftls-model=initial-exec
+  memprof-record PRIVATE -O2 -fno-builtin -fno-tree-vectorize -fno-exceptions -fno-rtti -ftls-model=initial-exec
                          -Wall -Wextra -Wno-missing-field-initializers
                          $<$<BOOL:${MEMPROF_WERROR}>:-Werror>)
 # It starts before all other libraries, to see what their constructors allocate.

@@ -20,8 +20,10 @@ inline void resetCounters(CountersRecord &C, uint32_t Stack) {
 
 template <typename T> void widenRange(T &Min, T &Max, uint64_t Value) {
   auto Clamped = static_cast<T>(std::min<uint64_t>(Value, static_cast<T>(-1)));
-  Min = std::min(Min, Clamped);
-  Max = std::max(Max, Clamped);
+  if (Clamped < Min) [[unlikely]]
+    Min = Clamped;
+  if (Clamped > Max) [[unlikely]]
+    Max = Clamped;
 }
 
 /// A new peak visits no record. Each record saves its share before its next
@@ -45,44 +47,45 @@ inline void countAllocation(CountersRecord &C, uint64_t Size, uint64_t Now) {
   ++C.Allocations;
 }
 
-/// What is known of a block when it is freed, or when its process ends.
-struct Measurement {
-  uint64_t Accesses;
-  uint64_t Now;
-  uint32_t Lifetime;
-  uint32_t Cpu;
-  /// A forked child adds only its accesses to a block of its parent's.
-  bool IsInherited;
+struct Densities {
+  uint64_t PerByte;
+  uint64_t PerByteAndSecond;
 };
 
-/// The formulas are those of the constructor and Merge() of LLVM's
-/// MemInfoBlock.
-inline void countMeasurement(CountersRecord &C, const BlockHeader &Block,
-                             const Measurement &M) {
-  uint64_t Density = M.Accesses ? M.Accesses * 100 / Block.Size : 0;
+/// The formulas here and below are those of LLVM's MemInfoBlock.
+inline Densities addAccesses(CountersRecord &C, uint64_t Accesses,
+                             uint64_t Size, uint64_t Lifetime) {
+  uint64_t Density = Accesses * 100 / Size;
   uint64_t LifetimeDensity = Density * 1000;
-  if (M.Lifetime > 1)
-    LifetimeDensity /= M.Lifetime;
-  C.TotalAccessCount += M.Accesses;
+  if (Lifetime > 1)
+    LifetimeDensity /= Lifetime;
+  C.TotalAccessCount += Accesses;
   C.TotalAccessDensity += Density;
   C.TotalLifetimeAccessDensity += LifetimeDensity;
-  if (M.IsInherited)
-    return;
-  widenRange(C.MinAccessCount, C.MaxAccessCount, M.Accesses);
-  widenRange(C.MinAccessDensity, C.MaxAccessDensity, Density);
-  widenRange(C.MinLifetimeAccessDensity, C.MaxLifetimeAccessDensity,
-             LifetimeDensity);
-  widenRange(C.MinLifetime, C.MaxLifetime, M.Lifetime);
-  C.NumMigratedCpu += Block.Cpu != M.Cpu;
+  return {Density, LifetimeDensity};
+}
+
+/// Counts a block that is freed, or whose process ends, at \p Now on \p Cpu.
+[[gnu::always_inline]] inline void
+countMeasurement(CountersRecord &C, const BlockHeader &Block, uint64_t Accesses,
+                 uint64_t Now, uint32_t Cpu) {
+  auto Lifetime = static_cast<uint32_t>(Now - Block.Time);
+  C.NumMigratedCpu += Block.Cpu != Cpu;
   C.NumLifetimeOverlaps += Block.Time < C.DeallocTimestamp;
-  C.NumSameAllocCpu += C.Measured && Block.Cpu == C.AllocCpuId;
-  C.NumSameDeallocCpu += C.Measured && M.Cpu == C.DeallocCpuId;
+  C.NumSameAllocCpu += Block.Cpu == C.AllocCpuId;
+  C.NumSameDeallocCpu += Cpu == C.DeallocCpuId;
   C.AllocTimestamp = Block.Time;
-  C.DeallocTimestamp = M.Now;
+  C.DeallocTimestamp = Now;
   C.AllocCpuId = Block.Cpu;
-  C.DeallocCpuId = M.Cpu;
-  C.Lifetime += M.Now;
+  C.DeallocCpuId = Cpu;
+  C.Lifetime += Now;
   ++C.Measured;
+  Densities Density = addAccesses(C, Accesses, Block.Size, Lifetime);
+  widenRange(C.MinLifetime, C.MaxLifetime, Lifetime);
+  widenRange(C.MinAccessCount, C.MaxAccessCount, Accesses);
+  widenRange(C.MinAccessDensity, C.MaxAccessDensity, Density.PerByte);
+  widenRange(C.MinLifetimeAccessDensity, C.MaxLifetimeAccessDensity,
+             Density.PerByteAndSecond);
 }
 
 inline uint32_t *cellsOf(HistogramRecord &H) {

@@ -34,6 +34,8 @@ static constexpr unsigned MaxShards = 32;
 static constexpr uint32_t MaxStacks = 1 << 26;
 static constexpr size_t MaxSegments = 1 << 20;
 static constexpr int64_t MinSlack = 32 << 10;
+/// About 0.1 ms of the time stamp counter.
+static constexpr uint64_t CyclesPerReading = 1 << 18;
 
 namespace {
 enum class Phase : uint8_t {
@@ -66,11 +68,13 @@ struct alignas(128) Shard {
   uint64_t Now = 0;
   /// Two cheap clocks. Now is read again only when one of them has moved.
   uint32_t RuntimeTime = 0;
-  long CoarseTime = 0;
+  uint64_t Cycles = 0;
 };
 
 struct ThreadState {
   unsigned ShardIndex;
+  /// The CPU at its latest allocation or reading of the clock.
+  uint32_t Cpu;
   bool IsInHook;
   bool HoldsShard;
   bool HoldsTable;
@@ -86,7 +90,7 @@ static int (*ReadClock)(clockid_t, timespec *);
 static thread_local ThreadState Thread;
 
 static Shard Shards[MaxShards];
-static std::atomic<unsigned> ShardCount;
+static std::atomic<unsigned> ShardCount = 1;
 /// This holds the records of the FinalMeasurement, so that it can be undone.
 static Shard FinalShard;
 static LiveBlocks Live;
@@ -101,11 +105,11 @@ static std::atomic<uint32_t> *StackOfRuntimeId;
 static const SegmentRecord **Segments;
 static size_t SegmentCount;
 
-static void leaveHook() {
+[[gnu::always_inline]] static inline void leaveHook() {
   std::atomic_signal_fence(std::memory_order_seq_cst);
   Thread.IsInHook = false;
   std::atomic_signal_fence(std::memory_order_seq_cst);
-  if (Thread.DeferredSignal)
+  if (Thread.DeferredSignal) [[unlikely]]
     raiseInThisThread(std::exchange(Thread.DeferredSignal, 0));
 }
 
@@ -201,11 +205,12 @@ static void restartInChild() {
       S.Lock.unlock();
       S.Balance = 0;
       S.OthersBalance = S.Limit = S.Slack = S.Highest = 0;
-      S.Now = S.RuntimeTime = S.CoarseTime = 0;
+      S.Now = S.Cycles = S.RuntimeTime = 0;
     };
     std::ranges::for_each(Shards, Reset);
     Reset(FinalShard);
-    ShardCount = Thread.ShardIndex = 0;
+    ShardCount = 1;
+    Thread.ShardIndex = 0;
     TableLock::Lock.unlock();
     discard(StackOfRuntimeId, MaxStacks);
     FirstStack = NextStack;
@@ -230,49 +235,49 @@ static bool isRecording() {
          settlePhase();
 }
 
-[[gnu::noinline]] static void undoFinalMeasurement() {
+/// Returns whether the process goes on recording.
+[[gnu::noinline]] static bool undoFinalMeasurement() {
   TableLock Guard;
-  if (Phase Expected = Phase::Measured;
-      !CurrentPhase->compare_exchange_strong(Expected, Phase::Recording) ||
-      !File.header())
-    return;
-  File.header()->State = TableState::Running;
+  Phase Previous = Phase::Measured;
+  if (!CurrentPhase->compare_exchange_strong(Previous, Phase::Recording))
+    return Previous == Phase::Recording;
+  if (File.header())
+    File.header()->State = TableState::Running;
   for (uint32_t I = 0; FinalShard.Entries && I < NextStack - FirstStack; ++I) {
     if (CountersRecord *Counters = FinalShard.Entries[I].Counters)
       resetCounters(*Counters, I);
     if (HistogramRecord *Histogram = FinalShard.Entries[I].Histogram)
       resetHistogram(*Histogram);
   }
+  return true;
 }
 
-[[gnu::noinline]] static void lockAnotherShard() {
+/// Tries the shards in use before it takes a new one.
+[[gnu::noinline]] static Shard *lockAnotherShard() {
   for (;; waitBriefly())
-    for (unsigned I = 1; I <= MaxShards; ++I)
-      if (unsigned Index =
-              (Thread.ShardIndex + I) % std::max(I, ShardCount.load());
-          Shards[Index].Lock.tryLock()) {
-        Thread.ShardIndex = Index;
-        return;
-      }
+    for (unsigned I = 0; I < MaxShards; ++I) {
+      if (!Shards[I].Lock.tryLock())
+        continue;
+      for (unsigned Count = ShardCount; Count <= I;)
+        ShardCount.compare_exchange_weak(Count, I + 1);
+      Thread.ShardIndex = I;
+      return &Shards[I];
+    }
 }
 
 /// Runs \p Update with a locked shard, unless the recording has stopped.
 template <typename Fn>
 [[gnu::always_inline]] static inline void withShard(Fn Update) {
   HookScope Scope;
-  if (!Shards[Thread.ShardIndex].Lock.tryLock())
-    lockAnotherShard();
+  Shard *S = &Shards[Thread.ShardIndex];
+  if (!S->Lock.tryLock()) [[unlikely]]
+    S = lockAnotherShard();
   Thread.HoldsShard = true;
-  Shard &S = Shards[Thread.ShardIndex];
-  for (unsigned Count = ShardCount.load(memory_order_relaxed);
-       Count <= Thread.ShardIndex;)
-    ShardCount.compare_exchange_weak(Count, Thread.ShardIndex + 1);
-  if (CurrentPhase->load(memory_order_relaxed) == Phase::Measured)
-    undoFinalMeasurement();
-  if (CurrentPhase->load(memory_order_relaxed) == Phase::Recording)
-    Update(S);
+  if (CurrentPhase->load(memory_order_relaxed) == Phase::Recording ||
+      undoFinalMeasurement()) [[likely]]
+    Update(*S);
   Thread.HoldsShard = false;
-  S.Lock.unlock();
+  S->Lock.unlock();
 }
 
 static int64_t heapSize() {
@@ -330,6 +335,7 @@ static void advanceTo(Shard &S, uint64_t Now) {
 }
 
 [[gnu::noinline]] static void readTime(Shard &S) {
+  Thread.Cpu = sched_getcpu();
   if (uint64_t Now = milliseconds(); Now > S.Now) {
     advanceTo(S, Now);
     // The next noteHeapSize() then adds up the balances afresh.
@@ -424,104 +430,114 @@ static StackEntry *entryOf(Shard &S, uint32_t Number) {
   addCells(*Entry.Histogram, cellOf(Block), Count);
 }
 
-/// Counts the accesses and the lifetime of \p Block. Returns its record, unless
-/// it is inherited or the table has no room.
-[[gnu::always_inline]] static inline CountersRecord *measure(Shard &S,
-                                                             uintptr_t Block) {
-  const BlockHeader &Header = headerOf(Block);
-  uint32_t Number = Header.StackNumber;
-  // A program that overruns a block can damage the next one's header.
-  if (Number - 1 >= NextStack - 1 || !Header.Size)
+/// Counts the accesses and the lifetime of a block of this process's own.
+/// Returns its record, or null if the table has no room.
+[[gnu::always_inline]] static inline CountersRecord *
+measure(Shard &S, uintptr_t Block, const BlockHeader &Header) {
+  StackEntry *Entry = entryOf(S, Header.StackNumber);
+  if (!Entry) [[unlikely]]
     return nullptr;
-  bool IsInherited = Number < FirstStack;
-  uint64_t Accesses = countAccesses(Block, Header.Size);
-  if (IsInherited)
-    Number = Accesses && ensureTable() ? addInheritedStack(Number) : 0;
-  StackEntry *Entry = entryOf(S, Number);
-  if (!Entry)
-    return nullptr;
-  auto Lifetime =
-      static_cast<uint32_t>(S.Now - (IsInherited ? 0 : Header.Time));
-  countMeasurement(*Entry->Counters, Header,
-                   {Accesses, S.Now, Lifetime,
-                    static_cast<uint32_t>(sched_getcpu()), IsInherited});
+  CountersRecord *Counters = Entry->Counters;
+  countMeasurement(*Counters, Header, countAccesses(Block, Header.Size), S.Now,
+                   Thread.Cpu);
   if (hasHistograms())
     countHistogram(*Entry, Block);
-  return IsInherited ? nullptr : Entry->Counters;
+  return Counters;
+}
+
+/// A forked child adds only its accesses to a block of its parent's.
+[[gnu::noinline]] static void measureInherited(Shard &S, uintptr_t Block,
+                                               uint64_t Now) {
+  const BlockHeader &Header = headerOf(Block);
+  uint64_t Accesses = countAccesses(Block, Header.Size);
+  if (!Accesses || !ensureTable())
+    return;
+  StackEntry *Entry = entryOf(S, addInheritedStack(Header.StackNumber));
+  if (!Entry)
+    return;
+  addAccesses(*Entry->Counters, Accesses, Header.Size, Now);
+  if (hasHistograms())
+    countHistogram(*Entry, Block);
+}
+
+/// False for a block that was not counted, and for most damaged headers.
+static bool isCounted(const BlockHeader &Header) {
+  return Header.StackNumber - 1 < NextStack - 1 && Header.Size;
 }
 
 static void onAllocate(const void *Pointer, size_t Size) {
   const auto *Frame =
       static_cast<const uintptr_t *>(__builtin_frame_address(0));
-  if (Thread.IsInHook || !isRecording()) {
-    if (*CurrentPhase == Phase::Probing)
-      noteProbe(Frame);
-    return;
-  }
   uintptr_t Block = addressOf(Pointer);
   BlockHeader &Header = headerOf(Block);
-  clearLastCounters(Block, Size);
+  if (Thread.IsInHook || !isRecording()) [[unlikely]] {
+    if (*CurrentPhase == Phase::Probing)
+      noteProbe(Frame);
+    else if (*CurrentPhase != Phase::Stopped)
+      Header.StackNumber = 0;
+    return;
+  }
+  uint32_t Number =
+      Header.StackId < MaxStacks ? StackOfRuntimeId[Header.StackId].load() : 0;
+  // As in heaptrack, a realloc's old and new blocks do not count together.
+  bool CanBePeak = !isMovingBlock(Frame);
   withShard([&](Shard &S) {
-    if (!ensureTable())
+    if (!Number && ensureTable()) [[unlikely]]
+      Number = addCurrentStack(Header.StackId, Frame);
+    StackEntry *Entry = entryOf(S, Number);
+    if (!Entry) [[unlikely]]
       return;
+    CountersRecord &Counters = *Entry->Counters;
     // The runtime's time is 0 until the program's constructors run.
-    if (Header.RuntimeTime != S.RuntimeTime || !Header.RuntimeTime) {
+    if (Header.RuntimeTime != S.RuntimeTime || !Header.RuntimeTime)
+        [[unlikely]] {
       S.RuntimeTime = Header.RuntimeTime;
       readTime(S);
     }
-    uint32_t Number = Header.StackId < MaxStacks
-                          ? StackOfRuntimeId[Header.StackId].load()
-                          : 0;
-    if (!Number)
-      Number = addCurrentStack(Header.StackId, Frame);
-    StackEntry *Entry = entryOf(S, Number);
-    if (!Entry)
-      return;
+    uint64_t Now = S.Now;
+    Thread.Cpu = Header.Cpu;
     Header.StackNumber = Number;
-    Header.Time = S.Now;
-    if (!Live.insert(Block, Size))
-      abandon(ENOMEM);
-    countAllocation(*Entry->Counters, Size, S.Now);
-    changeInUse(*Entry->Counters, Size, S.Now, peakBytes());
+    Header.Time = Now;
+    changeInUse(Counters, Size, Now, peakBytes());
+    countAllocation(Counters, Size, Now);
     addToBalance(S, Size);
-    // As in heaptrack, a realloc's old and new blocks do not count together.
-    if (!isMovingBlock(Frame))
+    if (CanBePeak)
       noteHeapSize(S);
+    if (!Live.insert(Block, Size)) [[unlikely]]
+      abandon(ENOMEM);
   });
+  clearLastCounters(Block, Size);
 }
 
 static void onFree(const void *Pointer) {
+  uint64_t Cycles = __builtin_ia32_rdtsc() / CyclesPerReading;
   uintptr_t Block = addressOf(Pointer);
-  if (!isRecording())
+  if (!isRecording()) [[unlikely]]
     return;
-  if (Thread.IsInHook) {
+  const BlockHeader Header = headerOf(Block);
+  if (Thread.IsInHook || !isCounted(Header)) [[unlikely]] {
     Live.erase(Block);
     return;
   }
   withShard([&](Shard &S) {
-    if (!Live.erase(Block))
-      return;
-    if (!File.header()) {
-      S.Now = milliseconds();
-      measure(S, Block);
-      S.Now = 0;
+    if (Header.StackNumber < FirstStack) [[unlikely]] {
+      measureInherited(S, Block, milliseconds());
+      Live.erase(Block);
       return;
     }
     // Another shard may have given the block a time that is ahead of this one.
-    const BlockHeader &Header = headerOf(Block);
-    timespec Coarse = {};
-    ReadClock(CLOCK_MONOTONIC_COARSE, &Coarse);
-    if (Coarse.tv_nsec != S.CoarseTime ||
-        static_cast<int32_t>(Header.Time - S.Now) > 0) {
-      S.CoarseTime = Coarse.tv_nsec;
+    if (Cycles != S.Cycles || static_cast<int32_t>(Header.Time - S.Now) > 0)
+        [[unlikely]] {
+      S.Cycles = Cycles;
       readTime(S);
     }
-    if (CountersRecord *Counters = measure(S, Block)) {
+    if (CountersRecord *Counters = measure(S, Block, Header)) [[likely]] {
       auto Bytes = -static_cast<int64_t>(Header.Size);
       changeInUse(*Counters, Bytes, S.Now, peakBytes());
       addToBalance(S, Bytes);
       noteHeapSize(S);
     }
+    Live.erase(Block);
   });
 }
 
@@ -627,9 +643,15 @@ FinalMeasurement::FinalMeasurement() {
     return;
   undoFinalMeasurement();
   FinalShard.Now = milliseconds();
+  Thread.Cpu = sched_getcpu();
   Live.forEach([](uintptr_t Block) {
-    if (!HasStopped)
-      measure(FinalShard, Block);
+    const BlockHeader &Header = headerOf(Block);
+    if (HasStopped || !isCounted(Header))
+      return;
+    if (Header.StackNumber < FirstStack)
+      measureInherited(FinalShard, Block, FinalShard.Now);
+    else
+      measure(FinalShard, Block, Header);
   });
   if (HasStopped)
     return;

@@ -14,29 +14,21 @@ public:
 
   /// Returns false if there is no memory.
   bool insert(uintptr_t Block, size_t Size) {
-    // A large block can reach into regions in which no block starts.
-    Region *First = nullptr;
-    for (size_t I = (Block + Size - 1) / RegionSize + 1;
-         I-- > Block / RegionSize;) {
-      First = Regions[I].load(std::memory_order_acquire);
-      if (!First && !(First = addRegion(I)))
-        return false;
-    }
+    Region *In = regionOf(Block);
+    if (!In || Block % RegionSize + Size > RegionSize) [[unlikely]]
+      In = addRegions(Block, Size);
+    if (!In) [[unlikely]]
+      return false;
     size_t Slot = slotOf(Block);
-    First->IsLive[Slot] = true;
-    if (!First->IsPageUsed[Slot / PageSize])
-      First->IsPageUsed[Slot / PageSize] = true;
+    if (!In->IsPageUsed[Slot / PageSize]) [[unlikely]]
+      In->IsPageUsed[Slot / PageSize] = true;
+    In->IsLive[Slot] = true;
     return true;
   }
 
-  /// Returns whether \p Block was in the set.
-  bool erase(uintptr_t Block) {
-    Region *In = Regions[Block / RegionSize % RegionCount].load(
-        std::memory_order_acquire);
-    if (!In || !In->IsLive[slotOf(Block)])
-      return false;
-    In->IsLive[slotOf(Block)] = false;
-    return true;
+  void erase(uintptr_t Block) {
+    if (Region *In = regionOf(Block))
+      In->IsLive[slotOf(Block)] = false;
   }
 
   template <typename Fn> void forEach(Fn Visit) const {
@@ -69,7 +61,21 @@ private:
     return Block % RegionSize / BlockAlignment;
   }
 
-  [[gnu::noinline]] Region *addRegion(size_t Index) {
+  Region *regionOf(uintptr_t Address) const {
+    return Regions[Address / RegionSize % RegionCount].load(
+        std::memory_order_acquire);
+  }
+
+  /// Adds every region that the block reaches into, and returns the first.
+  [[gnu::noinline]] Region *addRegions(uintptr_t Block, size_t Size) {
+    for (size_t I = Block / RegionSize; I <= (Block + Size - 1) / RegionSize;
+         ++I)
+      if (!Regions[I] && !addRegion(I))
+        return nullptr;
+    return regionOf(Block);
+  }
+
+  Region *addRegion(size_t Index) {
     auto *New = reserve<Region>(1);
     if (!New)
       return nullptr;

@@ -78,8 +78,19 @@ inline uint64_t countAccesses(uintptr_t Block, size_t Size) {
     return Total;
   };
   uintptr_t Last = Block + Size - 1;
-  return hasHistograms() ? Sum(cellOf(Block), cellOf(Last))
-                         : Sum(counterOf(Block), counterOf(Last));
+  if (hasHistograms())
+    return Sum(cellOf(Block), cellOf(Last));
+  // For small blocks, a loop of varying length would mostly be mispredicted.
+  constexpr size_t FewLines = 6;
+  const uint64_t *First = counterOf(Block);
+  size_t Lines = counterOf(Last) + 1 - First;
+  if (Lines > FewLines)
+    return Sum(First, counterOf(Last));
+  uint64_t Total = First[0];
+#pragma GCC unroll 8
+  for (size_t I = 1; I < FewLines; ++I)
+    Total += First[I] & -static_cast<uint64_t>(I < Lines);
+  return Total;
 }
 
 /// The runtime's BufferedStackTrace, a local variable of its malloc.
