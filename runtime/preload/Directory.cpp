@@ -105,16 +105,14 @@ static Descriptor openDirectory() {
 }
 
 Descriptor openInDirectory(const FileName &Name, int Flags) {
-  Descriptor File = openDirectory();
-  if (File)
-    File = Descriptor(systemCall(SYS_openat, File.get(), Name.text(),
-                                 Flags | O_CLOEXEC | O_NOFOLLOW, 0660));
-  if (File || File.error() == EEXIST)
-    return File;
   Reply Opened = sendRequest(protocol::RequestKind::OpenFile, Flags, Name);
-  if (Opened.Errno == ENOTCONN)
-    return File;
-  return Descriptor(Opened.Errno ? -Opened.Errno : Opened.File.release());
+  if (Opened.Errno != ENOTCONN)
+    return Descriptor(Opened.Errno ? -Opened.Errno : Opened.File.release());
+  Descriptor Directory = openDirectory();
+  if (!Directory)
+    return Directory;
+  return Descriptor(systemCall(SYS_openat, Directory.get(), Name.text(),
+                               Flags | O_CLOEXEC | O_NOFOLLOW, 0660));
 }
 
 void removeFromDirectory(const FileName &Name) {

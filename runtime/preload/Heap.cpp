@@ -569,6 +569,7 @@ bool startRecording() {
     abandon(ENOTSUP);
     return false;
   }
+  File.header()->HasHistograms = hasHistograms();
   pthread_atfork(nullptr, nullptr, restartInChild);
   *CurrentPhase = Phase::Recording;
   return true;

@@ -42,7 +42,10 @@ public:
   /// Zeroes the access counters of all blocks, without visiting each.
   void clearAccessCounters() const {
     for (const Region *Each = Newest; Each; Each = Each->Older)
-      discard(cellOf(Each->Start), RegionSize / 8);
+      if (hasHistograms())
+        discard(cellOf(Each->Start), RegionSize / 8);
+      else
+        discard(counterOf(Each->Start), RegionSize / 64);
   }
 
 private:

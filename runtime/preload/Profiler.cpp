@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <iterator>
+#include <utility>
 
 namespace memprof::preload {
 
@@ -61,6 +62,29 @@ static bool isAsExpected(const void *Block, size_t Size) {
          headerOf(addressOf(Block)).Size == Size;
 }
 
+/// Whether a new block gets its last cell cleared. Without histograms it does
+/// not, because the runtime clears only the low byte of the last counter.
+static bool clearsLastCell() {
+  constexpr size_t Size = 64;
+  void *Block = malloc(Size);
+  uint8_t *Cell = cellOf(addressOf(Block) + Size - 1);
+  free(Block);
+  *Cell = 1;
+  // This returns the block that was just freed.
+  free(malloc(Size));
+  return !std::exchange(*Cell, 0);
+}
+
+/// The runtime of clang 19 does not export its flag.
+static void findHistogramMask() {
+  for (uintptr_t Mask : {UINTPTR_MAX, uintptr_t{UINT32_MAX}}) {
+    HistogramMask = Mask;
+    if ((!&HistogramFlag || HistogramFlag) && clearsLastCell())
+      return;
+  }
+  HistogramMask = 0;
+}
+
 bool checkProfiler() {
   // Were the alignment less, one of two neighbours of this size would show it.
   void *First = malloc(9);
@@ -73,6 +97,8 @@ bool checkProfiler() {
   InRealloc = LastProbe;
   free(First);
   free(Moved);
+  if (IsKnown)
+    findHistogramMask();
   return IsKnown;
 }
 

@@ -45,12 +45,16 @@ inline BlockHeader &headerOf(uintptr_t Block) {
   return *pointerTo<BlockHeader>(Block - sizeof(BlockHeader));
 }
 
+/// The bits of an address that select its histogram cell, or 0 if the program
+/// has no histograms. The runtime of clang 19 uses only the low 32.
+inline uintptr_t HistogramMask;
+
 /// With histograms, an 8-bit cell counts the accesses to each 8 bytes. Without
 /// them, a 64-bit counter counts those to each 64 bytes.
-inline bool hasHistograms() { return &HistogramFlag && HistogramFlag; }
+inline bool hasHistograms() { return HistogramMask; }
 
 inline uint8_t *cellOf(uintptr_t Address) {
-  return pointerTo<uint8_t>(ShadowBase + Address / 8);
+  return pointerTo<uint8_t>(ShadowBase + (Address & HistogramMask) / 8);
 }
 
 inline uint64_t *counterOf(uintptr_t Address) {
