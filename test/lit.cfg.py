@@ -1,5 +1,6 @@
 """Configures lit. Run one test with: lit-22 -v build/test --filter=NAME"""
 import os
+import subprocess
 
 import lit.formats
 
@@ -25,6 +26,10 @@ for variable in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):
 # LLVM's libraries are not instrumented, so they never unpoison their allocators' memory.
 config.environment["ASAN_OPTIONS"] += ":allow_user_poisoning=0"
 config.available_features.add("sanitized" if config.sanitizers else "optimized")
+# A container may forbid them.
+if not subprocess.run(["unshare", "-Urmnpf", "mount", "-t", "tmpfs", "none", "/tmp"],
+                      stderr=subprocess.DEVNULL).returncode:
+    config.available_features.add("namespaces")
 
 DEBUG = "-O1 -gmlt -fdebug-info-for-profiling"
 INSTRUMENT = ("-fmemory-profile -fno-omit-frame-pointer -mno-omit-leaf-frame-pointer "
