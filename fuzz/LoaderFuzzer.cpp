@@ -1,15 +1,17 @@
 // What a search reads of any file that it meets: its start, and its dynamic
-// section.
+// section. Also the loader's cache.
 #include "Exercise.h"
 
 #include "Binary/Candidates.h"
 #include "Binary/DynamicInfo.h"
+#include "Binary/LoaderCache.h"
 
 using namespace memprof::detail;
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   FileBytes Bytes = fileOf(Data, Size);
   readGlance(Bytes->getBuffer());
+  readLoaderCache(Bytes->getBuffer());
   auto File =
       llvm::expectedToOptional(ElfFile::create("input", std::move(Bytes)));
   if (!File)

@@ -30,38 +30,28 @@ static std::string substitute(StringRef Text, StringRef Name, StringRef Value) {
   return Out + Text.str();
 }
 
-/// What \p Text may stand for. $LIB is fixed when the loader is built, so each
-/// of its usual values is tried.
+/// Returns the paths that \p Text may mean. $LIB depends on how the loader was
+/// built and $PLATFORM on the processor, so each of their usual values is
+/// tried.
 static std::vector<std::string> expand(StringRef Text, StringRef Origin,
-                                       const ElfFile &For) {
+                                       const ElfFile &For, HwcapsOf Hwcaps) {
   if (!Text.contains('$'))
     return {Text.str()};
   StringRef Machine = llvm::Triple::getArchTypeName(For.object().getArch());
   std::vector<std::string> Paths;
-  for (const std::string &Lib : std::initializer_list<std::string>{
-           "lib/" + Machine.str() + "-linux-gnu", "lib64", "lib"}) {
-    std::string Path = substitute(
-        substitute(substitute(Text, "LIB", Lib), "PLATFORM", Machine), "ORIGIN",
-        Origin);
-    if (!llvm::is_contained(Paths, Path))
-      Paths.push_back(std::move(Path));
-  }
-  return Paths;
-}
-
-static void addDirectories(StringRef List, StringRef Origin, const ElfFile &For,
-                           std::vector<std::string> &Out) {
-  if (List.empty())
-    return;
-  for (StringRef Entry : llvm::split(List, ':'))
-    for (std::string &Directory :
-         expand(Entry.empty() ? "." : Entry, Origin, For)) {
-      // Builds for newer processors come first.
-      if (auto Levels = llvm::expectedToOptional(
-              listDirectory(joinPath(Directory, "glibc-hwcaps"))))
-        Out.insert(Out.end(), Levels->rbegin(), Levels->rend());
-      Out.push_back(std::move(Directory));
+  for (StringRef Platform :
+       {StringRef("haswell"), StringRef("xeon_phi"), Machine})
+    for (const std::string &Lib : std::initializer_list<std::string>{
+             "lib/" + Machine.str() + "-linux-gnu", "lib64", "lib"}) {
+      std::string Path = substitute(
+          substitute(substitute(Text, "LIB", Lib), "PLATFORM", Platform),
+          "ORIGIN", Origin);
+      if ((Hwcaps == HwcapsOf::AnyMachine || Platform == Machine ||
+           supportsHwcap(Platform)) &&
+          !llvm::is_contained(Paths, Path))
+        Paths.push_back(std::move(Path));
     }
+  return Paths;
 }
 
 static std::string libraryPath() {
@@ -91,14 +81,23 @@ void Loader::add(const ElfPtr &File, const Object *LoadedBy) {
                                             {}});
   Names.insert(New.Info.SoName);
 
+  auto AddDirectories = [&](StringRef List, StringRef ListOrigin) {
+    if (List.empty())
+      return;
+    for (StringRef Entry : llvm::split(List, ':'))
+      for (const std::string &Directory :
+           expand(Entry.empty() ? "." : Entry, ListOrigin, *File,
+                  System.machine()))
+        llvm::append_range(New.Directories,
+                           withHwcapsDirectories(Directory, System.machine()));
+  };
   // RPATH is inherited, and RUNPATH is not.
   for (const Object *Each = &New; Each && !New.Info.RunPath;
        Each = Each->LoadedBy)
     if (!Each->Info.RunPath)
-      addDirectories(Each->Info.RPath, Each->Origin, *File, New.Directories);
-  addDirectories(libraryPath(), Objects.front().Origin, *File, New.Directories);
-  addDirectories(New.Info.RunPath.value_or(""), New.Origin, *File,
-                 New.Directories);
+      AddDirectories(Each->Info.RPath, Each->Origin);
+  AddDirectories(libraryPath(), Objects.front().Origin);
+  AddDirectories(New.Info.RunPath.value_or(""), New.Origin);
 }
 
 Library Loader::find(StringRef Name, const Object &For) {
@@ -116,7 +115,8 @@ Library Loader::find(StringRef Name, const Object &For) {
     return Preferred;
   };
   if (Name.contains('/')) {
-    for (const std::string &Path : expand(Name, For.Origin, *For.File))
+    for (const std::string &Path :
+         expand(Name, For.Origin, *For.File, System.machine()))
       // Where the program was started is not known, but often it is its home.
       if (Try(Path, false) ||
           (Prefer && path::is_relative(Path) &&
@@ -162,13 +162,16 @@ std::vector<std::string> Loader::pluginDirectories() const {
         Directories.push_back(Directory);
   if (std::string List = libraryPath(); Objects.empty() && !List.empty())
     for (StringRef Directory : llvm::split(List, ':'))
-      Directories.emplace_back(Directory.empty() ? "." : Directory);
+      llvm::append_range(
+          Directories,
+          withHwcapsDirectories(Directory.empty() ? "." : Directory.str(),
+                                System.machine()));
   return Directories;
 }
 
 Expected<std::vector<Library>> ownLibrariesOf(const std::string &Program) {
   Candidates Files;
-  SystemLibraries System(Files);
+  SystemLibraries System(Files, HwcapsOf::ThisMachine);
   std::vector<Library> Own;
   if (ElfPtr File = Files.open(Program))
     Own = Loader(Files, System).load(File);

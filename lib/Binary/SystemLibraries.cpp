@@ -3,18 +3,15 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/TargetParser/Host.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <sys/auxv.h>
 
 namespace path = llvm::sys::path;
 
 namespace memprof::detail {
-
-static constexpr std::array DefaultDirectories = {"/lib64", "/usr/lib64",
-                                                  "/lib", "/usr/lib"};
 
 bool isSystemPath(StringRef Path) {
   llvm::SmallString<256> Real;
@@ -41,29 +38,34 @@ void SystemLibraries::readCache() {
   if (Cached)
     return;
   Cached.emplace();
+  // The default directories are fixed when glibc is built. These are Debian's,
+  // then Fedora's, then everyone's.
+  std::string Multiarch =
+      "/lib/" +
+      StringRef(llvm::sys::getProcessTriple()).split('-').first.str() +
+      "-linux-gnu";
+  for (StringRef Lib :
+       {StringRef(Multiarch), StringRef("/lib64"), StringRef("/lib")})
+    for (const std::string &Directory : {Lib.str(), "/usr" + Lib.str()})
+      llvm::append_range(DefaultDirectories,
+                         withHwcapsDirectories(Directory, Machine));
+
   constexpr const char *Path = "/etc/ld.so.cache";
   auto File = llvm::MemoryBuffer::getFile(Path);
   if (!File)
     return Files.passOver(Path, File.getError());
   Cache = std::move(*File);
-  // Every version of the format holds the paths as C strings, and each ends in
-  // the name that it is listed under. So the index can be left unread.
-  StringRef Rest = Cache->getBuffer();
-  while (!(Rest = Rest.substr(Rest.find('/'))).empty()) {
-    StringRef Text = Rest.split('\0').first;
-    if (Text.contains(".so"))
-      Cached->push_back(Text);
-    Rest = Rest.drop_front(Text.size());
-  }
+  Cached = readLoaderCache(Cache->getBuffer());
 }
 
 std::vector<std::string> SystemLibraries::pathsOf(StringRef Name) {
   readCache();
   std::vector<std::string> Paths;
-  for (StringRef Path : *Cached)
-    if (Path.ends_with(Name) && path::filename(Path) == Name)
-      Paths.push_back(Path.str());
-  for (const char *Directory : DefaultDirectories)
+  for (const CachedLibrary &Each : *Cached)
+    if (Each.Name == Name && (Machine == HwcapsOf::AnyMachine ||
+                              Each.Level.empty() || supportsHwcap(Each.Level)))
+      Paths.push_back(Each.Path.str());
+  for (const std::string &Directory : DefaultDirectories)
     Paths.push_back(joinPath(Directory, Name));
   return Paths;
 }
@@ -73,9 +75,9 @@ std::vector<std::string> SystemLibraries::all() {
   std::vector<std::string> Paths;
   // A name without a version is a link for the linker, to one with a version.
   for (bool Versioned : {true, false})
-    for (StringRef Path : *Cached)
-      if (Path.ends_with(".so") != Versioned)
-        Paths.push_back(Path.str());
+    for (const CachedLibrary &Each : *Cached)
+      if (Each.Path.ends_with(".so") != Versioned)
+        Paths.push_back(Each.Path.str());
   std::ranges::stable_partition(Paths, [](StringRef Path) {
     return isRuntimeLibrary(path::filename(Path));
   });

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "Binary/Candidates.h"
+#include "Binary/Hwcaps.h"
+#include "Binary/LoaderCache.h"
 #include "Model/Runtime.h"
 
 #include <optional>
@@ -19,7 +21,11 @@ bool isVdso(StringRef BuildId);
 /// Where the loader looks last: in its cache, and in its default directories.
 class SystemLibraries {
 public:
-  explicit SystemLibraries(Candidates &Files) : Files(Files) {}
+  explicit SystemLibraries(Candidates &Files,
+                           HwcapsOf Machine = HwcapsOf::AnyMachine)
+      : Files(Files), Machine(Machine) {}
+
+  HwcapsOf machine() const { return Machine; }
 
   /// The paths at which a library called \p Name may be.
   std::vector<std::string> pathsOf(StringRef Name);
@@ -30,8 +36,10 @@ private:
   void readCache();
 
   Candidates &Files;
+  HwcapsOf Machine;
   FileBytes Cache;
-  std::optional<std::vector<StringRef>> Cached;
+  std::optional<std::vector<CachedLibrary>> Cached;
+  std::vector<std::string> DefaultDirectories;
 };
 
 } // namespace memprof::detail
