@@ -69,13 +69,10 @@ void Mib::assumeUnmeasuredAreBusy() {
 
 void Mib::add(const Mib &Other) {
   Unmeasured = llvm::SaturatingAdd(Unmeasured, Other.Unmeasured);
-  // Unrolled, the loop over the table becomes straight-line code.
-#pragma GCC unroll 32
   for (const FieldInfo &Info : FieldTable)
     if (HintFields.contains(Info.Id))
       setWide(Info.Id, wide(Info.Id) + Other.wide(Info.Id));
   if (Rest && Other.Rest) {
-#pragma GCC unroll 32
     for (size_t I = 0; I < FieldTable.size(); ++I) {
       if (HintFields.contains(FieldTable[I].Id))
         continue;
@@ -109,7 +106,6 @@ void Mib::scale(uint64_t Weight) {
 
 bool Mib::fits(FieldSet Fields) const {
   bool Fits = true;
-#pragma GCC unroll 32
   for (const FieldInfo &Info : FieldTable) {
     if (!Fields.contains(Info.Id))
       continue;

@@ -49,8 +49,7 @@ Error OutputFile::open() {
     Path = "standard output";
     Descriptor = STDOUT_FILENO;
     // A wider pipe wakes its reader far less often.
-    if (fcntl(Descriptor, F_SETPIPE_SZ, 1 << 20) > 0)
-      Patience = 2;
+    IsPipe = fcntl(Descriptor, F_SETPIPE_SZ, 1 << 20) > 0;
     return Error::success();
   }
 
@@ -100,7 +99,7 @@ static void waitForRoom(int Descriptor) {
 
 void OutputFile::send(ArrayRef<StringRef> Pieces) {
   // The reader gets a short output, and the start of a long one, at once.
-  bool IsLong = Patience && Written >= PipeChunk::Size;
+  bool IsLong = IsPipe && Written >= PipeChunk::Size;
   // The position moves on after a failure too: writers compute offsets by it.
   for (StringRef Piece : Pieces)
     Written += Piece.size();
@@ -119,7 +118,6 @@ void OutputFile::send(ArrayRef<StringRef> Pieces) {
 void OutputFile::sendChunk() {
   if (!Chunk)
     return;
-  Patience -= Patience && Chunk->wasDear();
   StringRef Rest = Chunk->text();
   while (!Rest.empty() && !Err) {
     iovec Pages{const_cast<char *>(Rest.begin()), Rest.size()};

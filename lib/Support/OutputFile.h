@@ -43,10 +43,8 @@ private:
   std::string Temporary;
   int Descriptor = -1;
   bool OwnsDescriptor = false;
-  /// How many more chunks may be dear, before plain writes take over. 0 for all
-  /// but a pipe.
-  unsigned Patience = 0;
-  /// What waits to be handed to the pipe.
+  bool IsPipe = false;
+  /// The text that has not been handed to the pipe yet.
   std::optional<PipeChunk> Chunk;
   uint64_t Written = 0;
   std::error_code Err;

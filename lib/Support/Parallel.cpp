@@ -6,28 +6,12 @@
 #include <atomic>
 #include <deque>
 
-#include <pthread.h>
-#include <sched.h>
-
 namespace memprof::detail {
 
 unsigned threadCount(unsigned Requested) {
   // More threads than cores would only hold more inputs in memory at once.
   unsigned Cores = llvm::hardware_concurrency().compute_thread_count();
   return Requested ? std::min(Requested, 2 * Cores) : Cores;
-}
-
-/// Linux may leave a new thread waiting behind its creator for longer than all
-/// of a short job takes. This moves it once, and does not pin it.
-static void moveOffThisCore(llvm::thread &Worker) {
-  cpu_set_t Allowed;
-  int Here = sched_getcpu();
-  if (Here < 0 || sched_getaffinity(0, sizeof Allowed, &Allowed))
-    return;
-  cpu_set_t Others = Allowed;
-  CPU_CLR(Here, &Others);
-  pthread_setaffinity_np(Worker.native_handle(), sizeof Others, &Others);
-  pthread_setaffinity_np(Worker.native_handle(), sizeof Allowed, &Allowed);
 }
 
 void parallelFor(unsigned Threads, size_t Count,
@@ -44,7 +28,7 @@ void parallelFor(unsigned Threads, size_t Count,
   }
   std::vector<llvm::thread> Helpers;
   for (unsigned I = 1; I < Workers && Next < Count; ++I)
-    moveOffThisCore(Helpers.emplace_back(Drain));
+    Helpers.emplace_back(Drain);
   Drain();
   for (llvm::thread &Helper : Helpers)
     Helper.join();

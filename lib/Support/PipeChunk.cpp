@@ -3,7 +3,7 @@
 #include "llvm/Support/Alignment.h"
 #include "llvm/Support/ErrorHandling.h"
 
-#include <chrono>
+#include <algorithm>
 
 #include <sys/mman.h>
 
@@ -17,10 +17,6 @@ PipeChunk::PipeChunk()
   Begin = static_cast<char *>(Mapping) +
           llvm::offsetToAlignedAddr(Mapping, llvm::Align(Size));
   madvise(Begin, Size, MADV_HUGEPAGE);
-  auto Start = std::chrono::steady_clock::now();
-  madvise(Begin, Size, MADV_POPULATE_WRITE);
-  WasDear =
-      std::chrono::steady_clock::now() - Start > std::chrono::microseconds(400);
 }
 
 PipeChunk::~PipeChunk() { munmap(Mapping, 2 * Size); }

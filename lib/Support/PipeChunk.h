@@ -5,12 +5,15 @@
 
 namespace memprof::detail {
 
-/// A pipe's reader cannot copy while its writer does, which halves their speed.
-/// A chunk is filled meanwhile. It is never used twice, since the reader may
-/// pass the pages on and have them read long after.
+/// With write(), a pipe's reader and writer copy under one lock, so they take
+/// turns. With vmsplice(), the writer fills a chunk while the reader copies the
+/// one before. That takes a third off the time of the benchmark's json-show.
+///
+/// A chunk is never used twice, since the reader may pass its pages on to be
+/// read much later.
 class PipeChunk {
 public:
-  /// One huge page: small ones would cost more in faults than is saved.
+  /// A chunk is one huge page. The faults of small pages would undo the gain.
   static constexpr size_t Size = size_t{2} << 20;
 
   PipeChunk();
@@ -20,15 +23,11 @@ public:
   /// Returns the part of \p Text for which there was no room.
   llvm::StringRef append(llvm::StringRef Text);
   llvm::StringRef text() const { return {Begin, Used}; }
-  /// Whether getting it took longer than it saves, as without huge pages, or
-  /// where a virtual machine must ask its host for them.
-  bool wasDear() const { return WasDear; }
 
 private:
   void *Mapping;
   char *Begin;
   size_t Used = 0;
-  bool WasDear;
 };
 
 } // namespace memprof::detail

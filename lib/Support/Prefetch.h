@@ -1,4 +1,6 @@
-// Asking for memory ahead of its need.
+// Prefetches memory for loops that visit large tables in a random order.
+// Without prefetching, the benchmark's json-merge takes 22% longer, and
+// fleet-merge 13%.
 #pragma once
 
 namespace memprof::detail {

@@ -30,7 +30,6 @@ static void decodeHistogram(unsigned Version, const char *Fields,
 
 void RawDump::decode(const Block &B, Context &Out) const {
   const char *Data = B.Fields;
-#pragma GCC unroll 32
   for (const FieldInfo &Info : FieldTable)
     if (Info.FirstVersion <= Version)
       unpackField(Data, Info, Out.Stats);
@@ -41,7 +40,6 @@ void RawDump::decode(const Block &B, Context &Out) const {
 
 void RawDump::decodeHints(const Block &B, Context &Out) const {
   const char *Data = B.Fields;
-#pragma GCC unroll 32
   for (const FieldInfo &Info : FieldTable)
     if (HintFields.contains(Info.Id))
       unpackField(Data, Info, Out.Stats);
