@@ -13,7 +13,8 @@ using detail::fail;
 using llvm::Error;
 using llvm::Expected;
 
-/// The histogram speaks for its size, and its address means nothing.
+/// The histogram's size follows from its cells, and its address has no meaning
+/// in a file.
 static bool isPublic(detail::Field F) {
   return detail::fieldsOfRawVersion(3).contains(F);
 }
@@ -89,7 +90,7 @@ static Error append(const RawDump &Dump, std::string &Out) {
   for (const RawStack &S : Dump.Stacks)
     Draft.Stacks.push_back({S.Id, S.PCs});
 
-  // The reader knows the other rules.
+  // Reading the result back checks the remaining rules.
   size_t Start = Out.size();
   detail::appendRawDump(Draft, Out);
   return detail::readRawDumps(llvm::StringRef(Out).substr(Start),

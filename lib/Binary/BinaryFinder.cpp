@@ -141,8 +141,9 @@ ElfPtr BinaryFinder::findDebugFile(const std::string &BuildId) {
   return Best;
 }
 
-/// Knows a copy, too, and the runtimes of another machine.
-bool BinaryFinder::cameWithMachine(const ElfFile &Library) {
+/// Whether \p Library is a system library. That includes a copy of one, and the
+/// C and C++ runtimes of another machine.
+bool BinaryFinder::isSystemOrRuntime(const ElfFile &Library) {
   if (isInstrumented(Library))
     return false;
   StringRef SoName = readDynamicInfo(Library).SoName;
@@ -154,20 +155,21 @@ bool BinaryFinder::cameWithMachine(const ElfFile &Library) {
                        }));
 }
 
-/// Names a module whose file is from a store, where only its id is in its path.
+/// Names a module whose file is from a debug directory or a server, where the
+/// path contains only the build id.
 void BinaryFinder::identify(const Module &Wanted, const LoadedModule &Seen,
                             FoundModule &Found) {
   const ElfFile &File = *Found.Files.Binary;
   if (Seen.Loaded) {
-    Found.Is.Name = path::filename(Seen.Loaded->Path);
+    Found.Info.Name = path::filename(Seen.Loaded->Path);
     return;
   }
   auto [Name, ServedAs] = Stores.identify(File);
-  Found.Is.Name = Name.empty() ? Wanted.name() : Name;
-  Found.Is.IsSystem = !Wanted.IsMain && !isInstrumented(File) &&
-                      (isRuntimeLibrary(Name) || isSystemPath(ServedAs) ||
-                       (Name.empty() && Seen.LikelySystem) ||
-                       !Libraries.systemLibrariesCalled(Name).empty());
+  Found.Info.Name = Name.empty() ? Wanted.name() : Name;
+  Found.Info.IsSystem = !Wanted.IsMain && !isInstrumented(File) &&
+                        (isRuntimeLibrary(Name) || isSystemPath(ServedAs) ||
+                         (Name.empty() && Seen.LikelySystem) ||
+                         !Libraries.systemLibrariesCalled(Name).empty());
 }
 
 FoundModule BinaryFinder::complete(const ModuleQuery &Query,
@@ -177,30 +179,32 @@ FoundModule BinaryFinder::complete(const ModuleQuery &Query,
   bool IsNeeded = Seen.IsWanted || Wanted.IsMain;
   FoundModule Found;
   auto &[Binary, Debug, Shift] = Found.Files;
-  ModuleOrigin &Is = Found.Is;
-  Is.IsSystem = Seen.InSystem;
+  ModuleOrigin &Info = Found.Info;
+  Info.IsSystem = Seen.InSystem;
   Binary = Seen.Image;
   ElfPtr Loaded = !Seen.InSystem || reach() == Reach::SystemLibraries
                       ? Seen.Loaded
                       : nullptr;
   if (!Binary && Loaded) {
     Binary = Loaded;
-    Is.IsImplied = true;
-    Is.IsForeign = Seen.InSystem || !isInstrumented(*Loaded);
+    Info.IsImplied = true;
+    Info.IsForeign = Seen.InSystem || !isInstrumented(*Loaded);
   }
 
   if (Binary) {
-    Is.IsSystem = Is.IsSystem || (reach() != Reach::Named && Seen.IsWanted &&
-                                  !Wanted.IsMain && cameWithMachine(*Binary));
+    Info.IsSystem =
+        Info.IsSystem || (reach() != Reach::Named && Seen.IsWanted &&
+                          !Wanted.IsMain && isSystemOrRuntime(*Binary));
     Shift = matchModule(Wanted.Key, *Binary).value_or(0);
     // A copy that lies nearer may have been stripped.
     if (!hasDwarf(Binary) && hasDwarf(Loaded))
       DebugFiles[Binary] = Loaded;
-    Debug = IsNeeded || !Is.IsImplied ? findDebugFileOf(Binary, Is.IsSystem)
-                                      : Binary;
+    Debug = IsNeeded || !Info.IsImplied ? findDebugFileOf(Binary, Info.IsSystem)
+                                        : Binary;
     return Found;
   }
-  // Only on request: /usr/lib/debug would make results differ by machine.
+  // This is done only on request, since /usr/lib/debug would make results
+  // differ by machine.
   if (IsNeeded && !BuildId.empty() &&
       (!Options.DebugDirectories.empty() || Options.UseDebuginfod))
     Binary = Debug = Stores.find(BuildId, Seen.InSystem || Seen.LikelySystem);
@@ -208,11 +212,11 @@ FoundModule BinaryFinder::complete(const ModuleQuery &Query,
     identify(Wanted, Seen, Found);
   } else {
     if (reach() >= Reach::SystemNames && Seen.Loaded)
-      Is.Name = path::filename(Seen.Loaded->Path);
+      Info.Name = path::filename(Seen.Loaded->Path);
     else if (reach() >= Reach::SystemNames && isVdso(BuildId))
-      Is.Name = "linux-vdso.so.1";
-    Is.LikelyName = Seen.LikelyName;
-    Is.LikelySystem = Seen.LikelySystem;
+      Info.Name = "linux-vdso.so.1";
+    Info.LikelyName = Seen.LikelyName;
+    Info.LikelySystem = Seen.LikelySystem;
   }
   return Found;
 }
@@ -273,8 +277,8 @@ std::string BinaryFinder::describeSearch() {
     Places.emplace_back("the debuginfod servers");
   if (!Places.empty())
     Text += "\nsearched: " + listOf(Places, 10);
-  std::string PassedOver = describePassedOver();
-  return PassedOver.empty() ? Text : Text + "\n" + PassedOver;
+  std::string Unreadable = describeUnreadable();
+  return Unreadable.empty() ? Text : Text + "\n" + Unreadable;
 }
 
 } // namespace memprof::detail

@@ -1,4 +1,4 @@
-// Finding the binary and the debug file of a module.
+// Finds the binary and the debug file of each module in a profile.
 #pragma once
 
 #include "Binary/DebugStores.h"
@@ -10,12 +10,12 @@
 
 namespace memprof::detail {
 
-/// How far a search goes beyond the places that were named.
+/// How far a search goes beyond the files and directories that the user named.
 enum class Reach : uint8_t {
-  Named,        ///< No further, so that the result is the same anywhere.
-  OwnLibraries, ///< To the program's libraries, as the loader finds them.
-  SystemNames,  ///< To what the system's are called, but not to their symbols.
-  SystemLibraries, ///< To this machine's libraries and debug files too.
+  Named,           ///< No further, so the result is the same on any machine.
+  OwnLibraries,    ///< It also finds the program's own libraries.
+  SystemNames,     ///< It also finds the names of the system's libraries.
+  SystemLibraries, ///< It also reads their symbols and debug files.
 };
 
 struct SearchOptions {
@@ -37,29 +37,30 @@ struct ModuleFiles {
 /// One module of a process.
 struct ModuleQuery {
   const Module *Wanted = nullptr;
-  /// Those that stacks have in it, ascending.
+  /// The addresses that stacks have in this module, ascending.
   std::vector<uint64_t> Addresses;
-  /// It needs no search, and is listed only for its place in the process.
+  /// The module was found earlier. It is listed only to keep the load order.
   bool IsSettled = false;
 };
 
-/// What a search learnt of a module, besides its files.
+/// What a search found out about a module, besides its files.
 struct ModuleOrigin {
   bool IsSystem = false;
-  /// Its file was found by following the loader, where nobody pointed.
+  /// Its file was found by the loader's rules, and not in a place that the user
+  /// named.
   bool IsImplied = false;
-  /// It was found so, and was not compiled for profiling.
+  /// It is implied, and was not compiled with -fmemory-profile.
   bool IsForeign = false;
-  /// What it is called, if its path does not say.
+  /// The module's name, if that is not the name of its file.
   std::string Name;
-  /// Without a file: what the order of loading suggests.
+  /// If no file was found, the name that the load order suggests.
   std::string LikelyName;
   bool LikelySystem = false;
 };
 
 struct FoundModule {
   ModuleFiles Files;
-  ModuleOrigin Is;
+  ModuleOrigin Info;
 };
 
 /// The warning about a named file that served no input.
@@ -76,7 +77,7 @@ public:
   void setNearbyDirectories(std::vector<std::string> Directories);
 
   /// Finds the modules of a \p Process, which has the program first. A library
-  /// that no stack enters is worth no download and no long search.
+  /// that no stack enters is not downloaded or searched for at length.
   std::vector<FoundModule> find(ArrayRef<ModuleQuery> Process);
 
   /// The separate debug file of \p Binary if it needs and has one, else itself.
@@ -89,7 +90,7 @@ public:
   /// descriptors.
   Error exhaustion() const { return Files.exhaustion(); }
   /// Names what the searches could not read; empty if there was nothing.
-  std::string describePassedOver() const { return Files.describePassedOver(); }
+  std::string describeUnreadable() const { return Files.describeUnreadable(); }
 
   /// The file that a search has opened at \p Path, or null.
   ElfPtr opened(const std::string &Path) const { return Files.opened(Path); }
@@ -117,7 +118,7 @@ private:
   ElfPtr findByShape(const Module &Wanted, ArrayRef<uint64_t> Addresses);
   ElfPtr findDebugFileOf(const ElfPtr &Binary, bool IsSystem);
   FoundModule complete(const ModuleQuery &Query, const LoadedModule &Seen);
-  bool cameWithMachine(const ElfFile &Library);
+  bool isSystemOrRuntime(const ElfFile &Library);
   void identify(const Module &Wanted, const LoadedModule &Seen,
                 FoundModule &Found);
 

@@ -1,4 +1,5 @@
-// Telling binaries of one shape apart by what lies at the profile's addresses.
+// Tells binaries with equal segment sizes apart by the instructions at the
+// profile's addresses.
 #pragma once
 
 #include "Binary/ElfFile.h"

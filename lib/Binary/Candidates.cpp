@@ -28,34 +28,35 @@ std::string whyUnreadable(const std::string &Path, std::error_code Cause) {
   return fs::is_symlink_file(Path) ? "a dangling link" : "";
 }
 
-void Candidates::passOver(const std::string &Path, std::error_code Cause) {
-  std::string Why = whyUnreadable(Path, Cause);
+void Candidates::noteUnreadable(const std::string &Path,
+                                std::error_code Cause) {
+  std::string Reason = whyUnreadable(Path, Cause);
   std::scoped_lock Guard(Lock);
-  if (!Why.empty())
-    (isExhaustion(Cause) ? Exhausted : PassedOver)[Path] = Path + ": " + Why;
+  if (!Reason.empty())
+    (isExhaustion(Cause) ? Exhausted : Unreadable)[Path] = Path + ": " + Reason;
 }
 
 std::string Candidates::takeFailure(const std::string &Path) {
-  auto Entry = PassedOver.extract(Path);
+  auto Entry = Unreadable.extract(Path);
   return Entry ? std::move(Entry.mapped()) : "";
 }
 
-std::string Candidates::describePassedOver() const {
-  if (PassedOver.empty())
+std::string Candidates::describeUnreadable() const {
+  if (Unreadable.empty())
     return "";
-  return "passed over: " +
-         listOf(llvm::to_vector(llvm::make_second_range(PassedOver)), 10);
+  return "skipped: " +
+         listOf(llvm::to_vector(llvm::make_second_range(Unreadable)), 10);
 }
 
 std::vector<std::string> Candidates::list(const std::string &Directory) {
-  // Unlike listDirectory, this needs the code of a failure.
+  // listDirectory is not used, because this needs the error code.
   std::vector<std::string> Entries;
   std::error_code Err;
   for (fs::directory_iterator It(Directory, Err);
        !Err && It != fs::directory_iterator(); It.increment(Err))
     Entries.push_back(It->path());
   if (Err)
-    passOver(Directory, Err);
+    noteUnreadable(Directory, Err);
   std::ranges::sort(Entries);
   return Entries;
 }
@@ -85,12 +86,13 @@ std::string Candidates::readStart(const std::string &Path) {
       Err = Closing;
   }
   if (Err)
-    passOver(Path, Err);
+    noteUnreadable(Path, Err);
   return isElf(Start) ? Start : "";
 }
 
 ElfPtr Candidates::map(const std::string &Path) {
-  // Its start could be read, so the file is not to blame if the whole cannot.
+  // The start of the file could be read, so a failure here means that memory or
+  // descriptors have run out.
   Expected<FileBytes> Bytes = readFile(Path);
   bool WasRead = static_cast<bool>(Bytes);
   Expected<ElfPtr> File =
@@ -98,12 +100,12 @@ ElfPtr Candidates::map(const std::string &Path) {
   if (File)
     return *File;
   std::scoped_lock Guard(Lock);
-  (WasRead ? PassedOver : Exhausted)[Path] = llvm::toString(File.takeError());
+  (WasRead ? Unreadable : Exhausted)[Path] = llvm::toString(File.takeError());
   return nullptr;
 }
 
-std::optional<ElfSummary> readGlance(StringRef Start) {
-  // Of the targets that the profiler has, nearly all are of this kind.
+std::optional<ElfSummary> readElfSummary(StringRef Start) {
+  // Nearly all targets that the profiler supports are 64-bit little-endian.
   if (object::getElfArchType(Start) !=
       std::pair<uint8_t, uint8_t>(elf::ELFCLASS64, elf::ELFDATA2LSB))
     return std::nullopt;
@@ -112,7 +114,7 @@ std::optional<ElfSummary> readGlance(StringRef Start) {
       File->getHeader().e_phnum == elf::PN_XNUM)
     return std::nullopt;
   ElfSummary Out;
-  // A core dump is nobody's binary, and may be too large to map.
+  // A core dump is never the wanted binary, and may be too large to map.
   if (File->getHeader().e_type == elf::ET_CORE)
     return Out;
   auto Segments = llvm::expectedToOptional(File->program_headers());
@@ -135,11 +137,11 @@ std::optional<ElfSummary> readGlance(StringRef Start) {
   return Out.BuildId.empty() ? std::nullopt : std::optional(Out);
 }
 
-std::optional<ElfSummary> Candidates::glanceAt(const std::string &Path) {
+std::optional<ElfSummary> Candidates::summarize(const std::string &Path) {
   std::string Start = readStart(Path);
   if (Start.empty())
     return std::nullopt;
-  std::optional<ElfSummary> Seen = readGlance(Start);
+  std::optional<ElfSummary> Seen = readElfSummary(Start);
   if (!Seen) {
     ElfPtr File = map(Path);
     forgetInput(Path);

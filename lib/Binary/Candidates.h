@@ -1,4 +1,4 @@
-// Opening files that a search comes across, which may be anything.
+// Opens the files that a search for binaries meets, which may be of any kind.
 #pragma once
 
 #include "Binary/ElfFile.h"
@@ -20,7 +20,7 @@ inline ElfPtr better(const ElfPtr &First, const ElfPtr &Second) {
 
 inline bool hasDwarf(const ElfPtr &File) { return File && File->HasDwarf; }
 
-/// What a search needs to know to pass a file by.
+/// The facts by which a search decides whether it wants a file.
 struct ElfSummary {
   std::string Path;
   std::string BuildId;
@@ -28,12 +28,13 @@ struct ElfSummary {
 };
 
 /// What the first bytes of an ELF file say, if they hold its build id.
-std::optional<ElfSummary> readGlance(StringRef Start);
+std::optional<ElfSummary> readElfSummary(StringRef Start);
 
 /// Whether the process or the machine is at fault, and not the file.
 bool isExhaustion(std::error_code Cause);
 
-/// Why \p Path gave \p Cause, in words; empty if there is simply no such entry.
+/// Describes the error \p Cause at \p Path. Returns the empty string if the
+/// path simply does not exist.
 std::string whyUnreadable(const std::string &Path, std::error_code Cause);
 
 /// Remembers what could not be read, so that a search that then fails can say
@@ -41,7 +42,7 @@ std::string whyUnreadable(const std::string &Path, std::error_code Cause);
 class Candidates {
 public:
   /// Reads the start of an ELF file, and rarely more. May run on any thread.
-  std::optional<ElfSummary> glanceAt(const std::string &Path);
+  std::optional<ElfSummary> summarize(const std::string &Path);
 
   /// Null unless \p Path is a regular, readable and sound ELF file. Opens no
   /// path twice.
@@ -54,13 +55,13 @@ public:
   /// The entries of a directory, sorted; none if it cannot be read.
   std::vector<std::string> list(const std::string &Directory);
 
-  /// Takes note of a failure to reach \p Path.
-  void passOver(const std::string &Path, std::error_code Cause);
-  /// "PATH: CAUSE" if \p Path could not be read, which is then left to the
-  /// caller to tell; else empty.
+  /// Records that \p Path could not be read.
+  void noteUnreadable(const std::string &Path, std::error_code Cause);
+  /// If \p Path could not be read, returns "PATH: CAUSE" and forgets it, so the
+  /// caller must report it. Otherwise returns the empty string.
   std::string takeFailure(const std::string &Path);
   /// Names what could not be read, and why; empty if there was nothing.
-  std::string describePassedOver() const;
+  std::string describeUnreadable() const;
 
   /// Fails if memory or descriptors have run out at any time, since a search
   /// may then have missed a file that is there.
@@ -75,7 +76,7 @@ private:
   std::map<std::string, ElfPtr> Opened;
   std::mutex Lock;
   // "PATH: CAUSE" by path, under the lock.
-  std::map<std::string, std::string> PassedOver;
+  std::map<std::string, std::string> Unreadable;
   std::map<std::string, std::string> Exhausted;
 };
 

@@ -25,7 +25,8 @@ DebugStores::DebugStores(std::vector<std::string> Chosen,
     Directories.emplace_back("/usr/lib/debug");
 }
 
-/// Whatever has a debug file's name was put there to be used.
+/// A file at a debug file's path was meant to be used, so any problem with it
+/// gets a warning.
 ElfPtr DebugStores::openOrWarn(const std::string &Path) {
   ElfPtr File = Files.open(Path);
   if (std::string Err = Files.takeFailure(Path); !Err.empty())

@@ -20,17 +20,18 @@ public:
 
   const std::vector<std::string> &directories() const { return Directories; }
 
-  /// The best file with this build id. If it \p IsSystem's, a miss is expected.
+  /// The best file with this build id. If \p IsSystem is set, a miss gets a
+  /// note and not a warning.
   ElfPtr find(const std::string &BuildId, bool IsSystem);
   /// The file that the .gnu_debuglink of \p Binary names, or null.
   ElfPtr followDebugLink(const ElfFile &Binary);
 
-  /// What a file is known as elsewhere. Either may be empty.
+  /// A fetched file's soname and its path on the server. Either may be empty.
   struct Identity {
     std::string Name;
     std::string ServedAs;
   };
-  /// For a file that find() gave, whose path says nothing.
+  /// Identifies a file that find() returned, whose path has only its build id.
   Identity identify(const ElfFile &File);
 
   /// Names the ids that the servers have failed to supply since the last call.
@@ -47,7 +48,7 @@ private:
   Candidates &Files;
   Diagnostics &Diag;
   std::map<std::string, ElfPtr> Known;
-  /// Ids, by whether they are the system's and by cause.
+  /// The build ids that were not obtained, grouped by IsSystem and by cause.
   std::map<std::pair<bool, std::string>, std::vector<std::string>> Misses;
 };
 

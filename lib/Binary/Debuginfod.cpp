@@ -18,7 +18,7 @@ using llvm::sys::Process;
 
 namespace memprof::detail {
 
-/// Once a server has hung, how long the others get to start an answer.
+/// After a server has timed out, the others get this long to start an answer.
 static constexpr std::chrono::seconds Grace(1);
 /// A file with this suffix, beside a cached file, holds its path on the server.
 static constexpr const char *ServedSuffix = ".path";
@@ -54,8 +54,8 @@ Expected<std::unique_ptr<Debuginfod>> Debuginfod::connect() {
     return fail("debuginfod: libdebuginfod.so.1 could not start a client");
   Bind(Self->GetHeaders, "debuginfod_get_headers");
   Self->HasOneServer = !StringRef(Urls).trim().contains(' ');
-  // The client would wait out a hung server three times, and has no other
-  // setting than this. No thread of ours has started yet.
+  // The client would wait for a hung server three times, and only this variable
+  // changes that. No thread of ours has started yet.
   setenv("DEBUGINFOD_RETRY_LIMIT", "0", /*replace=*/0);
   return Self;
 }
@@ -105,7 +105,7 @@ std::string Debuginfod::servedAs(StringRef Path) {
 Expected<std::string> Debuginfod::fetch(StringRef BuildId, Artifact Kind) {
   bool IsDebug = Kind == Artifact::DebugInfo;
   constexpr const char *Hung =
-      "a server timed out (DEBUGINFOD_TIMEOUT), and was given up";
+      "a server timed out (DEBUGINFOD_TIMEOUT), so it is no longer waited for";
   // In the cache, an empty file means that no server has the file.
   std::string Cached = joinPath(
       cacheDirectory(), BuildId + (IsDebug ? "/debuginfo" : "/executable"));

@@ -19,7 +19,7 @@ static void collectFiles(const std::string &Root, bool Recursive,
     Pending.pop_back();
     fs::file_status Status;
     if (std::error_code Err = fs::status(Path, Status)) {
-      Files.passOver(Path, Err);
+      Files.noteUnreadable(Path, Err);
       continue;
     }
     bool Enter = fs::is_directory(Status) && (Recursive || Path == Root);
@@ -45,11 +45,11 @@ DirectoryScan::DirectoryScan(ArrayRef<std::string> Trees,
   for (const std::string &Root : Flat)
     collectFiles(Root, false, Files, Seen, Paths);
 
-  std::vector<std::optional<ElfSummary>> Glances(Paths.size());
+  std::vector<std::optional<ElfSummary>> Summaries(Paths.size());
   constexpr size_t WorthAThread = 64;
   parallelFor(Paths.size() > WorthAThread ? Threads : 1, Paths.size(),
-              [&](size_t I) { Glances[I] = Files.glanceAt(Paths[I]); });
-  for (std::optional<ElfSummary> &File : Glances) {
+              [&](size_t I) { Summaries[I] = Files.summarize(Paths[I]); });
+  for (std::optional<ElfSummary> &File : Summaries) {
     if (!File)
       continue;
     ById.emplace(recordedId(File->BuildId), Found.size());

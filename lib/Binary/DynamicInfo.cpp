@@ -23,7 +23,8 @@ static StringRef stringAt(StringRef Strings, uint64_t Offset) {
   return Strings.substr(Offset).split('\0').first;
 }
 
-/// Goes by the segments, as the loader does: the sections may be stripped.
+/// Reads the program headers, as the loader does, since the sections may be
+/// stripped.
 template <typename ELFT>
 static DynamicInfo readDynamic(const object::ELFFile<ELFT> &File,
                                StringRef Bytes) {

@@ -30,7 +30,8 @@ struct ElfHeaders {
   bool HasDwarf = false;
   bool HasSymbolTable = false;
 
-  /// Of two files for one module, the greater serves better.
+  /// Of two files for one module, the one with the greater value has better
+  /// symbols.
   int quality() const { return HasDwarf ? 2 : HasSymbolTable; }
 };
 

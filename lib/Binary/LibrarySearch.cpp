@@ -41,9 +41,9 @@ ElfPtr LibrarySearch::findInSystem(StringRef BuildId) {
   }
   std::string Id = recordedId(BuildId).str();
   for (; !SystemById.contains(Id) && !Unread->empty(); Unread->pop_back())
-    // The cache may be stale, and its dead links are nobody's concern.
+    // The cache may be stale, and its dead links need no message.
     if (llvm::sys::fs::exists(Unread->back()))
-      if (std::optional<ElfSummary> File = Files.glanceAt(Unread->back()))
+      if (std::optional<ElfSummary> File = Files.summarize(Unread->back()))
         SystemById.try_emplace(recordedId(File->BuildId).str(), File->Path);
   auto Found = SystemById.find(Id);
   return Found == SystemById.end() ? nullptr : Files.open(Found->second);

@@ -11,13 +11,13 @@ namespace memprof::detail {
 /// One module of a process, and what is known of its file so far.
 struct LoadedModule {
   StringRef BuildId;
-  /// Some stack enters it, so that it is worth a long search.
+  /// Some stack enters it, so a long search is justified.
   bool IsWanted = false;
   ElfPtr Image;
 
   /// The file with its build id that the loader could have taken.
   ElfPtr Loaded;
-  /// That file is the system's.
+  /// That file is a system library.
   bool InSystem = false;
   /// If there is none: the library that the order of loading suggests, and
   /// whether the system has one of that name.

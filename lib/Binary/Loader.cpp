@@ -69,7 +69,7 @@ Loader::Loader(Candidates &Files, SystemLibraries &System,
     : Files(Files), System(System), Prefer(std::move(Prefer)) {}
 
 void Loader::add(const ElfPtr &File, const Object *LoadedBy) {
-  // The kernel resolves the links to a program; nobody does for a library.
+  // $ORIGIN has symbolic links resolved for a program, but not for a library.
   llvm::SmallString<256> Path;
   if (LoadedBy || fs::real_path(File->Path, Path))
     Path = File->Path;
@@ -117,7 +117,8 @@ Library Loader::find(StringRef Name, const Object &For) {
   if (Name.contains('/')) {
     for (const std::string &Path :
          expand(Name, For.Origin, *For.File, System.machine()))
-      // Where the program was started is not known, but often it is its home.
+      // The program's working directory is not known, so also try its own
+      // directory.
       if (Try(Path, false) ||
           (Prefer && path::is_relative(Path) &&
            Try(joinPath(Objects.front().Origin, Path), false)))

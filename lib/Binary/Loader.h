@@ -16,8 +16,8 @@ namespace memprof::detail {
 struct Library {
   std::string Name; ///< As DT_NEEDED has it.
   ElfPtr File;      ///< Null if none was found.
-  /// It came with the machine. An instrumented library never did, wherever it
-  /// has been installed.
+  /// It is a system library. An instrumented library never is, wherever it has
+  /// been installed.
   bool IsSystem = false;
 };
 
@@ -37,7 +37,8 @@ public:
   /// The first root is the program, and any other is as if it were dlopened.
   std::vector<Library> load(const ElfPtr &Root);
 
-  /// Where dlopen would look for a plugin, short of the system's directories.
+  /// The directories where dlopen would look for a plugin, without the
+  /// system's.
   std::vector<std::string> pluginDirectories() const;
 
 private:
@@ -56,13 +57,13 @@ private:
   SystemLibraries &System;
   std::function<bool(const ElfFile &)> Prefer;
   std::deque<Object> Objects;
-  size_t Followed = 0; ///< How many of Objects have had their needs met.
+  size_t Followed = 0; ///< The number of Objects whose DT_NEEDED is done.
   llvm::StringSet<> Names;
   std::set<std::string> Loaded; ///< Build ids, or else paths.
 };
 
-/// The libraries that \p Program would start with in this environment, less the
-/// system's and those that are missing. None for a script.
+/// Returns the libraries that \p Program would start with in this environment,
+/// except system libraries and missing ones. A script has none.
 Expected<std::vector<Library>> ownLibrariesOf(const std::string &Program);
 
 } // namespace memprof::detail

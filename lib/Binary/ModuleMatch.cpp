@@ -2,8 +2,8 @@
 
 namespace memprof::detail {
 
-/// If mapping \p Code could give the module's file offsets: what turns them
-/// into addresses.
+/// If a mapping of \p Code could have the module's file offsets, returns what
+/// to add to them to get addresses.
 static std::optional<uint64_t> matchMapping(const CodeSegment &Code,
                                             const ModuleKey &Key) {
   ModuleKey::Extent Mapped = Key.Shape.front();

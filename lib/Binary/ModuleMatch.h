@@ -16,8 +16,9 @@ inline bool matchesId(StringRef Wanted, StringRef BuildId) {
   return Wanted == BuildId || Wanted == recordedId(BuildId);
 }
 
-/// If the module could be \p File: what to add to the module's addresses to get
-/// ELF virtual addresses. Without a build id, the shape of the code decides.
+/// If the module could be \p File, returns what to add to the module's
+/// addresses to get ELF virtual addresses. Without a build id, the shape of the
+/// code decides.
 std::optional<uint64_t> matchModule(const ModuleKey &Key,
                                     const ElfHeaders &File);
 

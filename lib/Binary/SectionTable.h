@@ -95,7 +95,7 @@ Expected<FileBytes> unpackTables(const llvm::object::ELFFile<ELFT> &File) {
       StringRef Name = Names->substr(Header.sh_name).split('\0').first;
       if (!Name.starts_with(".zdebug") || Header.sh_type == elf::SHT_NOBITS)
         continue;
-      // The name loses its first letter, and its second becomes the dot.
+      // Rename ".zdebug_x" to ".debug_x" in place, by starting one byte later.
       if (Error Err = Unpack(Header, Name, Header.sh_name + 1))
         return Err;
       Copy[Name.data() + 1 - Original.data()] = '.';

@@ -10,8 +10,8 @@
 
 namespace memprof::detail {
 
-/// The paths of the different builds among \p Files. Copies of one build are no
-/// rivals, stripped or not.
+/// The paths of the different builds among \p Files. Copies of one build count
+/// once, whether they are stripped or not.
 static std::vector<std::string> rivalsOf(const ElfPtr &Best,
                                          ArrayRef<ElfPtr> Files) {
   std::vector<std::string> Rivals = {Best->Path};
@@ -59,13 +59,13 @@ ElfPtr BinaryFinder::findByShape(const Module &Wanted,
 void BinaryFinder::warnOfAmbiguity(StringRef Paths, bool AmongTwins) {
   if (!Ambiguous.insert(Paths.str()).second)
     return;
-  Message Why = AmongTwins ? "the process had several modules of that shape"
-                           : Message("their code has the same shape") +
-                                 Remedy::NameOneBinary;
+  Message Reason = AmongTwins ? "the process had several modules of that shape"
+                              : Message("their code has the same shape") +
+                                    Remedy::NameOneBinary;
   Diag.warning(
       formatStr("cannot tell whether a module without a build id is {0}: ",
                 Paths) +
-      Why + "; link with -Wl,--build-id and profile with clang 17 or later");
+      Reason + "; link with -Wl,--build-id and profile with clang 17 or later");
 }
 
 } // namespace memprof::detail

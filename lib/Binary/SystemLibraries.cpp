@@ -29,7 +29,7 @@ bool isVdso(StringRef BuildId) {
   static const std::optional<ElfSummary> Vdso = [] {
     constexpr size_t SmallestPage = 4096;
     const auto *Start = std::bit_cast<const char *>(getauxval(AT_SYSINFO_EHDR));
-    return Start ? readGlance({Start, SmallestPage}) : std::nullopt;
+    return Start ? readElfSummary({Start, SmallestPage}) : std::nullopt;
   }();
   return Vdso && Vdso->BuildId == BuildId;
 }
@@ -53,7 +53,7 @@ void SystemLibraries::readCache() {
   constexpr const char *Path = "/etc/ld.so.cache";
   auto File = llvm::MemoryBuffer::getFile(Path);
   if (!File)
-    return Files.passOver(Path, File.getError());
+    return Files.noteUnreadable(Path, File.getError());
   Cache = std::move(*File);
   Cached = readLoaderCache(Cache->getBuffer());
 }

@@ -1,4 +1,4 @@
-// The libraries that came with this machine.
+// Lists the system libraries of this machine.
 #pragma once
 
 #include "Binary/Candidates.h"

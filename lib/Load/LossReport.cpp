@@ -10,9 +10,10 @@ namespace memprof::detail {
 static Message causeOfLoss(size_t Cause) {
   if (Cause == InSystemLibrary)
     return "in the system's libraries";
-  Message Text = phraseFor(static_cast<Gap>(Cause)).str();
-  return static_cast<Gap>(Cause) == Gap::NoBinary ? Text + Remedy::AddLibraries
-                                                  : Text;
+  Message Text = phraseFor(static_cast<Unresolved>(Cause)).str();
+  return static_cast<Unresolved>(Cause) == Unresolved::NoBinary
+             ? Text + Remedy::AddLibraries
+             : Text;
 }
 
 static std::string describeTally(const Tally &Part) {
@@ -67,7 +68,7 @@ void reportLosses(const CompilerViewLosses &Lost, Diagnostics &Diag) {
       Diag.detail(Text);
   };
   for (size_t Cause = Lost.Shortened.size();
-       --Cause >= static_cast<size_t>(Gap::NoSegment);)
+       --Cause >= static_cast<size_t>(Unresolved::NoSegment);)
     Add(Lost.Shortened[Cause],
         formatStr("{0} with {1} lost the frames ",
                   countOf(Lost.Shortened[Cause].Contexts, "context"),
@@ -80,8 +81,8 @@ void reportLosses(const CompilerViewLosses &Lost, Diagnostics &Diag) {
                 countOf(Lost.LostCallers.Bytes, "byte"),
                 percentOf(Lost.LostCallers.Bytes, Lost.Input.Bytes)) +
           Message(Remedy::RecordExactStacks));
-  if (!Lost.PassedOver.empty())
-    Lines.emplace_back("the search for binaries " + Lost.PassedOver);
+  if (!Lost.Unreadable.empty())
+    Lines.emplace_back("the search for binaries " + Lost.Unreadable);
   if (!Lines.empty())
     Diag.note(joinLines(Lines));
 }

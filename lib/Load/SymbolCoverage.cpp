@@ -8,24 +8,24 @@
 
 namespace memprof::detail {
 
-StringRef phraseFor(Gap Cause) {
+StringRef phraseFor(Unresolved Cause) {
   switch (Cause) {
-  case Gap::None:
+  case Unresolved::None:
     break;
-  case Gap::Runtime:
+  case Unresolved::Runtime:
     return "in the profiler or in start-up code";
-  case Gap::NoFunction:
+  case Unresolved::NoFunction:
     return "in no function";
-  case Gap::NoSegment:
+  case Unresolved::NoSegment:
     return "in no segment (a library unloaded with dlclose, or junk from code "
            "without frame pointers)";
-  case Gap::NoBinary:
+  case Unresolved::NoBinary:
     return "in libraries that have no binary here";
-  case Gap::NoDebugInfo:
+  case Unresolved::NoDebugInfo:
     return "without debug info";
-  case Gap::LineTablesOnly:
+  case Unresolved::LineTablesOnly:
     return "built without -fdebug-info-for-profiling";
-  case Gap::UnreadDebugInfo:
+  case Unresolved::UnreadDebugInfo:
     return "whose debug info is incomplete or unreadable";
   }
   return "";
@@ -43,19 +43,19 @@ SymbolCoverage::SymbolCoverage(const Profile &P, const Findings &Found)
       continue;
     }
     auto [Cause, Kind, From, Frames] = Found.Locations[Id];
-    bool Own = Kind == Role::Program && Cause != Gap::Runtime;
-    if (!Own && Cause != Gap::None)
-      Cause = Gap::Runtime;
+    bool Own = Kind == Role::Program && Cause != Unresolved::Runtime;
+    if (!Own && Cause != Unresolved::None)
+      Cause = Unresolved::Runtime;
     else if (From == Origin::Gsym)
-      Cause = Gap::None;
+      Cause = Unresolved::None;
 
     Counts &C = Modules[Found.BatchOf[Place.Module]];
     HasOwnBinary |=
         From == Origin::Dwarf && !Found.Origins[Place.Module].IsImplied;
     ++C.Addresses;
-    ++C.Gaps[static_cast<size_t>(Cause)];
+    ++C.ByReason[static_cast<size_t>(Cause)];
     C.Usable += Own && From == Origin::Dwarf;
-    if (Cause == Gap::NoDebugInfo && From == Origin::SymbolTable)
+    if (Cause == Unresolved::NoDebugInfo && From == Origin::SymbolTable)
       C.WithoutDebugInfo.insert(Frames.front().Function);
   }
 }
@@ -68,14 +68,14 @@ std::vector<Message> SymbolCoverage::adviceFor(ModuleId Id) const {
   // The user cannot recompile the system's libraries.
   if (M.IsSystem)
     return Advice;
-  if (M.IsMain && C.of(Gap::NoBinary) && HasOwnBinary)
+  if (M.IsMain && C.of(Unresolved::NoBinary) && HasOwnBinary)
     Advice.push_back(
         formatStr("no binary, and so no debug info, for the program itself "
                   "(build id {0}), "
                   "only for its libraries",
                   M.Key.BuildId.empty() ? "<None>" : M.Key.BuildId) +
         Message(Remedy::NameBinary));
-  if (uint64_t Count = C.of(Gap::NoDebugInfo)) {
+  if (uint64_t Count = C.of(Unresolved::NoDebugInfo)) {
     std::vector<std::string> Functions(C.WithoutDebugInfo.begin(),
                                        C.WithoutDebugInfo.end());
     Advice.push_back(
@@ -85,7 +85,7 @@ std::vector<Message> SymbolCoverage::adviceFor(ModuleId Id) const {
                   Functions.empty() ? "" : " (in " + listOf(Functions) + ")") +
         Message(Remedy::NameDebugFile));
   }
-  if (uint64_t Count = C.of(Gap::LineTablesOnly))
+  if (uint64_t Count = C.of(Unresolved::LineTablesOnly))
     Advice.emplace_back(formatStr(
         "{0}: the debug info for {1} has line tables only, without the linkage "
         "names and start lines that clang matches by; compile with "
@@ -105,9 +105,9 @@ std::vector<Message> SymbolCoverage::problems() const {
 
 bool SymbolCoverage::lacksDebugInfo(ModuleId Id) const {
   const Counts &C = Modules[Id];
-  return C.of(Gap::NoDebugInfo) || C.of(Gap::LineTablesOnly) ||
-         C.of(Gap::UnreadDebugInfo) ||
-         (P.Modules[Id].IsMain && C.of(Gap::NoBinary));
+  return C.of(Unresolved::NoDebugInfo) || C.of(Unresolved::LineTablesOnly) ||
+         C.of(Unresolved::UnreadDebugInfo) ||
+         (P.Modules[Id].IsMain && C.of(Unresolved::NoBinary));
 }
 
 Error SymbolCoverage::requireDebugInfo() const {
@@ -122,8 +122,8 @@ Error SymbolCoverage::requireDebugInfo() const {
   }
   if (!Lacking)
     return Error::success();
-  if (!Found.PassedOver.empty())
-    Causes.emplace_back(Found.PassedOver);
+  if (!Found.Unreadable.empty())
+    Causes.emplace_back(Found.Unreadable);
   return failWith("none of the program's frames has usable debug info\n" +
                   joinLines(Causes));
 }
@@ -132,7 +132,7 @@ Table<ModuleId, Tally> SymbolCoverage::tallyLackingContexts() const {
   Table<LocationId, ModuleId> Lacking(P.Locations.size(), None<ModuleId>);
   for (LocationId Id : P.Locations.ids())
     if (const Finding &F = Found.Locations[Id];
-        F.Is == Role::Program && F.Why >= Gap::NoBinary)
+        F.FrameRole == Role::Program && F.Reason >= Unresolved::NoBinary)
       Lacking[Id] = Found.BatchOf[P.Locations[Id].Module];
   Table<ModuleId, Tally> Tallies(P.Modules.size());
   Table<ModuleId, const Context *> LastCounted(P.Modules.size());
@@ -154,10 +154,10 @@ void SymbolCoverage::reportProblems(bool LosesFrames, Diagnostics &Diag) const {
   uint64_t AllBytes = 0;
   for (ModuleId Id : P.Modules.ids()) {
     const Counts &C = Modules[Id];
-    LacksFile |=
-        !Found.isLikelySystem(Id) &&
-        ((C.of(Gap::NoBinary) && (Found.KnowsSystem || P.Modules[Id].IsMain)) ||
-         (C.of(Gap::NoDebugInfo) && !C.Usable));
+    LacksFile |= !Found.isLikelySystem(Id) &&
+                 ((C.of(Unresolved::NoBinary) &&
+                   (Found.KnowsSystem || P.Modules[Id].IsMain)) ||
+                  (C.of(Unresolved::NoDebugInfo) && !C.Usable));
     std::vector<Message> Advice = adviceFor(Id);
     if (Advice.empty())
       continue;
@@ -177,9 +177,9 @@ void SymbolCoverage::reportProblems(bool LosesFrames, Diagnostics &Diag) const {
                        countOf(Advised - MostAdvised, "more module");
     LosesFrames ? Diag.warning(Text) : Diag.note(Text);
   }
-  if (LacksFile && HasOwnBinary && !Found.PassedOver.empty())
+  if (LacksFile && HasOwnBinary && !Found.Unreadable.empty())
     Diag.warning("a binary or its debug info is missing, and the search " +
-                 Found.PassedOver);
+                 Found.Unreadable);
 }
 
 std::string SymbolCoverage::describe(ModuleSymbols &Symbols) const {
@@ -189,19 +189,21 @@ std::string SymbolCoverage::describe(ModuleSymbols &Symbols) const {
     const Module &M = P.Modules[Id];
     const Counts &C = Modules[Id];
     std::string Rest = Symbols.describeSources(M);
-    for (size_t Cause = 1; Cause < GapCount && Symbols.hasSources(M); ++Cause)
-      if (C.Gaps[Cause])
-        Rest += formatStr("; {0} {1}", C.Gaps[Cause],
-                          phraseFor(static_cast<Gap>(Cause)));
+    for (size_t Cause = 1; Cause < UnresolvedCount && Symbols.hasSources(M);
+         ++Cause)
+      if (C.ByReason[Cause])
+        Rest += formatStr("; {0} {1}", C.ByReason[Cause],
+                          phraseFor(static_cast<Unresolved>(Cause)));
     Text +=
-        "\n" + formatStr(Row, M.Key.BuildId.empty() ? "<None>" : M.Key.BuildId,
-                         formatStr("{0} of {1}", C.of(Gap::None), C.Addresses),
-                         Rest);
+        "\n" +
+        formatStr(Row, M.Key.BuildId.empty() ? "<None>" : M.Key.BuildId,
+                  formatStr("{0} of {1}", C.of(Unresolved::None), C.Addresses),
+                  Rest);
   }
   if (Unmapped)
-    Text +=
-        "\n" + formatStr(Row, "", "",
-                         "and addresses " + phraseFor(Gap::NoSegment).str());
+    Text += "\n" + formatStr(Row, "", "",
+                             "and addresses " +
+                                 phraseFor(Unresolved::NoSegment).str());
   return Text;
 }
 

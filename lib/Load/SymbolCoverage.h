@@ -30,10 +30,12 @@ private:
     uint64_t Addresses = 0;
     /// The program's own addresses that have DWARF.
     uint64_t Usable = 0;
-    std::array<uint64_t, GapCount> Gaps{};
+    std::array<uint64_t, UnresolvedCount> ByReason{};
     std::set<StringRef> WithoutDebugInfo;
 
-    uint64_t of(Gap Cause) const { return Gaps[static_cast<size_t>(Cause)]; }
+    uint64_t of(Unresolved Cause) const {
+      return ByReason[static_cast<size_t>(Cause)];
+    }
   };
   bool lacksDebugInfo(ModuleId Id) const;
   std::vector<Message> adviceFor(ModuleId Id) const;
@@ -53,6 +55,6 @@ private:
 };
 
 /// Words that complete "addresses ..." and "frames ...".
-StringRef phraseFor(Gap Cause);
+StringRef phraseFor(Unresolved Cause);
 
 } // namespace memprof::detail

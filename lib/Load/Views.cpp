@@ -20,7 +20,7 @@ void markStackEnds(Profile &P, const Findings &Found) {
 
   for (Context &C : P.Contexts) {
     ArrayRef<LocationId> Stack = P.stackOf(C);
-    Role Leaf = Found.Locations[Stack.front()].Is;
+    Role Leaf = Found.Locations[Stack.front()].FrameRole;
     if (Leaf == Role::OperatorNew)
       C.AllocatedBy = Allocator::OperatorNew;
     else if (Leaf == Role::Profiler && !P.framesOf(Stack.front()).empty())
@@ -31,7 +31,7 @@ void markStackEnds(Profile &P, const Findings &Found) {
     // symbol, or is in a system library, where frame pointers run out.
     const Finding &Last = Found.Locations[Stack.back()];
     C.Truncated = C.Truncated && !IsRoot[Stack.back()] &&
-                  !Last.Frames.empty() && Last.Is == Role::Program &&
+                  !Last.Frames.empty() && Last.FrameRole == Role::Program &&
                   Last.Frames.back().Function != "main" &&
                   !P.Modules[P.Locations[Stack.back()].Module].IsSystem;
   }
@@ -56,13 +56,14 @@ struct DroppedFrames {
   ModuleId Missing = None<ModuleId>;
 
   bool has(size_t Index) const { return Causes >> Index & 1; }
-  bool has(Gap Cause) const { return has(static_cast<size_t>(Cause)); }
+  bool has(Unresolved Cause) const { return has(static_cast<size_t>(Cause)); }
   /// The cause to report. A system library has no frame pointers, so it is also
   /// the cause of the junk PCs that follow its frame.
   size_t mainCause() const {
     size_t Greatest =
         std::bit_width((Causes | 1U) & ~(1U << InSystemLibrary)) - 1;
-    return has(InSystemLibrary) && Greatest < static_cast<size_t>(Gap::NoBinary)
+    return has(InSystemLibrary) &&
+                   Greatest < static_cast<size_t>(Unresolved::NoBinary)
                ? InSystemLibrary
                : Greatest;
   }
@@ -75,16 +76,16 @@ static DroppedFrames whyDropped(const Profile &P, const Findings &Found,
   const Location &Place = P.Locations[Id];
   if (clangSees(P, Id))
     return {};
-  Gap Cause = Found.Locations[Id].Why;
+  Unresolved Cause = Found.Locations[Id].Reason;
   DroppedFrames Result{
       static_cast<uint16_t>(1U << static_cast<unsigned>(Cause)),
-      Cause == Gap::NoSegment};
-  if (Cause <= Gap::NoSegment || P.Modules[Place.Module].IsMain)
+      Cause == Unresolved::NoSegment};
+  if (Cause <= Unresolved::NoSegment || P.Modules[Place.Module].IsMain)
     return Result;
   Result.LeavesProgram = true;
-  if (Found.isLikelySystem(Place.Module) && Cause <= Gap::NoDebugInfo)
+  if (Found.isLikelySystem(Place.Module) && Cause <= Unresolved::NoDebugInfo)
     Result.Causes = 1U << InSystemLibrary;
-  else if (Cause == Gap::NoBinary && Found.KnowsSystem)
+  else if (Cause == Unresolved::NoBinary && Found.KnowsSystem)
     Result.Missing = Place.Module;
   return Result;
 }
@@ -126,10 +127,11 @@ static ArrayRef<LocationId> withoutProfiler(const Profile &P,
                                             const Findings &Found,
                                             ArrayRef<LocationId> Stack) {
   if (P.Locations[Stack.front()].From != Origin::Record &&
-      Found.Locations[Stack.front()].Is == Role::OperatorNew)
+      Found.Locations[Stack.front()].FrameRole == Role::OperatorNew)
     Stack = Stack.drop_front();
-  return Stack.drop_while(
-      [&](LocationId Id) { return Found.Locations[Id].Is == Role::Profiler; });
+  return Stack.drop_while([&](LocationId Id) {
+    return Found.Locations[Id].FrameRole == Role::Profiler;
+  });
 }
 
 static Tally tallyLostCallers(const Profile &P, const Findings &Found) {
@@ -142,8 +144,8 @@ static Tally tallyLostCallers(const Profile &P, const Findings &Found) {
         {.IsUserCode = !Dropped.Causes,
          .IsSystemCode = Dropped.has(InSystemLibrary) ||
                          (Dropped.LeavesProgram && !Found.KnowsSystem &&
-                          Dropped.has(Gap::NoBinary)),
-         .IsStart = F.Is == Role::EntryPoint || Name == "main"});
+                          Dropped.has(Unresolved::NoBinary)),
+         .IsStart = F.FrameRole == Role::EntryPoint || Name == "main"});
     Rule.ReachesProcessEntry |= Name == "_start";
   }
   Tally Lost;
@@ -183,8 +185,8 @@ CompilerViewLosses applyCompilerView(Profile &P, const Findings &Found,
                        C.Stats.mean(Field::TotalSize))))) {
       if (D.Missing != None<ModuleId>)
         ByMissingLibrary[D.Missing].add(C);
-      if (!Found.KnowsSystem && D.has(Gap::NoBinary))
-        Lost.PassedOver = Found.PassedOver;
+      if (!Found.KnowsSystem && D.has(Unresolved::NoBinary))
+        Lost.Unreadable = Found.Unreadable;
     }
     return IsKept ? Id : None<ContextId>;
   });

@@ -22,17 +22,18 @@ struct Tally {
   bool isNotableIn(uint64_t AllBytes) const { return Bytes > AllBytes / 100; }
 };
 
-/// The cause for which the compiler view drops a frame is a Gap or this value.
-inline constexpr size_t InSystemLibrary = GapCount;
+/// The cause for which the compiler view drops a frame is a Unresolved or this
+/// value.
+inline constexpr size_t InSystemLibrary = UnresolvedCount;
 
 /// What the compiler view lost, by cause. The bytes in Input equal the bytes
 /// that were kept plus those in LeftOut.
 struct CompilerViewLosses {
   Tally Input;
-  std::array<Tally, GapCount + 1> LeftOut;
+  std::array<Tally, UnresolvedCount + 1> LeftOut;
   /// The contexts that were kept, but lack a frame between two that remain or
   /// at the leaf.
-  std::array<Tally, GapCount + 1> Shortened;
+  std::array<Tally, UnresolvedCount + 1> Shortened;
   /// Of all these, the contexts in which the fast unwinder may have lost
   /// callers.
   Tally LostCallers;
@@ -40,7 +41,7 @@ struct CompilerViewLosses {
   /// not the system's. The key describes that library.
   std::map<std::string, Tally> ByMissingLibrary;
   /// What a search could not read, if that may explain a loss.
-  std::string PassedOver;
+  std::string Unreadable;
 };
 
 /// Keeps only the frames that clang can match, and the contexts that have any.

@@ -7,19 +7,20 @@
 
 namespace memprof::detail {
 
-/// Called on the thread that was handed the sink. The base class discards all.
+/// Its methods are called only on the thread that passed it to the library. The
+/// base class discards everything.
 class Diagnostics {
 public:
   virtual ~Diagnostics() = default;
 
-  /// Expected of a healthy input, but worth knowing.
+  /// Something is worth knowing, but is normal for a sound input.
   virtual void note(const Message & /*Text*/) {}
-  /// Something was lost or ignored that the user can probably mend.
+  /// Something was lost or ignored, and the user can probably fix that.
   virtual void warning(const Message & /*Text*/) {}
-  /// A warning about a named file that served no input. A caller that loads
-  /// several times may know better.
+  /// Warns of a named file that no input used. A caller that loads several
+  /// times can override this, since another load may use the file.
   virtual void unusedFile(const Message &Text) { warning(Text); }
-  /// For those who ask how a result came about.
+  /// Explains how a result came about, for verbose output.
   virtual void detail(const Message & /*Text*/) {}
   /// \p Stage is a string literal; \p Total is 0 when unknown.
   virtual void progress(const char * /*Stage*/, uint64_t /*Done*/,

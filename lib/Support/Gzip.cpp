@@ -13,7 +13,8 @@ namespace {
 constexpr int GzipWindow = MAX_WBITS + 16;
 constexpr size_t Step = 1 << 20;
 
-/// Gives zlib a step of input and of room, and advances past what it used.
+/// Gives zlib a block of input and of output space, and advances past what it
+/// used.
 template <typename Fn>
 int advance(z_stream &Stream, StringRef &In, std::string &Out, Fn Run) {
   size_t Offered = std::min(In.size(), Step);

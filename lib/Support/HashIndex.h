@@ -1,4 +1,4 @@
-// Finding a row of a flat table by its content.
+// Hash indexes, which find a row of a flat table by its content.
 #pragma once
 
 #include "Support/Prefetch.h"
@@ -25,7 +25,7 @@ public:
     return Slots.empty() ? None<Id> : Slots[probe(Hash, Matches)].Row;
   }
 
-  /// As find, but enters and returns \p New when nothing matches.
+  /// Like find, but inserts and returns \p New when nothing matches.
   template <typename Fn> Id findOrInsert(uint64_t Hash, Id New, Fn Matches) {
     if (2 * Count >= Slots.size())
       reserve(Count + 1);
@@ -37,7 +37,7 @@ public:
     return Found.Row;
   }
 
-  /// For a caller that knows its next hashes.
+  /// Prefetches the slot of \p Hash, for a caller that will look it up soon.
   void prefetch(uint64_t Hash) const {
     if (!Slots.empty())
       prefetchLine(&Slots[static_cast<uint32_t>(Hash) & (Slots.size() - 1)]);

@@ -16,12 +16,12 @@ using FileBytes = std::unique_ptr<llvm::MemoryBuffer>;
 /// then counts as an input, which no output may replace: see forgetInput.
 Expected<FileBytes> readFile(StringRef Path);
 
-/// How messages call \p Path.
+/// The name by which messages refer to \p Path.
 inline StringRef displayName(StringRef Path) {
   return Path == "-" ? "<stdin>" : Path;
 }
 
-/// Visits the lines of a list as a person saved it: trimmed, and without a byte
+/// Visits each line of a hand-written list, trimmed, and without a byte
 /// order mark, blank lines or comments. A comment starts at a '#' that begins a
 /// line or follows a blank. Puts "FILE:LINE: " before a failure.
 Error forEachLine(llvm::MemoryBufferRef File,

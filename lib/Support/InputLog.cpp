@@ -12,8 +12,8 @@ namespace fs = llvm::sys::fs;
 namespace memprof::detail {
 
 static std::mutex Lock;
-/// How often each path was read. Most outputs are new, and then nobody needs to
-/// ask which files the paths lead to.
+/// Counts the reads of each path. Paths are resolved to files only if the
+/// output exists already, which it seldom does.
 static std::optional<std::map<std::string, int>> Reads;
 
 void startInputLog() { Reads.emplace(); }

@@ -1,4 +1,4 @@
-// The files that a command has read, so that it does not write over them.
+// Records the files that a command reads, so that it does not write over them.
 #pragma once
 
 #include "llvm/ADT/StringRef.h"
@@ -8,13 +8,15 @@
 
 namespace memprof::detail {
 
-/// Until this is called, nothing is noted.
+/// Starts recording. Only the tool calls this, so a program that embeds the
+/// library keeps no record.
 void startInputLog();
 
-/// readFile does this itself. It is for a file that is opened in another way.
+/// Records a file that was opened without readFile, which records its own.
 void noteInput(llvm::StringRef Path);
 
-/// Takes back one readFile or noteInput of a file that was only looked at.
+/// Cancels one readFile or noteInput, for a file that turned out to be no
+/// input.
 void forgetInput(llvm::StringRef Path);
 
 /// The name of the input that is the same regular file as the output \p Path.

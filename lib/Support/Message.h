@@ -1,4 +1,4 @@
-// Text for the user, and what would mend the trouble that it tells of.
+// Text for the user, together with the remedies for the problem it reports.
 #pragma once
 
 #include "llvm/ADT/StringRef.h"

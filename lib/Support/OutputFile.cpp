@@ -27,8 +27,9 @@ Expected<std::unique_ptr<OutputFile>> OutputFile::create(StringRef Path) {
   return File;
 }
 
-/// The file that a write to \p Path would reach, though it may not exist yet.
-/// Empty if the way leads through a descriptor, as it does from /dev/fd/3.
+/// Returns the file that a write to \p Path would reach, which may not exist
+/// yet. Returns the empty string if the path names a descriptor, as /dev/fd/3
+/// does.
 static std::string followLinks(StringRef Path) {
   std::filesystem::path Current = Path.str();
   for (int Hops = 0; Hops < 40; ++Hops) {
@@ -62,7 +63,8 @@ Error OutputFile::open() {
     return llvm::errorCodeToError(Code);
   }
 
-  // Not fs::TempFile, which would take a '%' in the path for a placeholder.
+  // fs::TempFile is not used, since it takes a '%' in the path for a
+  // placeholder.
   llvm::SmallString<256> Name = llvm::sys::path::parent_path(Destination);
   llvm::sys::path::append(Name,
                           formatStr(".memprof-{0}-{1:x-}.tmp", getpid(),
@@ -122,8 +124,8 @@ void OutputFile::sendChunk() {
   while (!Rest.empty() && !Err) {
     iovec Pages{const_cast<char *>(Rest.begin()), Rest.size()};
     ssize_t Sent = vmsplice(Descriptor, &Pages, 1, 0);
-    // A plain write waits, or finds the same fault, or is allowed where this is
-    // not.
+    // After a failure, the rest goes through write(). That waits if the pipe is
+    // full, reports a real error, and works where vmsplice is forbidden.
     if (Sent < 0)
       break;
     Rest = Rest.drop_front(Sent);

@@ -23,7 +23,8 @@ public:
   /// false once a write has failed, so that a long printer can stop.
   bool writePieces(ArrayRef<StringRef> Pieces);
 
-  /// Ends the writing and gives its first failure, but renames nothing yet.
+  /// Ends the writing and returns its first error, but does not rename the
+  /// file.
   Error close();
   Error commit();
 

@@ -1,11 +1,12 @@
-// Giving back the pages of a mapped file once they have been read.
+// Releases the pages of a mapped file once they have been read.
 #pragma once
 
 #include "llvm/ADT/StringRef.h"
 
 namespace memprof::detail {
 
-/// \p Part must lie in a mapped file, from which it is read again if need be.
+/// Drops the pages of \p Part from this process. It must lie in a mapped file,
+/// from which the kernel reads it again if it is used later.
 void releasePages(llvm::StringRef Part);
 
 /// Releases what lies behind a reader that moves forwards through a large file,

@@ -14,7 +14,8 @@ unsigned threadCount(unsigned Requested);
 void parallelFor(unsigned Threads, size_t Count,
                  llvm::function_ref<void(size_t)> Work);
 
-/// Items in a range of parallelRanges: enough to be worth a thread.
+/// The number of items in a range of parallelRanges. Fewer are not worth a
+/// thread.
 inline constexpr size_t RangeSize = 16384;
 
 /// Calls Work(Begin, End) on ranges of RangeSize that cover [0, Count).

@@ -12,8 +12,9 @@
 
 namespace memprof::detail {
 
-/// Sequences are hashed only once somebody interns, so a table that is filled
-/// and then only read pays for no index. Adding invalidates every ArrayRef.
+/// Sequences are hashed only at the first call of intern, so a table that is
+/// filled and then only read pays for no index. Adding invalidates every
+/// ArrayRef.
 template <typename Id, typename T> class SequenceTable {
 public:
   /// Adds a sequence of \p Length elements, to be filled in through edit().
@@ -41,8 +42,8 @@ public:
   /// The first sequence equal to \p Items, added if there is none.
   Id intern(llvm::ArrayRef<T> Items) { return intern(Items, hashOf(Items)); }
 
-  /// Interns every sequence of \p Other. Much faster than one by one, as it
-  /// asks for memory ahead of its need.
+  /// Interns every sequence of \p Other. This is faster than one by one,
+  /// because it prefetches.
   Table<Id, Id> internAll(const SequenceTable &Other) {
     std::vector<uint64_t> Hashes = Other.hashAll(1);
     Table<Id, Id> Found(Other.size());
@@ -79,7 +80,7 @@ public:
     Indexed = size();
     return First;
   }
-  /// Frees the index, which is built again if somebody interns.
+  /// Frees the index, which the next call of intern builds again.
   void dropIndex() {
     Index = {};
     Indexed = 0;

@@ -1,4 +1,4 @@
-// Strings that are kept once, whichever thread meets them.
+// A thread-safe pool that keeps one copy of each string.
 #pragma once
 
 #include "llvm/ADT/CachedHashString.h"

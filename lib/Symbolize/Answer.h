@@ -1,4 +1,5 @@
-// The batch interface that every source of symbols offers.
+// The request and the result that every source of symbols shares: a batch of
+// addresses, and an answer for each.
 #pragma once
 
 #include "Model/Profile.h"
@@ -7,9 +8,10 @@
 
 namespace memprof::detail {
 
-/// Why an address has no frames that clang could match. Of the gaps in one
-/// stack, the greatest explains best why its context was left out.
-enum class Gap : uint8_t {
+/// Why an address has no frames that clang could match. If a stack has several
+/// reasons, the greatest is reported as the reason why its context was left
+/// out.
+enum class Unresolved : uint8_t {
   None,
   Runtime,    ///< It is the profiler's own, or start-up code.
   NoFunction, ///< It lies between functions: a junk PC.
@@ -18,12 +20,12 @@ enum class Gap : uint8_t {
   NoDebugInfo,
   LineTablesOnly, ///< -gmlt without -fdebug-info-for-profiling.
   /// There is debug info, but a part of it is missing or cannot be read. The
-  /// batch's problems say which; compiling again is not the cure.
+  /// batch's problems say which; compiling again would not help.
   UnreadDebugInfo,
 
 };
-inline constexpr size_t GapCount =
-    static_cast<size_t>(Gap::UnreadDebugInfo) + 1;
+inline constexpr size_t UnresolvedCount =
+    static_cast<size_t>(Unresolved::UnreadDebugInfo) + 1;
 
 /// One level of the inline chain at an address. Its strings are in its batch's
 /// pool.
@@ -41,7 +43,7 @@ struct Answer {
   std::vector<AnswerFrame> Frames;
   /// Origin::Address until some source names the function.
   Origin From = Origin::Address;
-  Gap Why = Gap::NoDebugInfo;
+  Unresolved Reason = Unresolved::NoDebugInfo;
 
   bool named() const { return From != Origin::Address; }
 };

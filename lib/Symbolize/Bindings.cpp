@@ -85,19 +85,20 @@ Bindings::search(std::vector<ModuleQuery> &Process) {
   return Found;
 }
 
-/// One file is not two libraries of a process.
+/// If one file matches two libraries of a process by its segment sizes, it
+/// cannot be both, so it is used for neither.
 void Bindings::dropTwins(ArrayRef<ModuleQuery> Process,
                          std::vector<Sources> &Found) {
   std::map<std::string, std::vector<Sources *>> Twins;
   for (auto [Query, Each] : llvm::zip(Process, Found))
     if (Query.Wanted->Key.Twin && !Query.Wanted->IsMain && Each.Files.Binary)
       Twins[Each.Files.Binary->Path].push_back(&Each);
-  for (const auto &[Path, Claims] : Twins)
-    if (Claims.size() > 1) {
+  for (const auto &[Path, Matches] : Twins)
+    if (Matches.size() > 1) {
       Finder->warnOfAmbiguity(Path, /*AmongTwins=*/true);
-      for (Sources *Claim : Claims) {
-        *Claim = {};
-        Claim->Searched = true;
+      for (Sources *Each : Matches) {
+        *Each = {};
+        Each->Searched = true;
       }
     }
 }
@@ -146,12 +147,13 @@ Error Bindings::bind(Profile &Input, StringRef Name) {
       M.Path = From.Gsym->path();
     if (M.Key.BuildId.empty())
       M.Key.Binary = M.Path;
-    M.IsSystem = From.Is.IsSystem;
-    M.Name = From.Is.Name;
+    M.IsSystem = From.Info.IsSystem;
+    M.Name = From.Info.Name;
     Known[M.Key] = From;
-    // An implied library says nothing of whether the program is here, and any
-    // small library has the shape of some mapping that no stack enters.
-    Matched |= From.any() && (!From.Is.IsImplied || From.Gsym) &&
+    // A library found by the loader's rules does not show that the program was
+    // found. Nor does a match by segment sizes with a mapping that no stack
+    // enters, since any small library has one.
+    Matched |= From.any() && (!From.Info.IsImplied || From.Gsym) &&
                (!M.Key.BuildId.empty() || M.IsMain ||
                 !Process[indexOf(Id)].Addresses.empty());
   }

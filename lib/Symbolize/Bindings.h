@@ -1,4 +1,4 @@
-// Which sources of symbols serve each module.
+// Binds each module of a profile to its sources of symbols.
 #pragma once
 
 #include "Binary/BinaryFinder.h"
@@ -17,7 +17,7 @@ struct SymbolOptions {
 struct Sources : FoundModule {
   GsymSet *Gsym = nullptr;
   Symbolizer *Custom = nullptr;
-  /// Whether a search with addresses in hand has been made.
+  /// Whether it was searched for when some stack had an address in it.
   bool Searched = false;
   bool any() const { return Files.Binary || Gsym || Custom; }
 };
@@ -49,7 +49,7 @@ private:
   Diagnostics *Diag;
   std::vector<std::unique_ptr<GsymSet>> Gsyms;
   std::map<ModuleKey, Sources> Known;
-  /// The programs of which it has been said that no binary matches.
+  /// The programs for which "no binary matches" has been reported already.
   std::set<ModuleKey> Unmatched;
 };
 

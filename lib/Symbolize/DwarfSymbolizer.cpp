@@ -187,18 +187,18 @@ private:
       StringRef Outermost = A.Frames.back().Function;
       bool Sound = HasDeclLines || Outermost.starts_with("_GLOBAL__") ||
                    Outermost.starts_with("__cxx_global");
-      A.Why = Sound ? Gap::None : Gap::LineTablesOnly;
+      A.Reason = Sound ? Unresolved::None : Unresolved::LineTablesOnly;
       if (!Sound && !missingDwo().empty())
-        A.Why = Gap::UnreadDebugInfo;
+        A.Reason = Unresolved::UnreadDebugInfo;
       return;
     }
     // The symbol table will name the outermost function, so keep its line.
     A.Frames = {A.Frames.empty() ? frameAt(Row, {}) : A.Frames.back()};
     A.Frames[0].Function = {};
     if (IsIncomplete || !missingDwo().empty())
-      A.Why = Gap::UnreadDebugInfo;
+      A.Reason = Unresolved::UnreadDebugInfo;
     else if (Row && !HasDeclLines && !isAssembly())
-      A.Why = Gap::LineTablesOnly;
+      A.Reason = Unresolved::LineTablesOnly;
   }
 
   bool isAssembly() const {
@@ -251,8 +251,9 @@ void resolveWithDwarf(DwarfFile &Dwarf, unsigned Threads, Batch &Work) {
   // What seems never to have been written may have been lost with the damage.
   if (!Dwarf.damage().empty())
     for (Answer &A : Work.Answers)
-      if (A.Why == Gap::NoDebugInfo || A.Why == Gap::LineTablesOnly)
-        A.Why = Gap::UnreadDebugInfo;
+      if (A.Reason == Unresolved::NoDebugInfo ||
+          A.Reason == Unresolved::LineTablesOnly)
+        A.Reason = Unresolved::UnreadDebugInfo;
 }
 
 } // namespace memprof::detail

@@ -11,12 +11,13 @@ namespace memprof::detail {
 
 Finding FindingStore::keep(const Answer &A) {
   if (!A.named())
-    return {A.Why};
-  Finding Result{A.Why, roleOf(A.Frames.back().Function, A.Frames.back().File),
-                 A.From, ArrayRef(A.Frames).copy(Memory)};
+    return {A.Reason};
+  Finding Result{A.Reason,
+                 roleOf(A.Frames.back().Function, A.Frames.back().File), A.From,
+                 ArrayRef(A.Frames).copy(Memory)};
   if (A.From == Origin::Dwarf ? isAllocatorFile(A.Frames.front().File)
-                              : Result.Is != Role::Program)
-    Result.Why = Gap::Runtime;
+                              : Result.FrameRole != Role::Program)
+    Result.Reason = Unresolved::Runtime;
   return Result;
 }
 
@@ -30,15 +31,15 @@ void markAllocators(const Profile &P, Findings &Found) {
       continue;
     ModuleId Home = Found.BatchOf[P.Locations[Leaf].Module];
     if (P.Modules[Home].Key.BuildId.empty() && F.From == Origin::SymbolTable &&
-        F.Why != Gap::Runtime && Doubted.insert(Home).second)
+        F.Reason != Unresolved::Runtime && Doubted.insert(Home).second)
       Found.Problems[Home].emplace_back(formatStr(
           "{0}: probably not the binary that was profiled: its code has the "
           "right size, but a stack starts in {1}, which is no allocation "
           "function",
           P.Modules[Home].Path, F.Frames.front().Function));
-    F.Why = Gap::Runtime;
-    if (F.Is == Role::Program)
-      F.Is = Role::Profiler;
+    F.Reason = Unresolved::Runtime;
+    if (F.FrameRole == Role::Program)
+      F.FrameRole = Role::Profiler;
   }
 }
 
@@ -48,7 +49,8 @@ struct FoundFunction {
   uint64_t Guid = 0;
   FunctionId Id = None<FunctionId>;
 };
-/// By the address of the name, which saves hashing it for each frame.
+/// The key is the address of the pooled name, which saves hashing it for each
+/// frame.
 using FoundFunctions = llvm::MapVector<const char *, FoundFunction>;
 } // namespace
 

@@ -28,7 +28,7 @@ static Error resolveWithCustom(Symbolizer &Custom, const std::string &BuildId,
   for (auto [Chain, A] : llvm::zip(Chains, Work.Answers)) {
     if (Chain.empty() || Chain.front().Function.empty())
       continue;
-    A = {{}, Origin::Dwarf, Gap::None};
+    A = {{}, Origin::Dwarf, Unresolved::None};
     for (SourceFrame &F : Chain)
       A.Frames.push_back({Work.Strings->save(F.Function),
                           Work.Strings->save(F.File), F.Line, F.Column,
@@ -48,15 +48,15 @@ static void resolveWithSymbols(const ModuleFiles &Files, Batch &Work) {
         Name = Work.Strings->save(Name.split('@').first);
 }
 
-/// Of the system's libraries, many stacks enter only the code that calls main,
-/// whose lines are not worth inflating all of libc's DWARF.
+/// Many stacks enter libc only in the code that calls main. The lines of that
+/// code are not worth decompressing all of libc's DWARF.
 static bool isStartUp(const Answer &A) {
   return A.named() && isEntryPointOfLibc(A.Frames.back().Function);
 }
 
 Error ModuleSymbols::resolve(const Sources &From, Batch &Work) {
   bool HasDwarf = hasDwarf(From.Files.Debug);
-  bool IsSystems = From.Is.IsImplied && From.Is.IsSystem;
+  bool IsSystems = From.Info.IsImplied && From.Info.IsSystem;
   Batch Symbols{.Strings = Work.Strings};
   if (HasDwarf && IsSystems) {
     Symbols = Work;
@@ -85,9 +85,10 @@ Error ModuleSymbols::resolve(const Sources &From, Batch &Work) {
   return Error::success();
 }
 
-/// The first file is kept whatever its size, for the questions that may follow
-/// the load. A fleet may have run hundreds of builds.
-void ModuleSymbols::limitResidence(const ModuleFiles &Files) {
+/// Bounds the memory of open debug files, since a fleet may have run hundreds
+/// of builds. The first file stays open whatever its size, because reports may
+/// ask it for types and sources.
+void ModuleSymbols::limitOpenFiles(const ModuleFiles &Files) {
   constexpr uint64_t Budget = 16 << 20;
   if (!Files.Debug || Resident.contains(Files.Debug.get()))
     return;
@@ -99,10 +100,11 @@ void ModuleSymbols::limitResidence(const ModuleFiles &Files) {
   ResidentBytes += Size;
 }
 
-Error ModuleSymbols::learn(const Module &Wanted, const Sources &From,
-                           std::vector<uint64_t> Addresses, Memory &Learnt) {
+Error ModuleSymbols::lookUp(const Module &Wanted, const Sources &From,
+                            std::vector<uint64_t> Addresses,
+                            AddressCache &Cache) {
   std::erase_if(Addresses, [&](uint64_t Address) {
-    return Learnt.Addresses.contains(Address);
+    return Cache.Addresses.contains(Address);
   });
   if (Addresses.empty())
     return Error::success();
@@ -114,14 +116,14 @@ Error ModuleSymbols::learn(const Module &Wanted, const Sources &From,
                                                   Wanted.Key.BuildId, Work)
                               : resolve(From, Work))
     return Err;
-  limitResidence(From.Files);
+  limitOpenFiles(From.Files);
   for (auto [Address, A] : llvm::zip(Work.Addresses, Work.Answers)) {
-    Learnt.Addresses.intern(Address);
-    Learnt.Answers.push_back(Store.keep(A));
+    Cache.Addresses.intern(Address);
+    Cache.Answers.push_back(Store.keep(A));
   }
   for (Message &Problem : Work.Problems)
-    if (!llvm::is_contained(Learnt.Problems, Problem))
-      Learnt.Problems.push_back(std::move(Problem));
+    if (!llvm::is_contained(Cache.Problems, Problem))
+      Cache.Problems.push_back(std::move(Problem));
   return Error::success();
 }
 
@@ -130,9 +132,9 @@ Expected<Findings> ModuleSymbols::examine(const Profile &P) {
   Result.Problems.resize(P.Modules.size());
   std::map<const ElfFile *, ModuleId> FirstWith;
   for (ModuleId Id : P.Modules.ids()) {
-    const auto &[Files, Is] =
+    const auto &[Files, Info] =
         static_cast<const FoundModule &>(Bound.of(P.Modules[Id]));
-    Result.Origins.add(Is);
+    Result.Origins.add(Info);
     Result.Shifts.add(Files.Shift);
     Result.BatchOf.add(
         Files.Binary
@@ -145,11 +147,12 @@ Expected<Findings> ModuleSymbols::examine(const Profile &P) {
   for (LocationId Id : P.Locations.ids()) {
     const Location &Place = P.Locations[Id];
     if (Place.Module == None<ModuleId>) {
-      Result.Locations.add(
-          {Place.From == Origin::Record ? Gap::None : Gap::NoSegment});
+      Result.Locations.add({Place.From == Origin::Record
+                                ? Unresolved::None
+                                : Unresolved::NoSegment});
       continue;
     }
-    Result.Locations.add({Gap::NoBinary});
+    Result.Locations.add({Unresolved::NoBinary});
     ModuleId First = Result.BatchOf[Place.Module];
     Places[First].push_back(Id);
     Addresses[First].push_back(Place.Address + Result.Shifts[Place.Module]);
@@ -160,19 +163,19 @@ Expected<Findings> ModuleSymbols::examine(const Profile &P) {
     if (!From.any() || Places[Id].empty())
       continue;
     Diag.progress("symbolizing", indexOf(Id), P.Modules.size());
-    Memory &Learnt =
-        From.Files.Debug ? Memories[From.Files.Debug.get()] : Memories[&From];
-    if (Error Err = learn(P.Modules[Id], From, Addresses[Id], Learnt))
+    AddressCache &Cache =
+        From.Files.Debug ? Caches[From.Files.Debug.get()] : Caches[&From];
+    if (Error Err = lookUp(P.Modules[Id], From, Addresses[Id], Cache))
       return Err;
     for (auto [Place, Address] : llvm::zip(Places[Id], Addresses[Id]))
-      Result.Locations[Place] = Learnt.Answers[Learnt.Addresses.find(Address)];
-    Result.Problems[Id] = Learnt.Problems;
+      Result.Locations[Place] = Cache.Answers[Cache.Addresses.find(Address)];
+    Result.Problems[Id] = Cache.Problems;
   }
   BinaryFinder &Finder = Bins.finder();
   if (Error Err = Finder.exhaustion())
     return Err;
   Result.KnowsSystem = Finder.reach() != Reach::Named;
-  Result.PassedOver = Finder.describePassedOver();
+  Result.Unreadable = Finder.describeUnreadable();
   markAllocators(P, Result);
   return Result;
 }
@@ -197,10 +200,10 @@ std::string ModuleSymbols::describeSources(const Module &M) {
   if (From.Files.Debug)
     Text = From.Files.Debug->Path +
            (M.Key.BuildId.empty() ? " (matched by segment shape)" : "");
-  else if (!From.Custom && From.Is.IsSystem)
-    Text = "a library of the system's, not used";
-  else if (!From.Is.LikelyName.empty())
-    Text += " (probably " + From.Is.LikelyName + ")";
+  else if (!From.Custom && From.Info.IsSystem)
+    Text = "a system library, not used";
+  else if (!From.Info.LikelyName.empty())
+    Text += " (probably " + From.Info.LikelyName + ")";
   if (From.Gsym)
     Text = (From.Files.Debug ? Text + " and " : "") + From.Gsym->path();
   return printable(Text);

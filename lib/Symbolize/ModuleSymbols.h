@@ -33,8 +33,8 @@ public:
   void warnOfUnusedFiles() const { Bound.warnOfUnusedFiles(); }
 
 private:
-  /// What has been learnt of one binary's addresses.
-  struct Memory {
+  /// The addresses of one binary that have been looked up already.
+  struct AddressCache {
     KeyTable<> Addresses;
     std::vector<Finding> Answers;
     std::vector<Message> Problems;
@@ -43,16 +43,16 @@ private:
   ModuleSymbols(Binaries &Bins, Bindings Bound, Diagnostics &Diag)
       : Bins(Bins), Bound(std::move(Bound)), Diag(Diag) {}
   Error resolve(const Sources &From, Batch &Work);
-  Error learn(const Module &Wanted, const Sources &From,
-              std::vector<uint64_t> Addresses, Memory &Learnt);
-  void limitResidence(const ModuleFiles &Files);
+  Error lookUp(const Module &Wanted, const Sources &From,
+               std::vector<uint64_t> Addresses, AddressCache &Cache);
+  void limitOpenFiles(const ModuleFiles &Files);
 
   Binaries &Bins;
   Bindings Bound;
   Diagnostics &Diag;
   FindingStore Store;
-  /// By debug file or, without one, by their Sources.
-  std::map<const void *, Memory> Memories;
+  /// The key is the debug file or, without one, the module's Sources.
+  std::map<const void *, AddressCache> Caches;
   /// The debug files whose DWARF and pages are kept, and their size.
   std::set<const ElfFile *> Resident;
   uint64_t ResidentBytes = 0;

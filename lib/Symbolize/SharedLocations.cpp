@@ -21,7 +21,8 @@ static uint64_t hashOf(const Finding &F) {
 }
 
 static bool isAlike(const Finding &A, const Finding &B) {
-  return std::tie(A.Why, A.Is, A.From) == std::tie(B.Why, B.Is, B.From) &&
+  return std::tie(A.Reason, A.FrameRole, A.From) ==
+             std::tie(B.Reason, B.FrameRole, B.From) &&
          std::ranges::equal(A.Frames, B.Frames, {}, keyOf, keyOf);
 }
 
@@ -35,7 +36,7 @@ void SharedLocations::apply(Profile &P, const Findings &Found) {
     Ids[Homes[Id]] = Id;
   }
 
-  // The old locations stay, since they tell how each module fared.
+  // The old locations stay, since each module's statistics count them.
   Table<LocationId, LocationId> Shared;
   for (LocationId Id : Found.Locations.ids()) {
     Shared.add(Id);

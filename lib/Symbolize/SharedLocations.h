@@ -1,4 +1,4 @@
-// Letting builds of one program share the locations that have not changed.
+// Lets builds of one program share the locations whose frames are equal.
 #pragma once
 
 #include "Symbolize/Findings.h"
@@ -9,7 +9,7 @@ namespace memprof::detail {
 
 /// Each build has addresses of its own, so the contexts of a hundred builds
 /// would all be held until they are symbolized and summed. Yet most of their
-/// frames are alike, and the compiler view cares for nothing else.
+/// frames are alike, and the compiler view needs only the frames.
 class SharedLocations {
 public:
   /// Points the stacks of \p P at the locations of earlier profiles that have

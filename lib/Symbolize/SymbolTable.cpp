@@ -10,29 +10,30 @@ void resolveWithSymbolTable(const ElfFile &File, Batch &Work) {
   forEachFunctionSymbol(File, [&](const FunctionSymbol &Symbol) {
     auto [First, Last] =
         Work.within(Symbol.Address, Symbol.Address + Symbol.Size);
-    // Of aliases, one that gives the profiler away is the most telling.
+    // Among aliases, prefer a name that identifies the profiler.
     for (size_t I = First; I < Last; ++I) {
       // Junk PCs land in the runtime's static functions too.
       if (!Work.Answers[I].named() && isRuntimeFile(Symbol.File))
-        Work.Answers[I].Why = Gap::Runtime;
+        Work.Answers[I].Reason = Unresolved::Runtime;
       if (Names[I].empty() || roleOf(Symbol.Name) == Role::Profiler)
         Names[I] = Symbol.Name;
     }
   });
 
-  Gap Nameless = File.HasSymbolTable ? Gap::NoFunction : Gap::NoDebugInfo;
+  Unresolved Nameless =
+      File.HasSymbolTable ? Unresolved::NoFunction : Unresolved::NoDebugInfo;
   if (!File.HasSymbolTable)
     if (Error Err = File.miniDebugInfo().takeError()) {
       Work.Problems.push_back(messageOf(std::move(Err)) +
                               Remedy::NameDebugFile);
-      Nameless = Gap::UnreadDebugInfo;
+      Nameless = Unresolved::UnreadDebugInfo;
     }
 
   for (size_t I = 0; I < Names.size(); ++I) {
     Answer &A = Work.Answers[I];
     if (Names[I].empty()) {
-      if (!A.named() && A.Why == Gap::NoDebugInfo)
-        A.Why = Nameless;
+      if (!A.named() && A.Reason == Unresolved::NoDebugInfo)
+        A.Reason = Nameless;
     } else if (!A.named()) {
       A.Frames.resize(1);
       A.Frames[0].Function = Work.Strings->save(Names[I]);

@@ -8,9 +8,9 @@ static std::vector<const Command *> &registry() {
 }
 
 Command::Command(int Position, StringRef Name, Runner *Run, StringRef Synopsis,
-                 StringRef Job, Standing Claim)
+                 StringRef Job, NameUse Use)
     : Position(Position), Name(Name), Run(Run), Synopsis(Synopsis), Job(Job),
-      Claim(Claim) {
+      Use(Use) {
   registry().insert(
       std::ranges::upper_bound(registry(), Position, {}, &Command::Position),
       this);

@@ -17,7 +17,7 @@ inline constexpr int GateFailed = 2;
 struct Command {
   /// Returns the exit status, unless that is the 1 of an error.
   using Runner = Expected<int>(Arguments, Console &);
-  enum Standing : uint8_t {
+  enum NameUse : uint8_t {
     /// The name always means the command.
     Reserved,
     /// A file of this name is shown if the line is no valid call of the
@@ -27,7 +27,7 @@ struct Command {
 
   /// \p Position orders the list in --help.
   Command(int Position, StringRef Name, Runner *Run, StringRef Synopsis,
-          StringRef Job, Standing Claim = Reserved);
+          StringRef Job, NameUse Use = Reserved);
 
   /// By position.
   static ArrayRef<const Command *> all();
@@ -37,7 +37,7 @@ struct Command {
   Runner *Run;
   StringRef Synopsis;
   StringRef Job;
-  Standing Claim;
+  NameUse Use;
 };
 
 /// The words are no valid call of the command. Nothing has been done yet.

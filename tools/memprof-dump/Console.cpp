@@ -63,7 +63,8 @@ void Console::print(StringRef Label, StringRef Lines) {
   std::scoped_lock Guard(Lock);
   eraseProgress();
   llvm::errs() << Text;
-  // Nobody is left to tell, and LLVM would abort at exit.
+  // A failure here cannot be reported, and LLVM would abort at exit because of
+  // it.
   llvm::errs().clear_error();
 }
 

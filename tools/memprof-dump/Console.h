@@ -27,7 +27,8 @@ public:
 
   /// Ends the progress line for good, before results go to the terminal.
   void stopProgress();
-  /// Prints the notes, as one: after a long output, they are still in sight.
+  /// Prints the notes together at the end, where a long output cannot hide
+  /// them.
   void finish();
 
 private:

@@ -83,7 +83,7 @@ struct IgnoredFlags {
   std::deque<cl::opt<std::string>> Options;
 };
 
-/// As parseWords, and sets up \p Diag.
+/// Calls parseWords, and then configures \p Diag.
 Error parseFlags(Arguments Args, StringRef Overview, StringRef Example,
                  const RunFlags &Run, Console &Diag);
 

@@ -79,7 +79,7 @@ static Expected<int> dispatch(Arguments Words, Console &Diag) {
 
   if (const Command *Chosen = commandNamed(First)) {
     Expected<int> Status = run(*Chosen, Args, Diag);
-    if (!Status.errorIsA<UsageError>() || Chosen->Claim == Command::Reserved ||
+    if (!Status.errorIsA<UsageError>() || Chosen->Use == Command::Reserved ||
         !llvm::sys::fs::exists(First))
       return Status;
     llvm::consumeError(Status.takeError());
@@ -97,7 +97,8 @@ int main(int Count, char **Words) {
     return *Status;
   }
   Diag.stopProgress();
-  // A reader that has seen enough, such as head, needs no message.
+  // A broken pipe needs no message, since a reader such as head closes it on
+  // purpose.
   Message Cause = messageOf(llvm::handleErrors(
       Status.takeError(), [](std::unique_ptr<llvm::StringError> Err) -> Error {
         if (Err->convertToErrorCode() == std::errc::broken_pipe)

@@ -26,7 +26,8 @@ private:
   Scope Flags;
 };
 
-/// Every flag needs one of these: it enters the scope, under a heading.
+/// Every flag needs this modifier. It adds the flag to the current FlagScope,
+/// under a heading of the help.
 struct FlagGroup {
   cl::OptionCategory &Heading;
   void apply(cl::Option &Flag) const;
@@ -44,7 +45,7 @@ struct Letter {
   void apply(cl::Option &Flag) const { Flag.ArgStr = Name; }
 };
 
-/// Answers a wrong value with the right ones.
+/// A parser of enum values whose error message lists the valid ones.
 template <typename T> struct ChoiceParser : cl::parser<T> {
   using cl::parser<T>::parser;
 

@@ -102,7 +102,7 @@ static void installHandlers() {
   Ours.sa_sigaction = onFatalSignal;
   Ours.sa_flags = SA_SIGINFO | SA_ONSTACK;
   for (int Signal = 1; Signal < NSIG; ++Signal) {
-    // A profiler's handler stays. A sanitizer's gets its turn after ours.
+    // A profiler's handler stays. A sanitizer's handler runs after ours.
     const struct sigaction &Old = InheritedActions[Signal];
     bool Take = Old.sa_handler == SIG_DFL ||
                 (Old.sa_handler != SIG_IGN && isFault(Signal));
@@ -112,8 +112,8 @@ static void installHandlers() {
 }
 
 void prepareProcess() {
-  // Else an output file could take the place of a closed standard error. For a
-  // program that we start, the stream is closed again.
+  // Without this, an output file could get the descriptor of a closed standard
+  // error. For a program that we start, the stream is closed again.
   for (int Stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
     if (fcntl(Stream, F_GETFD) < 0 &&
         open("/dev/null", O_RDWR | O_CLOEXEC) != Stream)
@@ -129,7 +129,7 @@ void prepareProcess() {
   sigfillset(&Mask);
   pthread_sigmask(SIG_SETMASK, &Mask, &InheritedMask);
   installHandlers();
-  // Blocked, these become errors from write.
+  // When these signals are blocked, write returns an error instead.
   Mask = InheritedMask;
   sigaddset(&Mask, SIGPIPE);
   sigaddset(&Mask, SIGXFSZ);

@@ -16,10 +16,10 @@ inline constexpr size_t MaxDemangledLength = 1 << 18;
 
 enum class Mangling : uint8_t { None, Itanium, Microsoft, Rust, LegacyRust, D };
 
-/// As far as the name's form tells.
+/// Guesses the mangling scheme from the form of the name.
 Mangling manglingOf(llvm::StringRef Linkage);
 
-/// Empty unless \p Linkage is a mangled name within the limits.
+/// Returns nothing unless \p Linkage is a mangled name within the limits.
 std::optional<std::string> demangle(const std::string &Linkage);
 
 struct Signature {

@@ -1,4 +1,4 @@
-// The C++ half of Demangle.h.
+// Demangles C++ names, for Demangle.h.
 #pragma once
 
 #include "Model/Names/Demangle.h"

@@ -1,4 +1,4 @@
-// The Rust half of Demangle.h.
+// Checks and unescapes Rust names, for Demangle.h.
 #pragma once
 
 #include "Model/Names/Demangle.h"

@@ -54,7 +54,8 @@ std::string shortenTemplates(StringRef Name) {
         Name.take_front(std::max<size_t>(1, operatorLength(Name)));
     Name = Name.drop_front(Token.size());
     Out += Token;
-    // Rust's "<Type as Trait>::method" begins with no template's arguments.
+    // In Rust's "<Type as Trait>::method", the first brackets are not template
+    // arguments.
     if (Token == "<" && Out.find_first_not_of('<') != std::string::npos &&
         Depth++ == 0)
       Opened = Out.size();

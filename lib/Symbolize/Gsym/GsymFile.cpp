@@ -64,8 +64,8 @@ Error GsymFile::readTables() {
   return Error::success();
 }
 
-// DataExtractor's own are not inlined, which is slow in these loops. They serve
-// only to report what cannot be read.
+// DataExtractor's readers are not inlined, which is slow in these loops, so
+// they are called only to report an error.
 static uint8_t readByte(const llvm::DataExtractor &Data, Cursor &At) {
   if (At.tell() >= Data.size())
     return Data.getU8(At);
@@ -322,7 +322,7 @@ Error GsymFile::resolvePart(ArrayRef<uint64_t> Addresses,
 Error GsymFile::resolve(ArrayRef<uint64_t> Addresses,
                         llvm::MutableArrayRef<Answer> Answers,
                         StringPool &Strings, unsigned Threads) const {
-  // Few, since a function that two parts share is read twice.
+  // There are few parts, since a function that two parts share is read twice.
   constexpr size_t MostParts = 16;
   constexpr size_t WorthAThread = 1024;
   size_t Size = std::max(WorthAThread, Addresses.size() / MostParts + 1);

@@ -64,7 +64,7 @@ encodeSegments(const gsym::GsymCreator &Creator, size_t Next, StringRef Out,
   return Segments;
 }
 
-/// Replaces the set called \p Out, and takes back the new files on failure.
+/// Replaces the set called \p Out, and removes the new files on failure.
 static Error writeSegments(ArrayRef<EncodedSegment> Segments, StringRef Out) {
   std::vector<std::unique_ptr<OutputFile>> Files;
   std::set<std::string> Written;
