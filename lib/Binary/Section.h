@@ -45,10 +45,6 @@ public:
   /// those that were ready before. Fails once, and gets no further afterwards.
   Error reach(uint64_t End = UINT64_MAX);
 
-  /// Has the system provide the memory that reach(End) will write, which takes
-  /// it a fair part of the time. May run beside reach(), and changes nothing.
-  void prefault(uint64_t End) const;
-
 private:
   /// libdeflate is three times as fast as zlib, but cannot stop half way.
   bool prefersAll(uint64_t End) const { return End >= Bytes.size() / 3; }
