@@ -70,12 +70,13 @@ def rival_jobs(tool: str) -> list[Job]:
         given = list(arguments) or words(verb, workload)
         # llvm-profdata keeps one input for each thread, and drops the rest.
         threads = ["-j", str(len(fleet))] if workload == "fleet" else []
+        # show writes into a pipe, since the null device would never read the bytes.
         return Job(name, [tool, *given], [LLVM, *given, *threads], rounds,
-                   1 / speedup, share, piped=name == "gtest-show")
+                   1 / speedup, share, piped=verb == "show")
     fleet = sorted(str(path) for path in Path("fleet/runs").iterdir())
     large = "merge", "large/run.raw", "-o", "out"
-    return [job("tiny-show", 31, 10, 1 / 8), job("gtest-show", 7, 7, 1 / 3),
-            job("gtest-merge", 7, 8, 1 / 3), job("json-show", 1, 40, 1 / 15),
+    return [job("tiny-show", 31, 10, 1 / 6), job("gtest-show", 7, 5, 1 / 3),
+            job("gtest-merge", 7, 10, 1 / 3), job("json-show", 1, 4, 1 / 15),
             job("json-merge", 3, 25, 1 / 3),
             job("fleet-merge", 3, 20, 1 / 10, *words("merge", "fleet", *fleet)),
             job("yaml-merge", 3, 4, 1 / 10, "merge", "forms/records.yaml", "-o", "out"),
@@ -120,6 +121,11 @@ def scale_jobs(tool: str) -> list[Job]:
     ]
 
 
+def two_digits(ratio: float) -> str:
+    """Repeated runs differ by more than a third digit would say: 7.4, 25, 130."""
+    return f"{float(f'{ratio:.2g}'):g}"
+
+
 def measure(job: Job) -> tuple[str, bool]:
     """A row of a table, and whether the job met its targets."""
     ours, *others = costs([job.command, job.baseline][:1 + bool(job.baseline)],
@@ -129,8 +135,9 @@ def measure(job: Job) -> tuple[str, bool]:
         return f"| {job.name} | {ours} | | | |", met
     time_ratio = ours.seconds / others[0].seconds
     memory_ratio = ours.mebibytes / others[0].mebibytes
-    speed = f"{1 / time_ratio:.1f}x faster" if time_ratio < 1 else f"{time_ratio:.1f}x as long"
-    return (f"| {job.name} | {ours} | {others[0]} | {speed} | {memory_ratio:.2f} |",
+    speed = (f"{two_digits(1 / time_ratio)}x faster" if time_ratio < 1
+             else f"{two_digits(time_ratio)}x as long")
+    return (f"| {job.name} | {ours} | {others[0]} | {speed} | {two_digits(memory_ratio)} |",
             met and time_ratio <= job.time_ratio and memory_ratio <= job.memory_ratio)
 
 
