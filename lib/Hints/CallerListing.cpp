@@ -18,7 +18,7 @@ void listUnderCallers(Profile &P) {
           Calls.size())
         Calls.push_back({Callee, Caller});
   }
-  // Only now, since adding a stack moves the others.
+  // The stacks are added after the loop, because adding one moves the others.
   for (const auto &Call : Calls) {
     StackId Both = P.Stacks.add(Call);
     for (const Frame &F : P.framesOf(Call[1]))

@@ -11,8 +11,8 @@ StringRef nameOf(Verdict Kind) {
   return Names[static_cast<size_t>(Kind)];
 }
 
-/// Such DWARF has plain names and no start lines. Functions that the compiler
-/// makes up have no start line in any build, and no plain name.
+/// DWARF from plain -gmlt has plain names and no start lines. Functions that
+/// the compiler makes up have no start line in any build, and no plain name.
 static bool lacksStartLine(const Profile &P, const Frame &F) {
   StringRef Name = P.Functions[F.Function].Name;
   return F.Line && F.Line == F.LineOffset && !Name.starts_with("_") &&
@@ -40,7 +40,8 @@ static Reason explainTie(const Context &C, Tie Tied) {
   return Tied == Tie::Prefix ? Reason::EndsEarly : Reason::SameFrames;
 }
 
-/// Also if that is not known. Modules of one name may be builds of one program.
+/// Returns whether both locations are in one binary, and true if that is
+/// unknown. Modules with the same name may be builds of one program.
 static bool inOneBinary(const Profile &P, LocationId A, LocationId B) {
   ModuleId First = P.Locations[A].Module;
   ModuleId Second = P.Locations[B].Module;
@@ -67,7 +68,7 @@ static HintDecision judge(const MatchedFrames &View, ContextId Id,
     Result.Kind = Verdict::Indistinct;
     Result.Cause = explainTie(P.Contexts[Id], Part.Tied);
   } else if (Part.Class != AllocClass::Cold) {
-    // Beside other classes, clang makes no difference between these two.
+    // At a call with mixed classes, clang treats hot as notcold.
     Result.Kind = Part.Class == AllocClass::Hot && Part.Unanimous
                       ? Verdict::Hot
                       : Verdict::NotCold;

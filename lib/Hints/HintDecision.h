@@ -8,7 +8,7 @@
 
 namespace memprof::detail {
 
-/// From the best news to the worst.
+/// The verdicts are ordered from the best to the worst.
 enum class Verdict : uint8_t {
   Cold,
   NotCold,
@@ -21,15 +21,15 @@ enum class Verdict : uint8_t {
 };
 inline constexpr size_t VerdictCount = static_cast<size_t>(Verdict::Stale) + 1;
 
-/// "cold", "no-debug-info".
+/// Returns the name in reports, such as "cold" or "no-debug-info".
 StringRef nameOf(Verdict Kind);
 
-/// What lies behind a verdict.
+/// The reason for a verdict. Each group belongs to the verdict above it.
 enum class Reason : uint8_t {
   None,
   // Cloning
   BrokenPath,  ///< A caller on the way is one that clang cannot match.
-  OtherModule, ///< Or is in another executable or library.
+  OtherModule, ///< A caller is in another executable or library.
   // Indistinct
   CutShort,
   EndsEarly,
@@ -37,7 +37,7 @@ enum class Reason : uint8_t {
   SameFrames,
   // NoDebugInfo
   Foreign,      ///< The call is in code without DWARF.
-  TailCall,     ///< Or in a function that left no frame.
+  TailCall,     ///< The call is in a function that left no frame.
   NoStartLines, ///< -gmlt without -fdebug-info-for-profiling.
   MergedCall,
   // Stale
@@ -54,8 +54,8 @@ enum class Unchecked : uint8_t { No, Optimized, NoLines, Outside };
 struct HintDecision {
   Verdict Kind = Verdict::NotCold;
   Reason Cause = Reason::None;
-  /// For Cloning, the caller at which it parts from the contexts that are not
-  /// cold. For Stale, the frame that was lost.
+  /// For Cloning, this is the first caller that no context of another class
+  /// shares. For Stale, it is the frame that was lost.
   FrameRef KeyFrame;
   /// How many of the frames that clang sees the hint depends on.
   uint32_t Frames = 0;

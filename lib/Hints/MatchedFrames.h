@@ -59,11 +59,11 @@ public:
   FrameCursor framesOf(ContextId Id) const {
     return {P, Seen, P.stackOf(P.Contexts[Id])};
   }
-  /// Its matchKey.
+  /// Returns the matchKey of the frame.
   uint64_t keyOf(FrameRef Position) const {
     return Keys[indexOfFrame(Position)];
   }
-  /// Into Profile::Frames.
+  /// Returns the frame's index in Profile::Frames.
   size_t indexOfFrame(FrameRef Position) const {
     return P.Locations[Position.Place].FirstFrame + Position.Depth;
   }

@@ -13,7 +13,7 @@
 namespace memprof::detail {
 
 namespace {
-/// Of ns::Class<int>::f<char>(): "ns::Class<int>" and "f".
+/// For ns::Class<int>::f<char>(), the parts are "ns::Class<int>" and "f".
 struct NameParts {
   std::string Scope;
   std::string Base;
@@ -28,7 +28,7 @@ static std::string takeText(char *Text) {
 
 static NameParts partsOf(const std::string &Linkage) {
   llvm::ItaniumPartialDemangler Parts;
-  // The first call bounds the work of the others.
+  // demangle() refuses names that would make the other calls slow.
   if (!demangle(Linkage) || Parts.partialDemangle(Linkage.c_str()) ||
       !Parts.isFunction())
     return {};
@@ -95,7 +95,7 @@ private:
   struct MissingFunction {
     FunctionId Id;
     NameParts Name;
-    /// Its calls, and the calls of it.
+    /// The positions of the calls that it makes, and the frames that call it.
     std::set<std::pair<uint32_t, uint32_t>> Places;
     std::vector<const Frame *> Callers;
   };
@@ -130,7 +130,8 @@ private:
     Result.Replaced.push_back(Old);
   }
 
-  /// Whether \p F has a call at some place where \p L had one, if it can tell.
+  /// Whether \p F has a call at some position where \p L had one. This is true
+  /// if the positions are unknown.
   static bool hasSimilarBody(const MissingFunction &L, const BuildFunction &F) {
     return !F.HasCallPositions ||
            llvm::any_of(F.Calls, [&](const BuildCall &Call) {

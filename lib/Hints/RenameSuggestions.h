@@ -13,7 +13,7 @@ struct RenameSuggestions {
   std::vector<uint64_t> Replaced;
 };
 
-/// Only where the target has one evident successor.
+/// Suggests a rule only where the target has exactly one likely new name.
 RenameSuggestions suggestRules(const MatchedFrames &View, const Build &Target);
 
 } // namespace memprof::detail

@@ -35,6 +35,7 @@ public:
 
   void check(ContextId Id, HintDecision &Result) {
     FrameCursor Position = View.framesOf(Id);
+    LocationId Leaf = Position ? (*Position).Place : None<LocationId>;
     for (uint32_t Left = Result.Frames; Left; --Left, ++Position) {
       Outcome Found = outcomeOf(Position);
       if (Found.IsNoAllocation && Left == Result.Frames) {
@@ -42,7 +43,7 @@ public:
         return;
       }
       if (const BuildFunction *F = InTarget[Position.frame().Function];
-          F && F->NoBuiltins && Left == Result.Frames)
+          F && F->NoBuiltins && (*Position).Place == Leaf)
         Found.Stale = Reason::NoBuiltins;
       if (Found.Stale != Reason::None) {
         Result = {Verdict::Stale, Found.Stale, *Position, Result.Frames};
@@ -139,8 +140,8 @@ private:
     return {};
   }
 
-  /// A function that the target lacks may yet be in the program. The nearest
-  /// caller that the target has can tell.
+  /// A function that the target lacks may be in another part of the program.
+  /// The nearest caller that the target has shows whether that is so.
   Outcome outcomeOfAbsent(FrameCursor Absent) {
     FrameCursor Position = Absent;
     bool AllStandard = true;

@@ -6,9 +6,9 @@
 
 namespace memprof::detail {
 
-/// Makes stale the rulings that depend on a frame which \p Target has lost, and
-/// marks those of which it cannot tell. \p Replaced are the GUIDs of functions
-/// that are known to have another name there.
+/// Marks a decision as stale if it depends on a frame that \p Target has lost,
+/// and as unchecked if the target lacks the information. \p Replaced are the
+/// GUIDs of functions that are known to have another name there.
 void checkAgainst(const Build &Target, ArrayRef<uint64_t> Replaced,
                   const MatchedFrames &View,
                   Table<ContextId, HintDecision> &Decisions);

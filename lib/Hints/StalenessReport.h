@@ -1,4 +1,4 @@
-// How a profile fits the build that it is meant for.
+// Checks a profile against the build that will use it.
 #pragma once
 
 #include "Hints/HintDecision.h"

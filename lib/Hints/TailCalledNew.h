@@ -13,7 +13,8 @@ class Binaries;
 /// as libstdc++'s string::_M_create does. clang finds no allocation there.
 using TailCalledNew = std::set<LocationId>;
 
-/// As far as the DWARF of the profiled binaries says what its calls call.
+/// Finds them by the call site entries in the profiled binaries' DWARF. A
+/// binary without such entries gives none.
 TailCalledNew findTailCalledNew(const Profile &P, Binaries &Bins);
 
 } // namespace memprof::detail

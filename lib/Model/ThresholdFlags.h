@@ -5,7 +5,8 @@
 
 namespace memprof::detail::clang_flags {
 
-/// Those that differ from clang's defaults, each after a space and \p Prefix.
+/// Returns the thresholds that differ from clang's defaults, each after a space
+/// and \p Prefix.
 std::string forThresholds(const Thresholds &Limits,
                           llvm::StringRef Prefix = "-mllvm=-");
 

@@ -1,4 +1,4 @@
-// Giving back their names to functions that a profile knows only by GUID.
+// Finds the names of the functions that a profile knows only by GUID.
 #pragma once
 
 #include "Dwarf/Binaries.h"
@@ -13,8 +13,8 @@ public:
   /// Home is the index of the binary.
   ArrayRef<Function> functions() const { return Functions; }
 
-  /// Names what it can in \p P. Returns the binaries that have none of its
-  /// functions.
+  /// Names the functions of \p P that it knows. Returns the binaries that have
+  /// none of its functions.
   std::vector<std::string> apply(Profile &P) const;
 
 private:

@@ -1,4 +1,4 @@
-// A remapping file: which function names stand for which.
+// A remapping file says which function names are equivalent.
 #pragma once
 
 #include "Support/InputFile.h"

@@ -96,7 +96,8 @@ private:
   }
 
   /// Functions from different builds may be one function, and are summed. Two
-  /// from the same binary are not, so at most an unchanged name has the right.
+  /// from the same binary are distinct, so only one whose name is unchanged may
+  /// take the target's name.
   void settle(ArrayRef<FunctionId> Claimants) {
     for (FunctionId Id : Claimants)
       for (FunctionId Rival : Claimants)
@@ -129,8 +130,8 @@ private:
 
 Retargeting Retargeter::tally() const {
   Retargeting Result;
-  // clang finds an allocation by its inline chain, so a context fares as the
-  // worst function in that chain.
+  // clang finds an allocation by its inline chain, so a context gets the worst
+  // outcome of the functions in that chain.
   for (const Context &C : P.Contexts) {
     Fate Worst = Matched;
     for (LocationId Leaf : P.stackOf(C).take_front())

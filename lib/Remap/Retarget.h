@@ -11,7 +11,7 @@ namespace memprof::detail {
 /// Applies the `OLD NEW` rules.
 void renameExactly(Profile &P, const RenameRules &Rules);
 
-/// What kept its name, was renamed and is lost, in this order.
+/// The entries count what kept its name, what was renamed, and what is lost.
 struct Retargeting {
   std::array<uint64_t, 3> Functions{};
   std::array<uint64_t, 3> Bytes{};

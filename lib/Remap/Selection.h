@@ -13,9 +13,9 @@ std::vector<uint64_t> candidateGuids(ArrayRef<FunctionName> Requests,
                                      RenameRules &Rules,
                                      ArrayRef<Function> OldNames);
 
-/// The functions of \p P that \p Requests stand for. A name that the profile
-/// has beats an equivalent; an ambiguous one is reported. \p Missing gets the
-/// indexes of the requests that found nothing.
+/// Returns the functions of \p P that \p Requests mean. A name that the profile
+/// has is preferred to an equivalent; an ambiguous one is reported. \p Missing
+/// gets the indexes of the requests that found nothing.
 Table<FunctionId, bool> selectFunctions(const Profile &P,
                                         ArrayRef<FunctionName> Requests,
                                         RenameRules &Rules, Diagnostics &Diag,

@@ -10,7 +10,7 @@
 
 namespace memprof::detail {
 
-// Two callees that are no function's GUID.
+// These two special callees are not the GUID of any function.
 inline constexpr uint64_t UnknownCallee = 0;
 inline constexpr uint64_t OperatorNewCallee = 1;
 
@@ -20,10 +20,11 @@ uint64_t calleeNamed(StringRef Name);
 struct BuildCall {
   enum CallKind : uint8_t {
     Made,
-    /// A tail call that may be folded into a branch, and have its position.
+    /// This is a tail call. It may be merged with a branch, and then has the
+    /// position of that branch.
     Jumped,
     Inlined,
-    /// Some instruction. Not all DWARF says which ones are calls.
+    /// This is any instruction, since not all DWARF says which ones are calls.
     Possible,
   };
   /// The offset of a call that the optimizer has merged with another.
@@ -44,7 +45,8 @@ struct BuildFunction : FunctionName {
   ArrayRef<BuildCall> callsAt(uint32_t LineOffset, uint32_t Column) const;
   ArrayRef<BuildCall> callsOnLine(uint32_t LineOffset) const;
 
-  /// Defined, inlined or listed. If not, the build only refers to it.
+  /// Whether it is defined, inlined or listed. If not, the build only refers to
+  /// it.
   bool Exists = false;
   bool Listed = false;
   /// Debug info says where its calls are.
@@ -54,7 +56,7 @@ struct BuildFunction : FunctionName {
   /// It was compiled with -fno-builtin, so clang leaves operator new alone.
   bool NoBuiltins = false;
   uint32_t StartLine = 0;
-  /// Of all its copies. Sorted once the build is finished.
+  /// These are the calls of all its copies. Build::finish() sorts them.
   std::vector<BuildCall> Calls;
 };
 
@@ -65,22 +67,22 @@ public:
   BuildFunction &named(StringRef Name);
   BuildFunction &entryOf(const FunctionName &Name);
   void add(Build Other);
-  /// Once all is added.
+  /// Call this once, after everything is added.
   void finish();
 
-  /// Null if the build has never heard of it.
+  /// Returns null if the build neither has nor refers to the function.
   const BuildFunction *find(uint64_t Guid) const;
   bool has(uint64_t Guid) const {
     const BuildFunction *F = find(Guid);
     return F && F->Exists;
   }
-  /// Those that exist, by GUID.
+  /// Returns the functions that exist, in order of GUID.
   std::vector<const BuildFunction *> functions() const;
 
   /// The file names, without directories, of its sources and binaries.
   llvm::StringSet<> FileNames;
-  /// Its debug info tells of calls of operator new. Before clang 22, or
-  /// without optimization, it leaves out those and most others.
+  /// Whether the debug info has call sites for operator new. Before clang 22,
+  /// or without optimization, it lacks those and most other call sites.
   bool DescribesCalls = false;
   /// Whether any call has a column. This is set by finish().
   bool HasColumns = false;

@@ -34,7 +34,7 @@ static Error visitObject(StringRef Path, FileBytes Bytes,
 
 namespace {
 struct Member {
-  /// In a thin archive, its path.
+  /// In a thin archive, this is the member's path.
   std::string Name;
   std::optional<StringRef> Bytes;
 };

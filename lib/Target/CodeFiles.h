@@ -1,4 +1,4 @@
-// The files behind a path that names code.
+// Visits the binaries, objects and bitcode files that a path refers to.
 #pragma once
 
 #include "Binary/ElfFile.h"
@@ -14,8 +14,8 @@ struct CodeVisitor {
 };
 
 /// \p Path is a binary, an object file, bitcode, an archive, a list of names or
-/// a directory. In a directory, at any depth, whatever is no code is passed
-/// over, and that includes lists.
+/// a directory. In a directory, at any depth, lists and other files without
+/// code are skipped.
 Error visitCode(StringRef Path, const CodeVisitor &Visit, Diagnostics &Diag);
 
 } // namespace memprof::detail

@@ -49,7 +49,7 @@ public:
                                               &Point::Address);
            It != Points.end() && It->Address < Range.End; ++It) {
         It->ScopeIndex = Range.ScopeIndex;
-        // A jump that ends its function is no branch.
+        // A jump at the end of its function was not merged with a branch.
         if (It->Kind == BuildCall::Jumped &&
             Scopes[Range.ScopeIndex].IsOutOfLine &&
             It->RowEnd >= Range.End.second)
@@ -175,7 +175,8 @@ private:
       if (Row.EndSequence || Discarded || Begin >= End)
         continue;
       Points.push_back({Begin, Row.Line, Row.Column, BuildCall::Possible});
-      // Folded functions share addresses, but rows that overlap much are junk.
+      // Functions that the linker merged share addresses. Rows that overlap
+      // more than that are damaged, so their number is limited.
       for (auto It =
                std::ranges::lower_bound(Sites, Begin, {}, &Point::Address);
            It != Sites.end() && It->Address < End &&
@@ -189,11 +190,11 @@ private:
 
   DwarfFile &File;
   bool IsLinked;
-  // By the address of a name in the file, which saves hashing it again.
+  // The key is the address of a name in the file, which saves hashing the name.
   llvm::DenseMap<const char *, BuildFunction *> Functions;
   llvm::DenseMap<const char *, uint64_t> Callees;
   std::vector<Scope> Scopes;
-  /// A scope's come after those of the scopes around it.
+  /// The extents of a scope come after those of the scopes around it.
   std::vector<Extent> Extents;
   std::vector<Point> Sites;
   std::vector<Point> Inlinings;

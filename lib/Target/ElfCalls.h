@@ -1,4 +1,4 @@
-// The calls in a binary or object file, as its DWARF tells of them.
+// Reads the calls in a binary or object file from its DWARF.
 #pragma once
 
 #include "Dwarf/Binaries.h"

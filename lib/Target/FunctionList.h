@@ -1,4 +1,4 @@
-// The functions of another build, from whatever names them.
+// Reads the functions of another build from its code or from a list of names.
 #pragma once
 
 #include "Dwarf/Binaries.h"
@@ -16,7 +16,7 @@ functionsOf(const std::shared_ptr<ElfFile> &File, Binaries &Bins,
 Expected<std::vector<FunctionName>>
 readFunctions(ArrayRef<std::string> Paths, Binaries &Bins, Diagnostics &Diag);
 
-/// The same, with the functions' calls.
+/// Reads the same kinds of path, and also the functions' calls.
 Expected<Build> readBuild(ArrayRef<std::string> Paths, Binaries &Bins,
                           Diagnostics &Diag);
 

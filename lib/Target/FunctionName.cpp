@@ -17,7 +17,7 @@ Expected<FunctionName> FunctionName::parse(StringRef Text) {
                   printable(Text));
     return FunctionName{Guid, {}};
   }
-  // No name is all digits, and a dump prints its GUIDs so.
+  // A dump prints GUIDs in decimal, and no function name is all digits.
   if (uint64_t Guid = 0; !Text.getAsInteger(10, Guid))
     return FunctionName{Guid, {}};
   if (Text.empty() || Text.find_first_of(" \t(") != StringRef::npos)

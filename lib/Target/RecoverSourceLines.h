@@ -1,12 +1,12 @@
-// Giving back their files and lines to frames that have only line offsets.
+// Finds the files and lines of frames that have only line offsets.
 #pragma once
 
 #include "Dwarf/Binaries.h"
 
 namespace memprof::detail {
 
-/// From where the named binaries say that each function starts. A name that
-/// several functions share stays without.
+/// Uses the start line of each function in the named binaries. If several
+/// functions share a name, their frames stay unchanged.
 Error recoverSourceLines(Profile &P, Binaries &Bins);
 
 } // namespace memprof::detail

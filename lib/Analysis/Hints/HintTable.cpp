@@ -114,7 +114,8 @@ private:
           Part.Contexts, std::greater(),
           [&](ContextId Id) { return P.Contexts[Id].Stats[Field::TotalSize]; });
     }
-    // The parts of the call's verdict come first; a tie goes to the worse news.
+    // The parts of the call's verdict come first; in a tie, the worse verdict
+    // wins.
     std::ranges::stable_sort(
         Call.Parts, std::greater(), [&](const CallPart &Part) {
           return std::tuple(Weights[Part.Decision.Kind], Part.Decision.Kind,

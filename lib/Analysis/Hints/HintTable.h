@@ -23,12 +23,12 @@ private:
   std::array<uint64_t, VerdictCount> Bytes{};
 };
 
-/// Contexts of one call that have the same ruling.
+/// The contexts of one call that have the same decision.
 struct CallPart {
   HintDecision Decision;
   uint64_t ColdBytes = 0;
   uint64_t Bytes = 0;
-  /// The heaviest first.
+  /// The largest come first.
   std::vector<ContextId> Contexts;
 };
 
@@ -36,13 +36,14 @@ struct CallPart {
 struct HintedCall {
   /// None if the stacks have no frame but the profiler's.
   LocationId Place = None<LocationId>;
-  /// That of most of its cold bytes or, if it has none, of its bytes.
+  /// The verdict of most of its cold bytes or, if it has none, of its bytes.
   Verdict Kind = Verdict::NotCold;
   BytesByVerdict Cold;
   Figures Sum;
   /// All of its contexts, whether cold or not.
   std::vector<ContextId> Contexts;
-  /// The heaviest first. Of a call with cold bytes, only those that have some.
+  /// The largest come first. If the call has cold bytes, parts without any are
+  /// left out.
   std::vector<CallPart> Parts;
 };
 
@@ -57,18 +58,19 @@ struct HintTable {
   /// Some input does not say which allocator was called.
   bool AssumesOperatorNew = false;
   bool HasStaleCalls = false;
-  /// By their cold bytes, then by their bytes.
+  /// These are sorted by their cold bytes, and then by their bytes.
   std::vector<HintedCall> Calls;
 };
 
-/// Decisions outlast a report's filters, which renumber the contexts.
+/// Indexes the decisions by stack, because a report's filters renumber
+/// contexts.
 Table<StackId, HintDecision>
 byStack(const Profile &P, const Table<ContextId, HintDecision> &Decisions);
 
 HintTable tabulateHints(const Report &R,
                         const Table<StackId, HintDecision> &Decisions);
 
-/// The frame of the call's chain that says most to the user.
+/// Returns the frame of the call's inline chain after which its row is named.
 FrameRef headOf(const Report &R, const HintedCall &Call);
 
 } // namespace memprof::detail

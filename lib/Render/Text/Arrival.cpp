@@ -44,6 +44,13 @@ static void printLostHints(const Report &R, ArrayRef<LostHints> All,
   });
 }
 
+static uint64_t unhintedBytes(const ArrivalTable &Arrival) {
+  uint64_t Bytes = 0;
+  for (const LostHints &Row : Arrival.Lost)
+    Bytes += Row.Passed ? 0 : Row.Bytes;
+  return Bytes;
+}
+
 void printArrival(const Report &R, const HintTable &Hints,
                   const HintAdvice &Advice, const ArrivalTable &Arrival,
                   size_t Rows, const DetailOptions &Details, Terminal &Out) {
@@ -66,7 +73,19 @@ void printArrival(const Report &R, const HintTable &Hints,
     Out.line();
     printLostHints(R, Arrival.Lost, Rows, Details, Out);
   }
-  printHintAdvice(Advice, matters(Arrival.LostBytes, Cold), Out);
+  HintAdvice All = Advice;
+  // If nothing arrives, the cause is more likely the flags of the build.
+  uint64_t Unhinted = Arrival.ArrivedBytes ? unhintedBytes(Arrival) : 0;
+  if (Unhinted)
+    All.Notes.push_back(
+        {formatStr("{0} gets no hint. clang 22 skips a new-expression if its "
+                   "exception would be "
+                   "caught or run a destructor in the same function. "
+                   "-fnew-infallible prevents that, but the "
+                   "program can then no longer catch std::bad_alloc",
+                   formatBytes(Unhinted)),
+         matters(Unhinted, Cold)});
+  printHintAdvice(All, matters(Arrival.LostBytes - Unhinted, Cold), Out);
 }
 
 } // namespace memprof::detail

@@ -34,7 +34,7 @@ static std::string findCause(const Report &R) {
       formatLifetime(Longest), Limits.ColdLifetime);
 }
 
-/// From the least change to the greatest.
+/// Returns lower thresholds to try, from the smallest change to the largest.
 static std::vector<Thresholds> laxerThan(Thresholds Limits) {
   std::vector<Thresholds> Trials;
   for (float Factor : {1.0F, 1e1F, 1e2F, 1e3F, 1e4F, 1e5F, 1e6F}) {

@@ -5,7 +5,7 @@
 
 namespace memprof::detail {
 
-/// The cause, and then what some laxer thresholds would give.
+/// Returns the cause, and then what some lower thresholds would give.
 std::vector<Message> explainNothingCold(const Report &R);
 
 } // namespace memprof::detail
