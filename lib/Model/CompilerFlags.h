@@ -40,9 +40,14 @@ inline constexpr llvm::StringLiteral Cloning =
     "-Wl,-mllvm,-cold-new-hint-value=0";
 
 /// Leaves inlining to LTO, which does it after cloning. When clang inlines at
-/// an invoke instruction before that, it drops the contexts of the calls.
+/// an invoke instruction before that, it drops the contexts of the calls. The
+/// last three flags do the same under PGO, which inlines hot calls by other
+/// rules; without them, the TOML workload loses two thirds of its hints.
 inline constexpr llvm::StringLiteral KeepContexts =
-    "-mllvm=-inline-threshold=-100000 -mllvm=-inlinehint-threshold=-100000";
+    "-mllvm=-inline-threshold=-100000 -mllvm=-inlinehint-threshold=-100000 "
+    "-mllvm=-hot-callsite-threshold=-100000 "
+    "-mllvm=-locally-hot-callsite-threshold=-100000 "
+    "-mllvm=-inline-enable-cost-benefit-analysis=false";
 
 /// Also hints a spelled-out ::operator new and the frame of a coroutine. This
 /// needs clang 22.
