@@ -36,12 +36,11 @@ TEST(LoaderCache, FindsLibrariesBySonameWithTheNewestLevelFirst) {
     for (const CachedLibrary &Each : readLoaderCache(Cache->getBuffer()))
       if (Each.Name == "libx.so.1")
         Paths.push_back(Each.Path.str());
-    std::vector<std::string> Wanted = {"/lib/libx.so.1"};
-    if (Format != "old")
-      Wanted.insert(Wanted.begin(),
-                    {"/lib/glibc-hwcaps/x86-64-v3/libx.so.1.2",
-                     "/lib/glibc-hwcaps/x86-64-v2/libx.so.1.2"});
-    EXPECT_EQ(Paths, Wanted) << Format.str();
+    EXPECT_THAT(Paths,
+                testing::ElementsAre("/lib/glibc-hwcaps/x86-64-v3/libx.so.1.2",
+                                     "/lib/glibc-hwcaps/x86-64-v2/libx.so.1.2",
+                                     "/lib/libx.so.1"))
+        << Format.str();
     EXPECT_THAT(readLoaderCache(Cache->getBuffer().take_front(20)),
                 testing::IsEmpty());
   }
