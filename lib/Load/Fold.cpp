@@ -6,6 +6,7 @@
 #include "Load/UnfinishedForks.h"
 #include "Support/Parallel.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 namespace memprof::detail {
@@ -37,7 +38,11 @@ public:
   Error finish(Folded &Result);
 
 private:
-  Error read(const Input &Source, unsigned Share, ReadResult &Result) const;
+  std::vector<ReadResult> readBatch(ArrayRef<Input> Batch,
+                                    unsigned Share) const;
+  Error read(const Input &Source, const ProfileFile &File,
+             CounterSum::FilePtr Counters, unsigned Share,
+             ReadResult &Result) const;
   Error add(const Input &Source, ReadResult &Read);
 
   const FoldOptions &Options;
@@ -56,42 +61,86 @@ private:
 };
 } // namespace
 
-Error InputSummer::read(const Input &Source, unsigned Share,
+Error InputSummer::read(const Input &Source, const ProfileFile &File,
+                        CounterSum::FilePtr Counters, unsigned Share,
                         ReadResult &Result) const {
-  Expected<ProfileFile> File = ProfileFile::open(Source.Path);
-  if (!File)
-    return File.takeError();
-  Result.Kind = File->kind();
+  Result.Kind = File.kind();
   // The PGO runtime creates its file at the start, and fills it at the exit.
   Result.IsUnwritten =
-      Options.Counters && File->isEmpty() &&
+      Options.Counters && File.isEmpty() &&
       llvm::sys::path::filename(Source.Path).contains("profraw");
   if (Result.IsUnwritten)
     return Error::success();
-  if (Source.Optional && isBareCounterText(File->counters()))
+  if (Source.Optional && isBareCounterText(File.counters()))
     return Error::success();
-  if (Options.Counters && !File->counters().empty()) {
-    if (Error Err =
-            Options.Counters->read(File->name(), File->counters(), Result)
-                .moveInto(Result.Counters))
+  if (Options.Counters && !File.counters().empty()) {
+    if (Error Err = Options.Counters
+                        ->read(File.name(), File.counters(),
+                               std::move(Counters), Result)
+                        .moveInto(Result.Counters))
       return Err;
     if (Result.Kind == FileKind::Counters)
       return Error::success();
   }
-  if (Source.Optional && !File->meantAsProfile() &&
+  if (Source.Optional && !File.meantAsProfile() &&
       !hasHeapTableName(Source.Path))
     return Error::success();
   if (Result.Kind == FileKind::Json && !Options.AcceptExports)
     return fail("{0}: expected a raw, indexed or YAML profile, found a JSON "
                 "export, which serves only the reports",
-                File->name());
+                File.name());
   if (Error Err =
-          File->read({Share, Options.Wanted, Options.HintFieldsOnly}, Result)
+          File.read({Share, Options.Wanted, Options.HintFieldsOnly}, Result)
               .moveInto(Result.Part))
     return Err;
   Forks.markInherited(Source.Path, *Result.Part);
   applyWeight(*Result.Part, Source.Weight);
   return Error::success();
+}
+
+std::vector<ReadResult> InputSummer::readBatch(ArrayRef<Input> Batch,
+                                               unsigned Share) const {
+  std::vector<ReadResult> Results(Batch.size());
+  std::vector<std::optional<ProfileFile>> Files(Batch.size());
+  std::vector<StringRef> CounterBytes(Batch.size());
+  for (size_t I = 0; I < Batch.size(); ++I) {
+    Results[I].Err =
+        messageOf(ProfileFile::open(Batch[I].Path).moveInto(Files[I]));
+    if (Files[I])
+      CounterBytes[I] = Files[I]->counters();
+  }
+  std::vector<CounterSum::FilePtr> Counters(Batch.size());
+  if (Options.Counters)
+    Counters = Options.Counters->readAhead(CounterBytes);
+  for (size_t I = 0; I < Batch.size(); ++I)
+    if (Files[I])
+      Results[I].Err = messageOf(
+          read(Batch[I], *Files[I], std::move(Counters[I]), Share, Results[I]));
+  return Results;
+}
+
+/// Groups neighbouring small files, since handing one to a thread and to a
+/// child process takes longer than reading it. A large file or a pipe is alone.
+static std::vector<ArrayRef<Input>> batchesOf(ArrayRef<Input> Files) {
+  constexpr size_t MaxFiles = 64;
+  constexpr uint64_t MaxBytes = 128 << 10;
+  std::vector<ArrayRef<Input>> Batches;
+  uint64_t Bytes = 0;
+  for (const Input &Each : Files) {
+    llvm::sys::fs::file_status Status;
+    bool IsRegular = !llvm::sys::fs::status(Each.Path, Status) &&
+                     llvm::sys::fs::is_regular_file(Status);
+    uint64_t Size = IsRegular ? Status.getSize() : MaxBytes;
+    Bytes += Size;
+    if (Batches.empty() || Batches.back().size() == MaxFiles ||
+        Bytes >= MaxBytes) {
+      Batches.emplace_back(Each);
+      Bytes = Size;
+    } else {
+      Batches.back() = {Batches.back().begin(), &Each + 1};
+    }
+  }
+  return Batches;
 }
 
 static bool hasAddresses(const Profile &P) {
@@ -142,19 +191,23 @@ Error InputSummer::add(const Input &Source, ReadResult &Read) {
 }
 
 Error InputSummer::addAll(ArrayRef<Input> Files) {
-  std::vector<std::unique_ptr<ReadResult>> Results(Files.size());
+  std::vector<ArrayRef<Input>> Batches = batchesOf(Files);
+  std::vector<std::vector<ReadResult>> Results(Batches.size());
   Message Fatal;
+  size_t Done = 0;
   Diag.progress("reading", 0, Files.size());
   pipeline(
-      Threads, Files.size(),
+      Threads, Batches.size(),
       [&](size_t I) {
-        ReadResult &Made = *(Results[I] = std::make_unique<ReadResult>());
-        Made.Err = messageOf(read(
-            Files[I], std::max<unsigned>(1, Threads / Files.size()), Made));
+        Results[I] = readBatch(Batches[I],
+                               std::max<unsigned>(1, Threads / Batches.size()));
       },
       [&](size_t I) {
-        Fatal = messageOf(add(Files[I], *std::exchange(Results[I], {})));
-        Diag.progress("reading", I + 1, Files.size());
+        std::vector<ReadResult> Read = std::move(Results[I]);
+        for (size_t J = 0; J < Read.size() && Fatal.empty(); ++J) {
+          Fatal = messageOf(add(Batches[I][J], Read[J]));
+          Diag.progress("reading", ++Done, Files.size());
+        }
         return Fatal.empty();
       });
   return Fatal.empty() ? Error::success() : failWith(Fatal);

@@ -125,9 +125,9 @@ static void decodeTraces(ReplyReader &In, CounterFile &File) {
   File.TraceStreamSize = In.number();
 }
 
-Expected<std::string>
-encodeCounters(StringRef Bytes, const llvm::InstrProfCorrelator *Correlator,
-               bool KeepVTables) {
+Error encodeCounters(StringRef Bytes,
+                     const llvm::InstrProfCorrelator *Correlator,
+                     bool KeepVTables, ReplyWriter &Out) {
   Expected<FileBytes> Buffer = bufferForLlvm(Bytes);
   if (!Buffer)
     return Buffer.takeError();
@@ -139,7 +139,6 @@ encodeCounters(StringRef Bytes, const llvm::InstrProfCorrelator *Correlator,
     return explainVersion(Created.takeError());
   llvm::InstrProfReader &Reader = **Created;
 
-  ReplyWriter Out;
   uint64_t Functions = 0;
   auto Located = [&](Error Err) {
     return inFile("after " + countOf(Functions, "function"), std::move(Err));
@@ -167,14 +166,14 @@ encodeCounters(StringRef Bytes, const llvm::InstrProfCorrelator *Correlator,
   Out.number(Warnings.size());
   for (StringRef Warning : Warnings)
     Out.text(Warning);
+  Out.number(KeepVTables ? Reader.getSymtab().getVTableNames().size() : 0);
   if (KeepVTables)
     for (StringRef VTable : Reader.getSymtab().getVTableNames().keys())
       Out.text(VTable);
-  return Out.take();
+  return Error::success();
 }
 
-Error decodeCounters(CounterFile &File) {
-  ReplyReader In(File.Encoded);
+void decodeCounters(ReplyReader &In, CounterFile &File) {
   while (In.number())
     decodeRecord(In, File.Records.emplace_back());
   File.Kind = static_cast<llvm::InstrProfKind>(In.number());
@@ -184,9 +183,8 @@ Error decodeCounters(CounterFile &File) {
     File.BinaryIds.emplace_back(llvm::arrayRefFromStringRef(In.text()));
   for (uint64_t Left = In.count(); Left; --Left)
     File.Warnings.push_back(In.text());
-  while (!In.atEnd())
+  for (uint64_t Left = In.count(); Left; --Left)
     File.VTables.push_back(In.text());
-  return In.takeError();
 }
 
 } // namespace memprof::detail

@@ -2,11 +2,12 @@
 // LLVM reads them.
 #pragma once
 
-#include "Support/Error.h"
+#include "Support/Reply.h"
 
 #include "llvm/Object/BuildID.h"
 #include "llvm/ProfileData/InstrProf.h"
 
+#include <memory>
 #include <vector>
 
 namespace llvm {
@@ -16,8 +17,8 @@ class InstrProfCorrelator;
 namespace memprof::detail {
 
 struct CounterFile {
-  /// What encodeCounters returned. The names below point into it.
-  std::string Encoded;
+  /// The child's reply, into which the names below point.
+  std::shared_ptr<const std::string> Reply;
   llvm::InstrProfKind Kind = llvm::InstrProfKind::Unknown;
   std::vector<llvm::NamedInstrProfRecord> Records;
   std::vector<llvm::object::BuildID> BinaryIds;
@@ -32,11 +33,11 @@ struct CounterFile {
 /// Reads raw, indexed or text counters with LLVM's reader, checks that LLVM's
 /// writer will accept them, and encodes them. Damage may crash this function,
 /// so it belongs in a child process. \p Correlator may be null.
-Expected<std::string>
-encodeCounters(StringRef Bytes, const llvm::InstrProfCorrelator *Correlator,
-               bool KeepVTables);
+Error encodeCounters(StringRef Bytes,
+                     const llvm::InstrProfCorrelator *Correlator,
+                     bool KeepVTables, ReplyWriter &Out);
 
-/// Fills in the other members of \p File from File.Encoded.
-Error decodeCounters(CounterFile &File);
+/// Reads what one call of encodeCounters wrote. Errors are left in \p In.
+void decodeCounters(ReplyReader &In, CounterFile &File);
 
 } // namespace memprof::detail

@@ -17,9 +17,14 @@ Expected<CounterReader::ChildPtr> CounterReader::startChild() const {
   // This is set only in the child, by its first request.
   std::unique_ptr<InstrProfCorrelator> Correlator;
   auto Handle = [&](StringRef Request) -> Expected<std::string> {
-    if (Path.empty() || Correlator)
-      return encodeCounters(Request, Correlator.get(),
-                            Options.KeepVTableSymbols);
+    if (Path.empty() || Correlator) {
+      ReplyWriter Out;
+      for (ReplyReader In(Request); !In.atEnd();)
+        if (Error Err = encodeCounters(In.text(), Correlator.get(),
+                                       Options.KeepVTableSymbols, Out))
+          return Err;
+      return Out.take();
+    }
     if (Error Err = InstrProfCorrelator::get(
                         Path, Options.DebugInfoFile.empty()
                                   ? InstrProfCorrelator::BINARY
@@ -49,9 +54,15 @@ Error CounterReader::prepare() {
   return startChild().moveInto(Idle.emplace_back());
 }
 
-Error CounterReader::read(StringRef Bytes, CounterFile &File) {
+Expected<std::vector<CounterSum::FilePtr>>
+CounterReader::read(ArrayRef<StringRef> Files) {
+  ReplyWriter Out;
+  for (StringRef Bytes : Files)
+    Out.text(Bytes);
+  std::string Request = Out.take();
   // The names in the binary are unpacked again for each file.
-  auto Limits = ResourceLimits::forInput(Bytes.size() + BinarySize);
+  auto Limits = ResourceLimits::forInput(Request.size() + BinarySize);
+  auto Reply = std::make_shared<std::string>();
   ChildPtr Child;
   if (std::scoped_lock Held(Lock); !Idle.empty()) {
     Child = std::move(Idle.back());
@@ -60,17 +71,24 @@ Error CounterReader::read(StringRef Bytes, CounterFile &File) {
   // An earlier file may have corrupted a used child unnoticed, so a file is
   // called bad only after it has failed in a new one.
   if (!Child ||
-      llvm::errorToBool(Child->call(Bytes, Limits).moveInto(File.Encoded))) {
+      llvm::errorToBool(Child->call(Request, Limits).moveInto(*Reply))) {
     if (Error Err = startChild().moveInto(Child))
       return Err;
-    if (Error Err = Child->call(Bytes, Limits).moveInto(File.Encoded))
+    if (Error Err = Child->call(Request, Limits).moveInto(*Reply))
       return Err;
   }
-  if (Error Err = decodeCounters(File))
+  ReplyReader In(*Reply);
+  std::vector<CounterSum::FilePtr> Results(Files.size());
+  for (CounterSum::FilePtr &File : Results) {
+    File = std::make_shared<CounterFile>();
+    File->Reply = Reply;
+    decodeCounters(In, *File);
+  }
+  if (Error Err = In.takeError())
     return Err;
   std::scoped_lock Held(Lock);
   Idle.push_back(std::move(Child));
-  return Error::success();
+  return Results;
 }
 
 } // namespace memprof::detail

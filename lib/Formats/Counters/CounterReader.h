@@ -19,8 +19,9 @@ public:
   /// one. Its errors name that binary.
   Error prepare();
 
-  /// Any thread may call this. Its errors do not name the file.
-  Error read(StringRef Bytes, CounterFile &File);
+  /// Reads the contents \p Files in one request, and fails if any is bad. Any
+  /// thread may call this. Its errors do not name the file.
+  Expected<std::vector<CounterSum::FilePtr>> read(ArrayRef<StringRef> Files);
 
 private:
   using ChildPtr = std::unique_ptr<ChildProcess>;

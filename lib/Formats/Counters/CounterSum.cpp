@@ -38,11 +38,31 @@ static bool hasRawCounts(StringRef Bytes) {
               .empty();
 }
 
+std::vector<CounterSum::FilePtr>
+CounterSum::readAhead(ArrayRef<StringRef> Files) const {
+  std::vector<FilePtr> Results(Files.size());
+  std::vector<StringRef> Batch = Files.vec();
+  std::erase(Batch, StringRef());
+  // With names from a binary, even a small file is much work.
+  if (Batch.size() < 2 || !Options.BinaryFile.empty() ||
+      !Options.DebugInfoFile.empty())
+    return Results;
+  if (auto Read = llvm::expectedToOptional(Reader->read(Batch)))
+    for (size_t I = 0, Next = 0; I < Files.size(); ++I)
+      if (!Files[I].empty())
+        Results[I] = std::move((*Read)[Next++]);
+  return Results;
+}
+
 Expected<CounterSum::FilePtr> CounterSum::read(StringRef Name, StringRef Bytes,
+                                               FilePtr File,
                                                Diagnostics &Diag) const {
-  auto File = std::make_shared<CounterFile>();
-  if (Error Err = Reader->read(Bytes, *File))
-    return inFile(Name.str() + ": PGO counters", std::move(Err));
+  if (!File) {
+    Expected<std::vector<FilePtr>> Read = Reader->read(Bytes);
+    if (!Read)
+      return inFile(Name.str() + ": PGO counters", Read.takeError());
+    File = std::move(Read->front());
+  }
   if (File->Records.empty() && hasRawCounts(Bytes))
     return fail(Remedy::NameCountedBinary,
                 "{0}: PGO counters: they were written without their functions' "
@@ -81,7 +101,7 @@ Error CounterSum::add(CounterFile &Counters, uint64_t Weight,
                 "as those of "
                 "-fprofile-generate and -fprofile-instr-generate are, so they "
                 "cannot be summed");
-  BytesAdded += Counters.Encoded.size();
+  BytesAdded += Counters.Reply->size();
   std::map<std::string, std::vector<std::string>> Conflicts;
   for (llvm::NamedInstrProfRecord &Record : Counters.Records)
     addRecord(*Writer, std::move(Record), Weight, Conflicts);

@@ -43,8 +43,14 @@ public:
   create(const CounterOptions &Options);
   ~CounterSum();
 
-  /// \p Bytes are raw, indexed or text. Any thread may call this.
-  Expected<FilePtr> read(StringRef Name, StringRef Bytes,
+  /// Reads several small files in one request to a child process, which is
+  /// faster than a request for each. Returns an entry for each of \p Files, to
+  /// be passed to read(). It is null for an empty string, and all are null if
+  /// one file is bad. Any thread may call this.
+  std::vector<FilePtr> readAhead(ArrayRef<StringRef> Files) const;
+  /// \p Bytes are raw, indexed or text. \p File is what readAhead made of them,
+  /// or null. Any thread may call this.
+  Expected<FilePtr> read(StringRef Name, StringRef Bytes, FilePtr File,
                          Diagnostics &Diag) const;
   /// Adds nothing if it fails.
   Error add(CounterFile &Counters, uint64_t Weight, Diagnostics &Diag);
@@ -64,7 +70,7 @@ private:
   CounterOptions Options;
   std::unique_ptr<CounterReader> Reader;
   std::unique_ptr<llvm::InstrProfWriter> Writer;
-  /// The encoded size of the inputs so far, which sets the writer's limits.
+  /// The size of the replies that were added, which sets the writer's limits.
   uint64_t BytesAdded = 0;
 };
 
