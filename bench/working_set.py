@@ -1,7 +1,7 @@
 """usage: working_set.py TOOL. See bench/run.
 
-Prints how much heap examples/cache.cpp touches in its main loop, when built
-without and with hints. Both builds link examples/allocator.cpp.
+Prints how much heap the TOML workload touches while it answers queries, when
+built without and with hints. Both builds link jemalloc.
 """
 import ctypes
 import statistics
@@ -11,10 +11,12 @@ import tempfile
 import time
 from pathlib import Path
 
-EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
-COMPILER = ("clang++-22", "-O2")
+SOURCE = Path(__file__).resolve().parent / "toml-driver.cpp"
+COMPILER = ("clang++-22", "-O2", "-std=c++17")
+# The packages, the rounds of queries, and the milliseconds between rounds.
+ARGUMENTS = ("3000", "200", "10")
 RUNS = 5
-# Several rounds of the example's loop, each of which touches all that it uses.
+# Several rounds of the queries, each of which touches all that it uses.
 WINDOW_SECONDS = 0.4
 PR_SET_THP_DISABLE = 41
 
@@ -24,14 +26,15 @@ def run(*words: str | Path) -> str:
 
 
 def build(tool: str, home: Path) -> None:
-    source, allocator, profile = EXAMPLES / "cache.cpp", home / "allocator.o", home / "profile"
-    run(*COMPILER, *run(tool, "flags", "profile").split(), source, "-o", home / "instrumented")
-    run(tool, "record", "--quiet", "-o", home / "run", "--", home / "instrumented")
-    run(tool, "merge", "--quiet", home / "run", "-o", profile)
-    use = run(tool, "flags", "use", profile, "--memprof-ave-lifetime-cold-threshold=1")
-    run(*COMPILER, "-c", EXAMPLES / "allocator.cpp", "-o", allocator)
-    run(*COMPILER, source, allocator, "-o", home / "plain")
-    run(*COMPILER, *use.split(), source, allocator, "-o", home / "hinted")
+    profile = home / "profile"
+    run(*COMPILER, *run(tool, "flags", "profile").split(), SOURCE, "-o", home / "instrumented")
+    run(tool, "record", "--quiet", "-o", home / "run", "--", home / "instrumented", *ARGUMENTS)
+    run(tool, "merge", "--quiet", home / "run", "--list-under-callers", "-o", profile)
+    use = run(tool, "flags", "use", profile, "--allocator=jemalloc",
+              "--memprof-ave-lifetime-cold-threshold=1",
+              "--memprof-lifetime-access-density-cold-threshold=0.5")
+    run(*COMPILER, SOURCE, "-ljemalloc", "-o", home / "plain")
+    run(*COMPILER, *use.split(), SOURCE, "-o", home / "hinted")
 
 
 def heap_kib(smaps: str, figure: str) -> int:
@@ -47,7 +50,7 @@ def heap_kib(smaps: str, figure: str) -> int:
 
 def measure(program: Path) -> tuple[int, int]:
     """The KiB of heap that are resident, and those that the loop touches."""
-    with subprocess.Popen(program, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as child:
+    with subprocess.Popen([program, *ARGUMENTS], stdout=subprocess.DEVNULL) as child:
         entry = Path(f"/proc/{child.pid}")
         # It first sleeps at the end of its first round.
         while (entry / "stat").read_text().split()[2] not in "SZ":
@@ -68,7 +71,7 @@ def main(tool: str) -> None:
     with tempfile.TemporaryDirectory() as directory:
         home = Path(directory)
         build(tool, home)
-        print("| Build | Resident heap | Touched in the main loop |\n|---|---:|---:|")
+        print("| Build | Resident heap | Touched by the queries |\n|---|---:|---:|")
         for title, name in (("Without hints", "plain"), ("With hints", "hinted")):
             runs = [measure(home / name) for _ in range(RUNS)]
             resident, touched = (statistics.median(column) for column in zip(*runs))

@@ -10,3 +10,8 @@ rm cache
 "$tool" list makeCrashBuffer run | grep '1.00 MiB.*new char'
 "$tool" hints run --memprof-ave-lifetime-cold-threshold=1 | grep makeBlock
 "$tool" fields run | grep History
+"$tool" merge run -o cache.memprofdata
+read -ra flags < <("$tool" flags use cache.memprofdata --allocator=jemalloc \
+  --memprof-ave-lifetime-cold-threshold=1)
+clang++ -O2 "${flags[@]}" cache.cpp -o hinted
+"$tool" hints run --memprof-ave-lifetime-cold-threshold=1 --hinted=hinted --fail-below=90%
