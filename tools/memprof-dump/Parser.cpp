@@ -56,7 +56,9 @@ static std::string describeUnknown(StringRef Word) {
 
 Error parseWords(Arguments Args, StringRef Overview, StringRef Example) {
   // LLVM's own -h can be grouped with other letters, so that any unknown option
-  // that starts with an h would print the help and succeed.
+  // that starts with an h would print the help and succeed. After a first
+  // parse, LLVM gives its -h to every new subcommand.
+  Current->OptionsMap.erase("h");
   cl::opt<bool> ShortHelp(Letter{"h"}, cl::ReallyHidden, cl::ValueDisallowed,
                           commandFlag(), cl::callback([](const bool &) {
                             Current->OptionsMap.lookup("help")->addOccurrence(
