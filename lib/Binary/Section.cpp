@@ -9,6 +9,7 @@
 
 #define ZLIB_CONST
 #include <libdeflate.h>
+#include <sys/mman.h>
 #include <zlib.h>
 
 namespace elf = llvm::ELF;
@@ -102,6 +103,20 @@ Error SectionReader::reach(uint64_t End) {
       formatStr("cannot decompress section {0}: {1}", Section.Name,
                 llvm::toString(std::move(Err))),
       llvm::inconvertibleErrorCode());
+}
+
+void SectionReader::prefault([[maybe_unused]] uint64_t End) const {
+#ifdef MADV_POPULATE_WRITE
+  constexpr size_t Step = size_t{2} << 20;
+  void *Block = Buffer.get();
+  size_t Size = Bytes.size();
+  if (!Block || !prefersAll(End) || !std::align(Step, Step, Block, Size))
+    return;
+  preferHugePages(Buffer.get(), Bytes.size());
+  // In steps, since each call holds a lock that other threads need.
+  for (size_t At = 0; At + Step <= Size; At += Step)
+    madvise(static_cast<char *>(Block) + At, Step, MADV_POPULATE_WRITE);
+#endif
 }
 
 Expected<std::string> contentsOf(const ElfSection &Section) {

@@ -47,9 +47,14 @@ uint64_t DwarfSections::load(uint64_t InfoEnd) {
   constexpr uint64_t WorthAThread = 256 << 10;
   bool InParallel =
       Threads > 1 && Entries.bytes().size() > Entries.reached() + WorthAThread;
-  // .debug_info takes longer than all the rest, so it is started first.
-  parallelFor(InParallel ? Threads : 1, Aranges, [&](size_t Task) {
-    load(static_cast<Kind>(Task), Task == Info ? InfoEnd : UINT64_MAX);
+  // .debug_info takes longer than all the rest, so it gets help first.
+  parallelFor(InParallel ? Threads : 1, Aranges + 1, [&](size_t Task) {
+    if (Task == 0)
+      load(Info, InfoEnd);
+    else if (Task > 1)
+      load(static_cast<Kind>(Task - 1), UINT64_MAX);
+    else if (InParallel)
+      Entries.prefault(InfoEnd);
   });
   return Entries.reached();
 }
