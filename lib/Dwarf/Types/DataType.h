@@ -125,6 +125,11 @@ struct DataType {
   bool IsInTemplate = false; ///< It is declared within a class template.
   /// It is a POD as C++03 defines one, so its tail padding is never reused.
   bool IsPod = true;
+  /// It would not be a POD even if all its members were.
+  bool DeclaresNonPod = false;
+  /// The compiler wrote a constructor or a destructor for it, because of a
+  /// member that is not a POD or of a default member initializer.
+  bool HasImplicitFunction = false;
   /// It or a member declares a destructor. DWARF does not say whether that is
   /// defaulted.
   bool HasDestructor = false;

@@ -32,10 +32,11 @@ static uint64_t limitAlign(uint64_t Align, const LayoutAttributes &Attributes) {
 
 static bool isPacked(const DataMember &Member,
                      const LayoutAttributes &Attributes) {
-  // A packed class does not pack a member that is not a POD.
+  // A packed class does not pack a member whose class is not a POD.
   const DataType &Type = Member.Type->innermost();
   return Member.IsPacked ||
-         (Attributes.IsPacked && (Type.IsPod || Type.Attributes.IsPacked));
+         (Attributes.IsPacked &&
+          (!Type.isRecord() || Type.IsPod || Type.Attributes.IsPacked));
 }
 
 static uint64_t fieldAlignOf(const DataMember &Member,
@@ -395,6 +396,9 @@ private:
       }
       DataMember &New = Members.emplace_back(*Old);
       New.Type = &apply(*Old->Type);
+      // A base that has become a POD no longer lends its tail padding.
+      if (New.Type->IsPod && !Old->Type->IsPod && !New.Type->IsEmpty)
+        New.IsOverlapping = false;
       New.IsOverlapping |= (UseOther && New.MayBeOverlapping) ||
                            (isBase(New) && !New.Type->Record.DataSize);
       if (auto It = Edit.Shortened.find(Old); It != Edit.Shortened.end())
@@ -413,6 +417,10 @@ private:
     New.Size = New.Record.Size;
     New.Align = New.Record.Align;
     New.IsEmpty = !New.Record.DataSize;
+    New.IsPod = !New.DeclaresNonPod && !(UseOther && New.HasImplicitFunction) &&
+                llvm::all_of(New.Members, [](const DataMember &Member) {
+                  return Member.Kind == MemberKind::Data && Member.Type->IsPod;
+                });
     return New;
   }
 

@@ -163,6 +163,7 @@ Error TypeReader::describeAtomic(const DwarfEntry &Entry, DataType &Type) {
     return Value.takeError();
   if (!(*Value)->isRecord() && !(*Value)->Element)
     Type.Kind = (*Value)->Kind;
+  Type.IsPod = false;
   Type.Target = (*Value)->Target;
   Type.Size = (*Value)->Size;
   Type.Align = (*Value)->Align;
@@ -306,6 +307,8 @@ static bool summarizeMembers(DataType &Type) {
     if (Type.Kind == TypeKind::Struct && Member.Size)
       Next = Member.Offset;
   }
+  Type.DeclaresNonPod |= Type.IsPod && Type.HasImplicitFunction;
+  Type.IsPod &= !Type.DeclaresNonPod;
   Type.IsEmpty = llvm::all_of(Type.Members, [&](const DataMember &Member) {
     return (Member.Type->IsEmpty && Member.Kind != MemberKind::VirtualBase) ||
            (Member.Type->Kind == TypeKind::Declared && Type.Size == 1);
@@ -313,8 +316,9 @@ static bool summarizeMembers(DataType &Type) {
   return true;
 }
 
-static void noteMemberFunction(const DwarfEntry &Record, StringRef Name,
-                               DataType &Type) {
+static void noteMemberFunction(const DwarfEntry &Record,
+                               const DwarfEntry &Function, DataType &Type) {
+  StringRef Name = Function.string(DW_AT_name);
   StringRef Class = Record.string(DW_AT_name).split('<').first;
   bool IsDestructor = Name.starts_with("~");
   // std::atomic declares a defaulted destructor.
@@ -322,7 +326,8 @@ static void noteMemberFunction(const DwarfEntry &Record, StringRef Name,
       IsDestructor && !(Type.IsStandard && Class.contains("atomic"));
   Type.IsAllocator |= Name == "allocate";
   if (IsDestructor || Name.split('<').first == Class || Name == "operator=")
-    Type.IsPod = false;
+    (Function.find(DW_AT_artificial) ? Type.HasImplicitFunction
+                                     : Type.DeclaresNonPod) = true;
 }
 
 static bool isPublic(const DwarfEntry &Record, const DwarfEntry &Member) {
@@ -354,13 +359,13 @@ Error TypeReader::describeRecord(const DwarfEntry &Entry, DataType &Type) {
     if (isRecordTag(Child.tag())) {
       Nested.push_back(Child);
     } else if (Child.tag() == DW_TAG_subprogram) {
-      noteMemberFunction(Entry, Child.string(DW_AT_name), Type);
+      noteMemberFunction(Entry, Child, Type);
     } else if (Child.tag() == DW_TAG_inheritance ||
                (Child.tag() == DW_TAG_member &&
                 !Child.find(DW_AT_declaration))) {
       if (Error Err = readMember(Child).moveInto(Type.Members.emplace_back()))
         return Err;
-      Type.IsPod &= isPublic(Entry, Child);
+      Type.DeclaresNonPod |= !isPublic(Entry, Child);
       DataMember &Member = Type.Members.back();
       const DataType &Held = Member.Type->innermost();
       // A size_t in a node of unsigned longs is not an element.
