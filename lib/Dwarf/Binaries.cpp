@@ -26,7 +26,7 @@ ModuleFiles Binaries::filesOf(const Module &M) {
 }
 
 DwarfFile &Binaries::dwarfOf(const ModuleFiles &Files) {
-  std::unique_ptr<DwarfFile> &Dwarf = Dwarves[Files.Debug];
+  std::unique_ptr<DwarfFile> &Dwarf = DwarfFiles[Files.Debug];
   if (!Dwarf)
     Dwarf = std::make_unique<DwarfFile>(
         *Files.Debug, std::array{Files.Binary->Path, Files.Debug->Path},
@@ -36,13 +36,13 @@ DwarfFile &Binaries::dwarfOf(const ModuleFiles &Files) {
   return *Dwarf;
 }
 
-void Binaries::closeDwarf() { Dwarves.clear(); }
+void Binaries::closeDwarf() { DwarfFiles.clear(); }
 
 void Binaries::release(const ModuleFiles &Files) {
-  // A damaged file stays, to remember what has been said of it.
-  if (auto Open = Dwarves.find(Files.Debug);
-      Open != Dwarves.end() && Open->second->damage().empty())
-    Dwarves.erase(Open);
+  // A damaged file is kept, so that its damage is reported only once.
+  if (auto Open = DwarfFiles.find(Files.Debug);
+      Open != DwarfFiles.end() && Open->second->damage().empty())
+    DwarfFiles.erase(Open);
   for (const ElfFile *File : {Files.Binary.get(), Files.Debug.get()})
     if (File)
       File->releasePages(File->bytes());

@@ -7,8 +7,8 @@ namespace memprof::detail {
 
 class DwarfFile;
 
-/// Belongs to the caller of a load, and outlives it: whatever comes later can
-/// ask the same files more.
+/// The caller of a load owns this object and keeps it afterwards, so that a
+/// report can read more from the same files.
 class Binaries {
 public:
   /// Opens the named binaries. \p Diag must outlive the result.
@@ -19,14 +19,14 @@ public:
   BinaryFinder &finder() { return *Finder; }
   unsigned threads() const { return Threads; }
 
-  /// \p Binary, with its debug file.
+  /// Returns \p Binary together with its debug file.
   ModuleFiles filesOf(const std::shared_ptr<ElfFile> &Binary);
   /// The files of a loaded profile's module; none if it was bound to no ELF.
   ModuleFiles filesOf(const Module &M);
 
   /// The DWARF of \p Files, which has no units if they have none.
   DwarfFile &dwarfOf(const ModuleFiles &Files);
-  /// Frees every DwarfFile, when nothing more will be asked soon.
+  /// Frees every DwarfFile. Call it when no more DWARF will be read soon.
   void closeDwarf();
   /// Frees the DWARF of \p Files, and the memory that their mapped pages take.
   /// The files stay usable, and dwarfOf() opens the DWARF again.
@@ -37,7 +37,7 @@ private:
 
   unsigned Threads;
   std::unique_ptr<BinaryFinder> Finder;
-  std::map<std::shared_ptr<ElfFile>, std::unique_ptr<DwarfFile>> Dwarves;
+  std::map<std::shared_ptr<ElfFile>, std::unique_ptr<DwarfFile>> DwarfFiles;
 };
 
 } // namespace memprof::detail

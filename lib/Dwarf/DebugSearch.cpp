@@ -54,24 +54,24 @@ std::shared_ptr<ElfFile> DebugSearch::open(const std::string &Path) {
   std::scoped_lock Guard(Lock);
 
   if (Error Err = Files.exhaustion())
-    Exhaustion = std::max(Exhaustion, llvm::toString(std::move(Err)));
-  else if (std::string Why = Files.takeFailure(Path); !Why.empty())
-    PassedOver.insert(std::move(Why));
+    ResourceError = std::max(ResourceError, llvm::toString(std::move(Err)));
+  else if (std::string Reason = Files.takeFailure(Path); !Reason.empty())
+    Skipped.insert(std::move(Reason));
   return File;
 }
 
 Error DebugSearch::exhaustion() const {
   std::scoped_lock Guard(Lock);
-  return Exhaustion.empty() ? Error::success() : failWith(Exhaustion);
+  return ResourceError.empty() ? Error::success() : failWith(ResourceError);
 }
 
 std::string DebugSearch::describePassedOver() const {
   constexpr size_t MaxLines = 5;
   std::scoped_lock Guard(Lock);
   std::string Text;
-  for (size_t Lines = 0; const std::string &Why : PassedOver)
+  for (size_t Lines = 0; const std::string &Reason : Skipped)
     if (Lines++ < MaxLines)
-      Text += "\npassed over " + Why;
+      Text += "\nskipped " + Reason;
   return Text;
 }
 
@@ -79,13 +79,14 @@ namespace {
 struct SupplementLink {
   StringRef Section;
   std::string Name;
-  std::string Id; ///< In hex.
+  std::string Id; ///< It is written in hexadecimal.
   /// Whether the section describes its own file, and not another one.
   bool IsOwn = false;
 };
 } // namespace
 
-/// Has no section if the file has neither GNU's kind of link nor DWARF 5's.
+/// The result has no section if the file has neither .gnu_debugaltlink nor
+/// .debug_sup.
 static Expected<SupplementLink> readLink(const ElfFile &File) {
   const ElfSection *Gnu = File.debugSection(".gnu_debugaltlink");
   const ElfSection *Section = Gnu ? Gnu : File.debugSection(".debug_sup");
@@ -95,20 +96,21 @@ static Expected<SupplementLink> readLink(const ElfFile &File) {
   if (!Bytes)
     return inFile(File.Path, Bytes.takeError());
   llvm::DataExtractor Data(*Bytes, /*IsLittleEndian=*/true, 8);
-  llvm::DataExtractor::Cursor At(Gnu ? 0 : 2);
+  llvm::DataExtractor::Cursor Cursor(Gnu ? 0 : 2);
   SupplementLink Link{Section->Name};
-  Link.IsOwn = !Gnu && Data.getU8(At);
-  Link.Name = Data.getCStrRef(At);
-  uint64_t Size = Gnu ? Data.size() - At.tell() : Data.getULEB128(At);
-  Link.Id = llvm::toHex(Data.getBytes(At, Size), /*LowerCase=*/true);
-  if (Error Err = At.takeError())
+  Link.IsOwn = !Gnu && Data.getU8(Cursor);
+  Link.Name = Data.getCStrRef(Cursor);
+  uint64_t Size = Gnu ? Data.size() - Cursor.tell() : Data.getULEB128(Cursor);
+  Link.Id = llvm::toHex(Data.getBytes(Cursor, Size), /*LowerCase=*/true);
+  if (Error Err = Cursor.takeError())
     return fail("{0}: cannot read {1}, which names its supplementary (dwz) "
                 "file: {2}",
                 File.Path, Section->Name, llvm::toString(std::move(Err)));
   return Link;
 }
 
-/// By its checksum or its build id. DWARF 5 lets a link go without either.
+/// A supplementary file is recognised by its checksum or its build id. DWARF 5
+/// allows a link that has neither.
 static bool isSupplement(const ElfFile &File, const SupplementLink &Wanted) {
   std::optional<SupplementLink> Own = llvm::expectedToOptional(readLink(File));
   if (Own && Own->IsOwn && Own->Id == Wanted.Id)
@@ -138,7 +140,7 @@ DebugSearch::supplementOf(const ElfFile &File, const IdSearch &ById) {
       if (isSupplement(*Found, *Link))
         return Found;
       if (Stale.empty())
-        Stale = "\npassed over " + Path + ": it is from another build";
+        Stale = "\nskipped " + Path + ": it is from another build";
     }
   if (ById && !Link->Id.empty())
     if (std::shared_ptr<ElfFile> Found = ById(Link->Id))

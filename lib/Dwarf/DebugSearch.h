@@ -9,7 +9,7 @@
 
 namespace memprof::detail {
 
-/// Where .dwo, .dwp and supplementary files may be. Threads may search at once.
+/// Searches for .dwo, .dwp and supplementary files. It is thread-safe.
 class DebugSearch {
 public:
   /// Finds a debug file by its build id, or gives null.
@@ -20,12 +20,13 @@ public:
               ArrayRef<std::string> Directories)
       : Neighbours(Neighbours), Directories(Directories) {}
 
-  /// Where the package of \p File may be.
+  /// Returns the paths at which the .dwp file of \p File may be.
   std::vector<std::string> packagePaths(const ElfFile &File) const;
-  /// \p Name in \p Home, then ever shorter tails of that in each directory.
+  /// Returns the path of \p Name in \p Home, and then each suffix of that path
+  /// under each search directory, the longest first.
   std::vector<std::string> pathsOf(StringRef Home, StringRef Name) const;
 
-  /// Null unless \p Path is a sound ELF file.
+  /// Returns null unless \p Path is a valid ELF file.
   std::shared_ptr<ElfFile> open(const std::string &Path);
 
   /// The file that dwz moved a part of \p File's DWARF into; null if there is
@@ -35,15 +36,15 @@ public:
 
   /// Fails if a file could not be opened for lack of a resource.
   Error exhaustion() const;
-  /// Lines that name the files that are there, but could not be read.
+  /// Returns a line for each file that exists but could not be read.
   std::string describePassedOver() const;
 
 private:
   std::vector<std::string> Neighbours;
   std::vector<std::string> Directories;
   mutable std::mutex Lock;
-  std::set<std::string> PassedOver;
-  std::string Exhaustion;
+  std::set<std::string> Skipped;
+  std::string ResourceError;
 };
 
 } // namespace memprof::detail

@@ -83,16 +83,16 @@ DwarfEntry DwarfEntry::firstChild() const {
 DwarfEntry DwarfEntry::nextSibling() const {
   if (!Unit)
     return {};
-  uint64_t At = End;
+  uint64_t Next = End;
   for (size_t Depth = Entry.hasChildren(); Depth;) {
-    DwarfEntry Inner(*File, *Unit, At);
-    At = Inner.End;
-    if (!At)
+    DwarfEntry Inner(*File, *Unit, Next);
+    Next = Inner.End;
+    if (!Next)
       return {};
     Depth = Inner ? Depth + Inner.Entry.hasChildren() : Depth - 1;
   }
-  return At < Unit->getNextUnitOffset() ? DwarfEntry(*File, *Unit, At)
-                                        : DwarfEntry();
+  return Next < Unit->getNextUnitOffset() ? DwarfEntry(*File, *Unit, Next)
+                                          : DwarfEntry();
 }
 
 } // namespace memprof::detail

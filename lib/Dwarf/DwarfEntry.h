@@ -5,9 +5,10 @@
 
 namespace memprof::detail {
 
-/// A small value, good while its unit is open. An entry that is absent or
-/// damaged is false, and has no attributes or children. Threads may read
-/// entries at once. Damaged references may form a circle, so bound any chain.
+/// A handle to one debugging information entry (DIE), valid while its unit is
+/// open. An entry that is absent or damaged converts to false, and has no
+/// attributes or children. Several threads may read entries at the same time.
+/// Damaged references may form a cycle, so limit any loop that follows them.
 class DwarfEntry {
 public:
   DwarfEntry() = default;
@@ -20,7 +21,7 @@ public:
 
   explicit operator bool() const { return Unit; }
   DwarfFile &file() const { return *File; }
-  /// With offset(), identifies the entry.
+  /// The unit and the offset together identify the entry.
   llvm::DWARFUnit &unit() const { return *Unit; }
   uint64_t offset() const { return Entry.getOffset(); }
   llvm::dwarf::Tag tag() const { return Entry.getTag(); }
@@ -33,10 +34,11 @@ public:
   std::optional<uint64_t> number(llvm::dwarf::Attribute Name) const {
     return llvm::dwarf::toUnsigned(find(Name));
   }
-  /// Empty if there is none. May come from the supplementary file.
-  StringRef string(ArrayRef<llvm::dwarf::Attribute> Names) const;
-  /// The entry referred to: in this unit, another one, a type unit or the
+  /// Returns an empty string if there is none. The string may be in the
   /// supplementary file.
+  StringRef string(ArrayRef<llvm::dwarf::Attribute> Names) const;
+  /// Returns the entry that the attribute refers to. It may be in this unit,
+  /// another one, a type unit or the supplementary file.
   DwarfEntry follow(ArrayRef<llvm::dwarf::Attribute> Names) const;
   /// Whether one of its attributes lies in a supplementary file that is
   /// missing.
@@ -53,7 +55,7 @@ private:
   DwarfFile *File = nullptr;
   llvm::DWARFUnit *Unit = nullptr;
   llvm::DWARFDebugInfoEntry Entry;
-  uint64_t End = 0; ///< Of its attributes.
+  uint64_t End = 0; ///< The offset after its last attribute.
 };
 
 } // namespace memprof::detail

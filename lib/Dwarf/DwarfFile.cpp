@@ -158,7 +158,7 @@ StringRef DwarfFile::supplementaryString(uint64_t Offset) {
 }
 
 void DwarfFile::release(StringRef Bytes) const {
-  // A small file is not worth the system calls.
+  // For a small file, the system calls cost more than they save.
   if (File.bytes().size() > uint64_t{16} << 20)
     File.releasePages(Bytes);
 }
@@ -172,7 +172,7 @@ void DwarfFile::reportDamage(Error Err, const ElfFile *Other) {
                                            : std::move(Err));
   std::scoped_lock Guard(DamageLock);
   // Of the rest, keep the least, so that the order of threads does not matter.
-  if (!DamageTold &&
+  if (!IsDamageReported &&
       (Damage.empty() ||
        std::tie(IsSecondary, Cause) < std::tie(DamageIsSecondary, Damage))) {
     Damage = StringRef(Cause).split('\n').first;
@@ -192,8 +192,8 @@ DwarfFile::problems(const std::set<std::string> &MissingDwos) {
                   path(),
                   listOf(std::vector(MissingDwos.begin(), MissingDwos.end()))) +
         Message(Remedy::AddDebugDirectory) + Search.describePassedOver());
-  DamageTold = !Damage.empty();
-  if (DamageTold)
+  IsDamageReported = !Damage.empty();
+  if (IsDamageReported)
     Problems.emplace_back(
         formatStr("{0}: damaged debug info: {1}", path(), Damage));
   return Problems;

@@ -12,8 +12,8 @@ namespace memprof::detail {
 /// Linkers leave discarded code at address 0, where it may overlap real code.
 inline bool isDiscarded(uint64_t LowPC) { return LowPC == 0; }
 
-/// LLVM reads on past the end of the section when an entry overruns it, so this
-/// goes before any of its reads of an entry that has not been walked over.
+/// LLVM reads past the end of the section if an entry overruns it. Call this
+/// before LLVM reads an entry that FunctionWalker has not checked.
 bool entryIsInBounds(const llvm::DWARFUnit &Unit, uint64_t Offset);
 
 class DwarfFile {
@@ -39,7 +39,7 @@ public:
   bool isLinked() const { return Main != nullptr; }
   /// The paths of the packages and of the supplementary file that were found.
   std::vector<std::string> companions();
-  /// The compile units, which takes all of .debug_info.
+  /// Returns the compile units. This loads all of .debug_info.
   ArrayRef<llvm::DWARFUnit *> units();
   /// The unit that holds each of the ascending \p Addresses, or null.
   std::vector<llvm::DWARFUnit *> unitsOf(ArrayRef<uint64_t> Addresses);
@@ -52,7 +52,7 @@ public:
   /// \p Unit at once.
   void prepare(llvm::DWARFUnit &Unit);
 
-  /// The unit that holds the entries of \p Unit: its split half, if it has one.
+  /// Returns the split unit if \p Unit is a skeleton, and otherwise \p Unit.
   OpenUnit open(llvm::DWARFUnit &Unit);
 
   /// The prepared unit that holds the entry at \p Offset of \p From's section.
@@ -67,7 +67,7 @@ public:
   /// Whether the file refers to a supplementary one that was not found.
   bool lacksSupplement() const { return !MissingSupplement.empty(); }
 
-  /// Lets \p Bytes, which will not be read again soon, leave memory.
+  /// Frees the mapped pages of \p Bytes, which will not be read again soon.
   void release(StringRef Bytes) const;
 
   /// Fails if a file could not be opened for lack of a resource. Results would
@@ -78,33 +78,34 @@ public:
   void reportDamage(Error Err, const ElfFile *Other = nullptr);
   /// One of the faults met so far, the same on any number of threads.
   std::string damage() const { return Damage; }
-  /// What is missing or damaged, as whole sentences. Once damage has been told
-  /// of, it is always told of in the same words.
+  /// Describes what is missing or damaged, in whole sentences. After the first
+  /// call, the description of the damage no longer changes.
   std::vector<Message> problems(const std::set<std::string> &MissingDwos);
 
 private:
-  /// For objects, .dwo and .dwp files, whose units LLVM finds.
+  /// Makes a context for an object, .dwo or .dwp file. LLVM finds their units.
   std::unique_ptr<llvm::DWARFContext> contextOf(const ElfFile &Object);
   /// Null if \p Unit belongs to such a context.
   UnitTable *tableOf(const llvm::DWARFUnit &Unit);
-  /// Has no context if \p Path is no sound .dwo or .dwp.
+  /// The result has no context unless \p Path is a valid .dwo or .dwp file.
   OpenUnit openSplitFile(const std::string &Path);
   bool checkRoot(const llvm::DWARFUnit &Unit);
-  /// Prepares \p Unit if it is sound; else null.
+  /// Prepares and returns \p Unit, or returns null if it is damaged.
   llvm::DWARFUnit *ready(llvm::DWARFUnit *Unit);
   llvm::DWARFUnit *splitUnitIn(llvm::DWARFContext &Split,
                                llvm::DWARFUnit &Skeleton);
   ArrayRef<OpenUnit> packages();
 
-  /// Addresses, and a number for their unit.
+  /// A range of addresses, and a number that identifies its unit.
   struct UnitRange {
     uint64_t Begin;
     uint64_t End;
     uint64_t Unit;
   };
-  /// From .debug_aranges, with the offsets of the units.
+  /// Returns the ranges in .debug_aranges. Each Unit is a unit's offset.
   ArrayRef<UnitRange> listedRanges();
-  /// From the units that it leaves out, with indexes into Unlisted.
+  /// Returns the ranges of the units that .debug_aranges omits. Each Unit is an
+  /// index into Unlisted.
   ArrayRef<UnitRange> unlistedRanges();
 
   const ElfFile &File;
@@ -113,8 +114,8 @@ private:
   std::mutex DamageLock;
   std::string Damage;
   bool DamageIsSecondary = false;
-  bool DamageTold = false;
-  /// A linked file has the first, and an object the second.
+  bool IsDamageReported = false;
+  /// A linked file uses Main, and an object file uses Object.
   std::unique_ptr<UnitTable> Main;
   std::unique_ptr<llvm::DWARFContext> Object;
   std::optional<std::vector<llvm::DWARFUnit *>> Units;

@@ -15,42 +15,43 @@ static bool isEntryForm(uint64_t Form) {
       Form);
 }
 
-/// LLVM jumps through an unchecked table on each form that a header names.
+/// LLVM crashes on an unknown form in a line table's header, so the forms are
+/// checked first.
 static Error checkEntryForms(const llvm::DWARFDataExtractor &Data,
                              uint64_t Offset) {
-  llvm::DataExtractor::Cursor At(Offset);
+  llvm::DataExtractor::Cursor Cursor(Offset);
   dwarf::FormParams Params{.AddrSize = 8,
-                           .Format = Data.getInitialLength(At).second};
-  Params.Version = Data.getU16(At);
+                           .Format = Data.getInitialLength(Cursor).second};
+  Params.Version = Data.getU16(Cursor);
   if (Params.Version < 5)
-    return At.takeError();
-  Data.skip(At, 2 + Params.getDwarfOffsetByteSize() + 5);
-  Data.skip(At, std::max<uint8_t>(Data.getU8(At), 1) - 1);
+    return Cursor.takeError();
+  Data.skip(Cursor, 2 + Params.getDwarfOffsetByteSize() + 5);
+  Data.skip(Cursor, std::max<uint8_t>(Data.getU8(Cursor), 1) - 1);
 
-  // First the directories, then the files.
-  for (int List = 0; List < 2 && At; ++List) {
+  // The header lists the directories first, and then the files.
+  for (int List = 0; List < 2 && Cursor; ++List) {
     std::vector<dwarf::Form> Forms;
-    for (uint8_t Left = Data.getU8(At); Left && At; --Left) {
-      Data.getULEB128(At);
-      uint64_t Form = Data.getULEB128(At);
-      if (At && !isEntryForm(Form))
+    for (uint8_t Left = Data.getU8(Cursor); Left && Cursor; --Left) {
+      Data.getULEB128(Cursor);
+      uint64_t Form = Data.getULEB128(Cursor);
+      if (Cursor && !isEntryForm(Form))
         return fail("the line table at offset {0:x} has the unknown form {1:x}",
                     Offset, Form);
       Forms.push_back(static_cast<dwarf::Form>(Form));
     }
-    for (uint64_t Left = Data.getULEB128(At); Left && At && !Forms.empty();
-         --Left)
+    for (uint64_t Left = Data.getULEB128(Cursor);
+         Left && Cursor && !Forms.empty(); --Left)
       for (dwarf::Form Form : Forms) {
-        uint64_t Next = At.tell();
+        uint64_t Next = Cursor.tell();
         llvm::DWARFFormValue::skipValue(Form, Data, &Next, Params);
-        Data.skip(At, std::max<uint64_t>(Next - At.tell(), 1));
+        Data.skip(Cursor, std::max<uint64_t>(Next - Cursor.tell(), 1));
       }
   }
-  return At.takeError();
+  return Cursor.takeError();
 }
 
-/// The unit whose root says where the lines of \p Unit are.
-static llvm::DWARFUnit &ownerOfLines(llvm::DWARFUnit &Unit) {
+/// Returns the unit whose DW_AT_stmt_list applies to \p Unit.
+static llvm::DWARFUnit &unitWithLineTable(llvm::DWARFUnit &Unit) {
   llvm::DWARFUnit *Skeleton = Unit.getLinkedUnit();
   return Skeleton ? *Skeleton : Unit;
 }
@@ -78,11 +79,12 @@ static std::optional<uint64_t> findLineTable(DwarfFile &File,
 llvm::DWARFDebugLine::LineTable readLineTable(DwarfFile &File,
                                               llvm::DWARFUnit &Unit) {
   llvm::DWARFDebugLine::LineTable Table;
-  llvm::DWARFUnit &Owner = ownerOfLines(Unit);
+  llvm::DWARFUnit &LineUnit = unitWithLineTable(Unit);
   auto Report = [&](Error Err) { File.reportDamage(std::move(Err)); };
-  llvm::DWARFDataExtractor Data = lineSectionOf(Owner);
-  if (auto Offset = findLineTable(File, Owner))
-    Report(Table.parse(Data, &*Offset, Owner.getContext(), &Owner, Report));
+  llvm::DWARFDataExtractor Data = lineSectionOf(LineUnit);
+  if (auto Offset = findLineTable(File, LineUnit))
+    Report(
+        Table.parse(Data, &*Offset, LineUnit.getContext(), &LineUnit, Report));
   std::erase_if(Table.Sequences,
                 [](const auto &Rows) { return isDiscarded(Rows.LowPC); });
   return Table;
@@ -90,15 +92,16 @@ llvm::DWARFDebugLine::LineTable readLineTable(DwarfFile &File,
 
 LineHeader readLineHeader(DwarfFile &File, llvm::DWARFUnit &Unit,
                           StringRef *Program) {
-  llvm::DWARFUnit &Owner = ownerOfLines(Unit);
-  std::optional<uint64_t> Start = findLineTable(File, Owner);
+  llvm::DWARFUnit &LineUnit = unitWithLineTable(Unit);
+  std::optional<uint64_t> Start = findLineTable(File, LineUnit);
   if (!Start)
     return {};
   LineHeader Header;
   auto Report = [&](Error Err) { File.reportDamage(std::move(Err)); };
-  llvm::DWARFDataExtractor Data = lineSectionOf(Owner);
-  uint64_t At = *Start;
-  if (Error Err = Header.parse(Data, &At, Report, Owner.getContext(), &Owner)) {
+  llvm::DWARFDataExtractor Data = lineSectionOf(LineUnit);
+  uint64_t Cursor = *Start;
+  if (Error Err = Header.parse(Data, &Cursor, Report, LineUnit.getContext(),
+                               &LineUnit)) {
     Report(std::move(Err));
     return {};
   }
@@ -117,7 +120,7 @@ std::string filePath(DwarfFile &File, llvm::DWARFUnit &Unit,
   if (Header.getVersion())
     Header.getFileNameByIndex(
         Index,
-        DwarfEntry::rootOf(File, ownerOfLines(Unit))
+        DwarfEntry::rootOf(File, unitWithLineTable(Unit))
             .string(dwarf::DW_AT_comp_dir),
         llvm::DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath, Path);
   return Path;

@@ -5,14 +5,15 @@
 
 namespace memprof::detail {
 
-/// Empty if the unit has none. Damage is reported to \p File.
+/// Returns an empty table if the unit has none. Damage is reported to \p File.
 llvm::DWARFDebugLine::LineTable readLineTable(DwarfFile &File,
                                               llvm::DWARFUnit &Unit);
 
 using LineHeader = llvm::DWARFDebugLine::Prologue;
 
-/// Only the table's header, with its files and their checksums. Its version is
-/// 0 if there is none. A split compile unit has its skeleton's table.
+/// Reads only the table's header, with its files and their checksums. Its
+/// version is 0 if there is none. A split compile unit has its skeleton's
+/// table.
 /// \p Program, if given, is set to the opcodes that follow the header.
 LineHeader readLineHeader(DwarfFile &File, llvm::DWARFUnit &Unit,
                           StringRef *Program = nullptr);

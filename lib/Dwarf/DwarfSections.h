@@ -22,10 +22,10 @@ public:
   /// Loads .debug_info as far as \p InfoEnd, and beside it all the others.
   /// Returns how much of .debug_info is ready.
   uint64_t load(uint64_t InfoEnd);
-  /// Loads only this one.
+  /// Loads .debug_aranges and no other section.
   StringRef loadAranges();
 
-  /// Has its full size, however much is ready.
+  /// The section has its full size even if only a part of it is loaded.
   const llvm::DWARFSection &info() const { return Sections[Info]; }
   const llvm::DWARFSection &types() const { return Sections[Types]; }
 
@@ -59,7 +59,7 @@ public:
   }
 
 private:
-  /// Those that tend to be largest come first.
+  /// The sections that tend to be largest come first.
   enum Kind : uint8_t {
     Info,
     Str,

@@ -7,8 +7,10 @@ namespace dwarf = llvm::dwarf;
 
 namespace memprof::detail {
 
-FunctionWalker::FunctionWalker(DwarfFile &File, llvm::DWARFUnit &Unit, Stops At)
-    : File(File), Unit(Unit), At(At), Data(Unit.getDebugInfoExtractor()),
+FunctionWalker::FunctionWalker(DwarfFile &File, llvm::DWARFUnit &Unit,
+                               Stops StopAt)
+    : File(File), Unit(Unit), StopAt(StopAt),
+      Data(Unit.getDebugInfoExtractor()),
       Offset(Unit.getOffset() + Unit.getHeaderSize()),
       End(std::min<uint64_t>(Unit.getNextUnitOffset(), Data.size())) {}
 
@@ -49,11 +51,11 @@ const FunctionWalker::Plan *FunctionWalker::makePlan(uint64_t Code) {
     else
       New.Steps.push_back({std::exchange(New.TrailingBytes, 0), Spec.Form});
   }
-  New.IsStop = New.IsSubprogram || New.IsInlinedCall || At == Everything ||
-               (At == Calls && (New.Tag == dwarf::DW_TAG_call_site ||
-                                New.Tag == dwarf::DW_TAG_GNU_call_site));
+  New.IsStop = New.IsSubprogram || New.IsInlinedCall || StopAt == Everything ||
+               (StopAt == Calls && (New.Tag == dwarf::DW_TAG_call_site ||
+                                    New.Tag == dwarf::DW_TAG_GNU_call_site));
   New.IsSkipped =
-      At == Definitions && New.SiblingBytes && dwarf::isType(New.Tag);
+      StopAt == Definitions && New.SiblingBytes && dwarf::isType(New.Tag);
   return &New;
 }
 
@@ -61,7 +63,8 @@ inline const FunctionWalker::Plan *FunctionWalker::planFor(uint64_t Code) {
   return Code < Small.size() && Small[Code] ? Small[Code] : makePlan(Code);
 }
 
-/// From the end of \p Entry's attributes to its sibling, if it can.
+/// Moves from the end of \p Entry's attributes to its sibling, if the entry
+/// says where that is.
 inline bool FunctionWalker::jump(const Plan &Entry) {
   if (!Entry.SiblingBytes)
     return false;
@@ -174,7 +177,8 @@ DwarfFunction describeFunction(DwarfEntry Entry) {
                                          dwarf::DW_AT_linkage_name};
   static constexpr std::array Origin = {dwarf::DW_AT_specification,
                                         dwarf::DW_AT_abstract_origin};
-  // Compilers chain three entries; damaged files may chain them in a circle.
+  // Compilers chain up to three entries. In a damaged file the chain may be a
+  // cycle.
   constexpr int MaxHops = 16;
   StringRef LinkageName;
   DwarfEntry Plain;

@@ -23,20 +23,21 @@ public:
   /// The entries to stop at.
   enum Stops : uint8_t {
     Functions, ///< Subprograms and inlined calls.
-    /// Those, less what is in classes outside functions, if that saves time.
-    /// Compilers of C++ put only declarations there.
+    /// Like Functions, but it may skip the children of classes that are outside
+    /// functions. C++ compilers put only declarations there.
     Definitions,
     Calls, ///< Functions, and call sites.
     Everything,
   };
 
-  FunctionWalker(DwarfFile &File, llvm::DWARFUnit &Unit, Stops At = Functions);
+  FunctionWalker(DwarfFile &File, llvm::DWARFUnit &Unit,
+                 Stops StopAt = Functions);
 
-  /// Goes to the next stop. Null at the end of the unit, or at damage, which is
-  /// reported to the file. The shape is good until the next step.
+  /// Advances to the next stop. Returns null at the end of the unit or at
+  /// damage, which is reported to the file. The shape is valid until the next
+  /// step.
   const Shape *next();
-  /// Leaves out what is inside this entry, if it says where that ends, as gcc's
-  /// do.
+  /// Skips the entry's children if it has DW_AT_sibling, as gcc's entries do.
   void skipChildren();
   /// Whether Definitions has left out anything.
   bool skippedClasses() const { return SkippedClasses; }
@@ -46,7 +47,8 @@ public:
   /// The least depth of any entry since the previous function, this one
   /// included: earlier entries at that depth or deeper have been left.
   size_t shallowest() const { return Shallowest; }
-  /// Good until the next step, and only for its own attributes.
+  /// The result is valid until the next step, and only for reading its own
+  /// attributes.
   llvm::DWARFDie die();
   DwarfEntry entry() const { return {File, Unit, EntryOffset}; }
 
@@ -72,7 +74,7 @@ private:
 
   DwarfFile &File;
   llvm::DWARFUnit &Unit;
-  Stops At;
+  Stops StopAt;
   llvm::DWARFDataExtractor Data;
   uint64_t Offset;
   uint64_t End;
@@ -86,7 +88,8 @@ private:
   bool SkippedClasses = false;
   const Plan *Last = nullptr;
   std::map<uint64_t, Plan> Plans;
-  /// Into Plans, by code: compilers count from 1.
+  /// Points into Plans, indexed by abbreviation code. Compilers number the
+  /// codes from 1, so most are small.
   std::vector<const Plan *> Small;
   llvm::DWARFDebugInfoEntry Current;
 };

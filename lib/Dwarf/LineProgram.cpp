@@ -20,45 +20,46 @@ LineProgram::LineProgram(DwarfFile &File, llvm::DWARFUnit &Unit)
         Header.LineBase + Step % Header.LineRange};
 }
 
-/// Apart from the program, so that all of it can stay in registers.
+/// The state machine is separate from LineProgram, so that the compiler can
+/// keep all of it in registers.
 struct LineProgram::Machine {
-  const uint8_t *At;
+  const uint8_t *Cursor;
   const uint8_t *End;
   bool Damaged;
   LineRow Row;
 
   [[gnu::always_inline]] uint64_t readLeb(bool IsSigned = false) {
-    if (At != End && *At < 0x80)
-      return IsSigned ? llvm::SignExtend64<7>(*At++) : *At++;
+    if (Cursor != End && *Cursor < 0x80)
+      return IsSigned ? llvm::SignExtend64<7>(*Cursor++) : *Cursor++;
     unsigned Size = 0;
     const char *Err = nullptr;
-    uint64_t Value = IsSigned ? llvm::decodeSLEB128(At, &Size, End, &Err)
-                              : llvm::decodeULEB128(At, &Size, End, &Err);
-    At += Size;
+    uint64_t Value = IsSigned ? llvm::decodeSLEB128(Cursor, &Size, End, &Err)
+                              : llvm::decodeULEB128(Cursor, &Size, End, &Err);
+    Cursor += Size;
     Damaged |= Err != nullptr;
     return Value;
   }
 
   [[gnu::always_inline]] uint64_t readFixed(uint64_t Size,
                                             bool IsLittleEndian) {
-    Damaged |= Size > 8 || Size > static_cast<uint64_t>(End - At);
+    Damaged |= Size > 8 || Size > static_cast<uint64_t>(End - Cursor);
     uint64_t Value = 0;
     for (uint64_t I = 0; I < Size && !Damaged; ++I)
-      Value |= uint64_t{*At++} << 8 * (IsLittleEndian ? I : Size - 1 - I);
+      Value |= uint64_t{*Cursor++} << 8 * (IsLittleEndian ? I : Size - 1 - I);
     return Value;
   }
 
   /// Returns the opcode, or 0.
   [[gnu::always_inline]] uint8_t runExtended(bool IsLittleEndian) {
     uint64_t Size = readLeb();
-    Damaged |= Size > static_cast<uint64_t>(End - At);
+    Damaged |= Size > static_cast<uint64_t>(End - Cursor);
     if (Damaged || !Size)
       return 0;
-    uint8_t Opcode = *At++;
+    uint8_t Opcode = *Cursor++;
     if (Opcode == dwarf::DW_LNE_set_address)
       Row.Address = readFixed(Size - 1, IsLittleEndian);
     else
-      At += Size - 1;
+      Cursor += Size - 1;
     return Opcode;
   }
 };
@@ -75,9 +76,10 @@ ArrayRef<LineRow> LineProgram::next() {
       Rows.emplace_back() = M.Row;
   };
   Rows.clear();
-  while (M.At != M.End && !M.Damaged) {
-    uint8_t Opcode = *M.At++;
-    // The commonest go first: a jump through a table is seldom foreseen.
+  while (M.Cursor != M.End && !M.Damaged) {
+    uint8_t Opcode = *M.Cursor++;
+    // The most common opcodes are tested first, because the processor often
+    // mispredicts a switch's jump.
     if (Opcode >= FirstSpecial) {
       M.Row.Address += Steps[Opcode].first;
       M.Row.Line += Steps[Opcode].second;
@@ -98,7 +100,7 @@ ArrayRef<LineRow> LineProgram::next() {
       AddRow();
       if (IsLive && !isDiscarded(Rows[0].Address) &&
           Rows[0].Address < M.Row.Address) {
-        Resume = M.At;
+        Resume = M.Cursor;
         return Rows;
       }
       Rows.clear();
@@ -160,8 +162,8 @@ size_t LineProgram::sequenceOf(const DwarfFunction &Function, size_t Rank,
                      Function.Line ? Start.Line - Function.Line : 0);
   };
   const LineRow *Nearest = std::ranges::min_element(Starts, {}, Distance);
-  // Instances of one template start alike, and come in the order of the
-  // entries.
+  // Instances of one template start at the same line. Their sequences are in
+  // the same order as their entries.
   if (Rank < Starts.size() && Distance(Starts[Rank]) == Distance(*Nearest))
     return Rank;
   return Nearest - Starts.begin();

@@ -10,11 +10,12 @@ struct LineRow {
   uint64_t Address = 0;
   uint32_t File = 1;
   uint32_t Line = 1;
-  uint16_t Column = 0; ///< As wide as clang's.
+  uint16_t Column = 0; ///< Clang also keeps 16 bits of a column.
 };
 
-/// Several times as fast as LLVM's table, which keeps every row with all its
-/// registers, and tells sequences apart that describe the same code.
+/// This is several times as fast as LLVM's line table, which keeps every row
+/// with all its registers. Unlike that table, it also distinguishes sequences
+/// that describe the same code.
 class LineProgram {
 public:
   /// Damage is reported to \p File.
@@ -30,9 +31,10 @@ public:
   /// The whole path, or empty.
   const std::string &path(uint64_t Index);
 
-  /// Identical code folding leaves several sequences on one body. Given the
-  /// first row of each, finds that of \p Function, which has \p Rank other
-  /// entries for the same body before it in the unit.
+  /// When the linker merges identical functions, several sequences describe the
+  /// same code. \p Starts has the first row of each. Returns the index of the
+  /// sequence that belongs to \p Function. \p Rank is the number of earlier
+  /// entries in the unit that describe the same code.
   size_t sequenceOf(const DwarfFunction &Function, size_t Rank,
                     ArrayRef<LineRow> Starts);
 

@@ -11,23 +11,23 @@
 
 namespace memprof::detail {
 
-/// An MD5.
+/// The MD5 hash of a file.
 using Checksum = std::array<uint8_t, 16>;
 
-/// \p Path without "." and "..", which units spell as they like.
+/// Returns \p Path without "." and "..", which differ from unit to unit.
 std::string withoutDots(StringRef Path);
 
 class SourceChecksums {
 public:
   explicit SourceChecksums(Binaries &Bins) : Bins(Bins) {}
 
-  /// That of \p Path, as the unit that holds \p Address of \p M saw it.
+  /// Returns the checksum of \p Path in the unit that holds \p Address of \p M.
   std::optional<Checksum> find(const Module &M, uint64_t Address,
                                StringRef Path);
 
 private:
   Binaries &Bins;
-  /// By the debug file, and the offset of the unit.
+  /// The key is the debug file and the offset of the unit.
   std::map<std::pair<const ElfFile *, uint64_t>, llvm::StringMap<Checksum>>
       Units;
 };

@@ -10,23 +10,23 @@ namespace dwarf = llvm::dwarf;
 
 namespace memprof::detail {
 
-/// LLVM follows the row numbers in a package's index unchecked, and searches a
-/// full table for ever.
+/// LLVM does not check the row numbers in a package's index, and its search of
+/// a full hash table never ends.
 static bool isSoundIndex(StringRef Section, bool IsLittleEndian) {
   if (Section.empty())
     return true;
   llvm::DataExtractor Data(Section, IsLittleEndian, 8);
-  uint64_t At = 4;
-  uint64_t Columns = Data.getU32(&At);
-  uint64_t Units = Data.getU32(&At);
-  uint64_t Slots = Data.getU32(&At);
+  uint64_t Cursor = 4;
+  uint64_t Columns = Data.getU32(&Cursor);
+  uint64_t Units = Data.getU32(&Cursor);
+  uint64_t Slots = Data.getU32(&Cursor);
   if (Columns > UINT8_MAX || (Slots && !std::has_single_bit(Slots)) ||
       (Units && Units >= Slots) ||
       16 + 12 * Slots + 4 * Columns * (1 + 2 * Units) > Section.size())
     return false;
   std::vector<uint32_t> Rows;
-  for (At += 8 * Slots; Slots; --Slots)
-    if (uint32_t Row = Data.getU32(&At))
+  for (Cursor += 8 * Slots; Slots; --Slots)
+    if (uint32_t Row = Data.getU32(&Cursor))
       Rows.push_back(Row);
   std::ranges::sort(Rows);
   return llvm::equal(Rows, llvm::seq<uint64_t>(1, Units + 1));
@@ -51,8 +51,9 @@ DwarfFile::OpenUnit DwarfFile::openSplitFile(const std::string &Path) {
   return Split;
 }
 
-/// Finds the other half of \p Skeleton by its id, so that a stale file is never
-/// used, and lends it the tables that stay in the binary.
+/// Finds the split unit of \p Skeleton by its id, so that a stale file is never
+/// used. Connects that unit to the address and range tables, which stay in the
+/// binary.
 llvm::DWARFUnit *DwarfFile::splitUnitIn(llvm::DWARFContext &Split,
                                         llvm::DWARFUnit &Skeleton) {
   std::scoped_lock Guard(Lock);

@@ -16,8 +16,8 @@ ArrayRef<DwarfFile::UnitRange> DwarfFile::listedRanges() {
   llvm::DWARFDataExtractor Data(Main->sections().loadAranges(),
                                 Main->sections().isLittleEndian(), 0);
   llvm::DWARFDebugArangeSet Set;
-  for (uint64_t At = 0; Data.isValidOffset(At);) {
-    if (Error Err = Set.extract(Data, &At, llvm::consumeError)) {
+  for (uint64_t Cursor = 0; Data.isValidOffset(Cursor);) {
+    if (Error Err = Set.extract(Data, &Cursor, llvm::consumeError)) {
       reportDamage(std::move(Err));
       break;
     }
@@ -55,29 +55,30 @@ DwarfFile::unitsOf(ArrayRef<uint64_t> Addresses) {
   // Several units may describe a function that the linker kept once. The first
   // of them gets it.
   auto OwnersBy = [&](ArrayRef<UnitRange> Ranges) {
-    std::vector<uint64_t> Owners(Addresses.size(), NoUnit);
+    std::vector<uint64_t> UnitOfAddress(Addresses.size(), NoUnit);
     for (const UnitRange &Range : Ranges)
       for (size_t I =
                llvm::lower_bound(Addresses, Range.Begin) - Addresses.begin();
            I < Addresses.size() && Addresses[I] < Range.End; ++I)
-        Owners[I] = std::min(Owners[I], Range.Unit);
-    return Owners;
+        UnitOfAddress[I] = std::min(UnitOfAddress[I], Range.Unit);
+    return UnitOfAddress;
   };
   std::scoped_lock Guard(Lock);
   std::vector<llvm::DWARFUnit *> Found(Addresses.size());
-  std::vector<uint64_t> Owners = OwnersBy(listedRanges());
+  std::vector<uint64_t> UnitOfAddress = OwnersBy(listedRanges());
 
-  // Only the units themselves know the rest: clang writes no .debug_aranges.
-  if (llvm::is_contained(Owners, NoUnit))
+  // The other addresses are looked up in the units, because clang writes no
+  // .debug_aranges.
+  if (llvm::is_contained(UnitOfAddress, NoUnit))
     for (auto [Unit, Index] : llvm::zip(Found, OwnersBy(unlistedRanges())))
       if (Index != NoUnit)
         Unit = Unlisted[Index];
 
-  // The last unit first, so that the section is read in one go.
+  // The last unit is read first, so that the section is decompressed only once.
   std::map<uint64_t, llvm::DWARFUnit *, std::greater<>> Chosen;
-  for (uint64_t Owner : Owners)
-    if (Owner != NoUnit)
-      Chosen.try_emplace(Owner);
+  for (uint64_t Number : UnitOfAddress)
+    if (Number != NoUnit)
+      Chosen.try_emplace(Number);
   for (auto &[Offset, Unit] : Chosen)
     Unit = Main->unitAt(Offset);
   if (!Chosen.empty())
@@ -85,9 +86,9 @@ DwarfFile::unitsOf(ArrayRef<uint64_t> Addresses) {
   for (auto &[Offset, Unit] : Chosen)
     if (Unit && !checkRoot(*Unit))
       Unit = nullptr;
-  for (auto [Unit, Owner] : llvm::zip(Found, Owners))
-    if (Owner != NoUnit)
-      Unit = Chosen[Owner];
+  for (auto [Unit, Number] : llvm::zip(Found, UnitOfAddress))
+    if (Number != NoUnit)
+      Unit = Chosen[Number];
   return Found;
 }
 

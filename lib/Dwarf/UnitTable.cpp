@@ -45,11 +45,11 @@ void UnitTable::extend(llvm::DWARFSectionKind Kind, uint64_t Offset) {
   llvm::DWARFDataExtractor Data(*Sections, Section, Sections->isLittleEndian(),
                                 0);
   while (Next <= Offset && Next < Data.size()) {
-    uint64_t At = std::exchange(Next, Data.size());
+    uint64_t Cursor = std::exchange(Next, Data.size());
     llvm::DWARFUnitHeader Header;
-    if (!IsReady(At + LongestHeader))
+    if (!IsReady(Cursor + LongestHeader))
       return;
-    if (Error Err = Header.extract(*Context, Data, &At, Kind))
+    if (Error Err = Header.extract(*Context, Data, &Cursor, Kind))
       return Report(std::move(Err));
     if (!IsReady(Header.getNextUnitOffset()))
       return;
@@ -84,7 +84,7 @@ void UnitTable::readAbbreviations(ArrayRef<llvm::DWARFUnit *> Units) {
     if (Unit)
       Offsets.insert(Unit->getAbbreviationsOffset());
   constexpr size_t WorthAThread = 16;
-  // Damage is told of when the unit is read.
+  // Any damage is reported later, when the unit is read.
   parallelFor(Offsets.size() < WorthAThread ? 1 : Threads, Offsets.size(),
               [&](size_t I) {
                 llvm::consumeError(

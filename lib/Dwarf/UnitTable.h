@@ -11,7 +11,7 @@
 
 namespace memprof::detail {
 
-/// For one thread at a time.
+/// This class is not thread-safe.
 class UnitTable {
 public:
   UnitTable(const ElfFile &File, unsigned Threads, const DamageHandler &Report);
@@ -26,7 +26,7 @@ public:
   /// Every unit, with those of .debug_types last.
   std::vector<llvm::DWARFUnit *> all();
   llvm::DWARFTypeUnit *typeUnit(uint64_t Signature);
-  /// Reads the abbreviations of \p Units side by side. In a large program they
+  /// Reads the abbreviations of \p Units in parallel. In a large program they
   /// take an eighth of all the time.
   void readAbbreviations(ArrayRef<llvm::DWARFUnit *> Units);
 
@@ -42,7 +42,8 @@ private:
   unsigned Threads;
   DwarfSections *Sections;
   std::unique_ptr<llvm::DWARFContext> Context;
-  /// LLVM's cache is for one thread, so each offset has its own.
+  /// LLVM's cache of abbreviations is not thread-safe, so each offset has its
+  /// own.
   std::map<uint64_t, llvm::DWARFDebugAbbrev> Abbreviations;
   List Info;
   List Types;

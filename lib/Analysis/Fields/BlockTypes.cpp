@@ -137,7 +137,7 @@ BlockType BlockTypes::matchSizes(const DataType &Found, TypeSource Source,
 BlockType BlockTypes::fromDebugInfo(ContextId Id) {
   const Context &C = R.profile().Contexts[Id];
   ArrayRef<LocationId> Stack = R.stackOf(Id);
-  // All its frames were the profiler's.
+  // The stack is empty if all its frames were the profiler's.
   if (Stack.empty())
     return untyped(UntypedReason::SystemLibrary);
 
@@ -206,7 +206,7 @@ BlockType BlockTypes::of(ContextId Id) {
                                  Field::MinSize, Field::MaxSize}))
     return untyped(UntypedReason::NoHistogram);
   BlockType Block = fromDebugInfo(Id);
-  // "new char[N]" says no more than malloc does.
+  // An assumed type also replaces that of "new char[N]", which is raw memory.
   if (Assumptions.empty() ||
       (Block.Shape &&
        !(Block.Shape->Type->IsByte && Block.Source == TypeSource::New)))

@@ -75,12 +75,13 @@ struct BlockType {
   uint64_t start() const { return Cookie ? Cookie->Size : 0; }
 };
 
-/// Reads debug info only as contexts are asked about. The report and the
-/// binaries, with their DWARF, must outlive it, and it must outlive its
-/// answers.
+/// Finds the type of each context's blocks, and reads debug info on demand. The
+/// report and the binaries must outlive this object. A BlockType is valid while
+/// this object lives.
 class BlockTypes {
 public:
-  /// \p CallsAreApart: the load did not sum calls with equal source frames.
+  /// \p CallsAreApart means that the load did not add up the contexts of calls
+  /// that have equal source frames.
   BlockTypes(const Report &R, Binaries &Bins, bool CallsAreApart = false);
   ~BlockTypes();
 

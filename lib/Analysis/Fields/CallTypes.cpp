@@ -7,7 +7,8 @@ namespace memprof::detail {
 CallTypes::CallTypes(const Profile &P, Binaries &Bins, bool CallsAreApart)
     : P(P), Bins(Bins), CallsAreApart(CallsAreApart),
       Types([this] { return nextFile(); }) {
-  // Searched from the back: the program, its own libraries, the system's.
+  // The list is searched from the back: first the program, then its own
+  // libraries, and then the system's.
   for (ModuleId Id : P.Modules.ids())
     Unsearched.push_back(Id);
   std::ranges::stable_sort(Unsearched, {}, [&](ModuleId Id) {

@@ -1,4 +1,4 @@
-// What each location of a profile tells about the type that is allocated.
+// Reads what the debug info of each call says about the type that it allocates.
 #pragma once
 
 #include "Analysis/Fields/BlockTypes.h"
@@ -47,7 +47,8 @@ private:
   DwarfFile *nextFile();
   llvm::DWARFUnit *unitOf(const Location &Place);
   CallType read(LocationId Id);
-  /// The other addresses that the load summed with \p Id.
+  /// Returns the other locations with the same source frames as \p Id. The load
+  /// has added their contexts together.
   std::vector<LocationId> locationsSummedWith(LocationId Id);
 
   const Profile &P;

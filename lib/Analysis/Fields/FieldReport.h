@@ -1,4 +1,4 @@
-// Every byte of a report, by type or by the reason why it has none.
+// Groups a report's bytes by their type, or by the reason why they have none.
 #pragma once
 
 #include "Analysis/Fields/Savings.h"

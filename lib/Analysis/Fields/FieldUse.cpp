@@ -104,7 +104,7 @@ TypeUse &FieldCounter::useOf(const Layout &Shape) {
   return Uses[It->second];
 }
 
-/// Gives \p Shape its own part of \p Bytes, and its elements theirs.
+/// Divides \p Bytes between \p Shape and the elements that it holds.
 void FieldCounter::credit(const Layout &Shape, uint64_t Objects, uint64_t Bytes,
                           const Amount &Of, TypeSite Site) {
   TypeUse &Use = useOf(Shape);
@@ -150,7 +150,8 @@ public:
   }
 
 private:
-  /// Objects of \p Shape from \p Begin to \p End.
+  /// Visits the fields of the objects of \p Shape that lie from \p Begin to \p
+  /// End.
   void place(const Layout &Shape, uint64_t Begin, uint64_t End) {
     TypeUse &Use = Counter.useOf(Shape);
     End = std::min(End, Limit);

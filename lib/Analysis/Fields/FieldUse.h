@@ -38,9 +38,9 @@ struct TypeSite {
 
 struct TypeUse {
   const Layout *Shape = nullptr;
-  uint64_t Bytes = 0; ///< Without those of its elements.
+  uint64_t Bytes = 0; ///< The bytes of its elements are not included.
   uint64_t Objects = 0;
-  uint64_t Accesses = 0; ///< Each cell counted once.
+  uint64_t Accesses = 0; ///< A shared cell is counted once.
   /// Its part of the report's metric. A node and its element divide a metric of
   /// bytes by their sizes, and each has all the allocations.
   double Weight = 0;
@@ -50,7 +50,7 @@ struct TypeUse {
   /// Some blocks have no access counts, so a field may be used more than it
   /// seems.
   bool HasUnmeasured = false;
-  std::vector<FieldUse> Fields; ///< For each of the shape's slots.
+  std::vector<FieldUse> Fields; ///< There is one for each of the shape's slots.
   std::vector<TypeSite> Sites;  ///< The greatest weight first.
 };
 
@@ -59,8 +59,8 @@ class FieldCounter {
 public:
   explicit FieldCounter(const Report &R) : R(R) {}
 
-  /// \p Block has a shape. Returns the bytes that it accounts for: all but
-  /// those that the runtime counts for empty arrays.
+  /// \p Block must have a shape. Returns the bytes that were given a type. The
+  /// runtime counts one byte for an empty array, and that byte gets no type.
   uint64_t add(ContextId Id, const BlockType &Block);
   /// The greatest weight first.
   std::vector<TypeUse> finish() &&;

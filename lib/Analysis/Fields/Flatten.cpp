@@ -108,10 +108,11 @@ private:
     // libc++'s map has a pair in place of the node's template argument.
     if (IsSole && Root.IsStandard && Record.Members.size() == 1)
       return &Type;
-    // A member's own arguments, as in Node<T>::optional<Stats>, do not count.
+    // Only the root's template arguments count, and not those of a member such
+    // as optional<Stats>.
     if (!llvm::StringRef(Root.Name).contains(Type.Name))
       return nullptr;
-    // A user's long may be an argument by chance.
+    // In a user's class, a long may have the argument's type by chance.
     bool IsDistinctive =
         Type.isRecord() || (Record.IsStandard && !Member.Type->Element);
     return Member.Holds || (Member.IsArgument && IsDistinctive) ? &Type

@@ -1,4 +1,4 @@
-// From nested members and bases to fields at offsets.
+// Turns a type's nested members and bases into a flat list of fields.
 #pragma once
 
 #include "Analysis/Fields/Layout.h"
@@ -6,7 +6,8 @@
 namespace memprof::detail {
 
 struct Flattened {
-  std::vector<Slot> Slots; ///< By offset, and all within the type.
+  std::vector<Slot>
+      Slots; ///< They are sorted by offset, and lie within the type.
   bool HasRawStorage = false;
 };
 

@@ -50,8 +50,9 @@ static bool holdsUserType(const Layout &Shape) {
   });
 }
 
-/// Whether a template that holds its arguments is only there to hold them.
-/// pair<int, int> is not, and neither is a user's plain Tagged<Item>.
+/// Whether the only purpose of a template is to hold its arguments, as that of
+/// a list's node is. pair<int, int> is not a node, and neither is a user's
+/// plain Tagged<Item>.
 static bool isNode(const Layout &Shape, bool HasRawStorage) {
   const DataType &Type = *Shape.Type;
   if (Shape.OwnBytes == Shape.Size)

@@ -44,7 +44,7 @@ struct Layout {
   bool IsOverhead = false;
   std::string Name;
   uint64_t Size = 0;
-  uint64_t OwnBytes = 0;          ///< Size, less that of the elements.
+  uint64_t OwnBytes = 0;          ///< The size without the elements.
   const DataType *Type = nullptr; ///< Null for a cookie.
   std::vector<Slot> Slots;        ///< By offset.
 
@@ -57,7 +57,7 @@ struct Layout {
 /// one Layout.
 class Layouts {
 public:
-  /// \p Type has a size.
+  /// \p Type must have a nonzero size.
   const Layout &of(const DataType &Type);
   const Layout &opaque(const DataType &Declared, uint64_t Size);
   /// The count that precedes the elements of a new[].

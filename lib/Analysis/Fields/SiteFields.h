@@ -12,15 +12,15 @@ struct SiteFields {
 };
 
 /// Never fails, and reads nothing for contexts without histograms. Keep one
-/// \p Types for all calls; the result is good while it lives.
+/// \p Types for all calls; the result is valid while it lives.
 SiteFields fieldsOf(const Report &R, BlockTypes &Types,
                     ArrayRef<ContextId> Contexts);
 
 /// A field, or a cell of no known type.
 struct BusyPlace {
   const Layout *Type = nullptr;
-  std::string Path;    ///< Those of all the fields that share its cell.
-  uint64_t Offset = 0; ///< In its type, or else in the block.
+  std::string Path;    ///< It names all the fields that share the cell.
+  uint64_t Offset = 0; ///< It is relative to the type, or else to the block.
   uint64_t Accesses = 0;
 };
 

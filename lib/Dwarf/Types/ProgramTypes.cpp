@@ -19,7 +19,8 @@ static DwarfEntry allocatedBy(const DwarfEntry &Site) {
   return Type;
 }
 
-/// The entry that has \p Name, on the way to the declaration of \p Function.
+/// Follows \p Function towards its declaration, and returns the first entry
+/// that has the attribute \p Name.
 static DwarfEntry entryWith(DwarfEntry Function, Attribute Name) {
   for (int Hops = 0; Function && Hops < 8; ++Hops) {
     if (Function.find(Name))
@@ -65,7 +66,8 @@ AllocatingCall ProgramTypes::callAt(DwarfFile &File, llvm::DWARFUnit &Unit,
   std::vector<DwarfEntry> Chain = Outline.functionsAt(Address);
   if (Chain.empty())
     return Call;
-  // Nothing beyond a function that does something else is ever asked for.
+  // The search for a type stops at the first function that is neither a wrapper
+  // nor an allocator.
   for (const DwarfEntry &Function : Chain)
     if (Call.Callers.emplace_back(roleOf(Function)).Kind ==
         FunctionRole::RoleKind::Other)

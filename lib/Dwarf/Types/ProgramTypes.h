@@ -13,8 +13,8 @@ struct FunctionRole {
     Allocator, ///< A template that returns memory for a type.
   };
   RoleKind Kind = RoleKind::Other;
-  bool MayPool = false; ///< A wrapper that may carve its blocks up.
-  DwarfEntry Type;      ///< An allocator's.
+  bool MayPool = false; ///< The wrapper may divide a block among several types.
+  DwarfEntry Type;      ///< The type that an allocator allocates.
 };
 
 /// A call in the stack of an allocation.

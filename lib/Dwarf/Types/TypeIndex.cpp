@@ -6,7 +6,7 @@ using namespace llvm::dwarf;
 
 namespace memprof::detail {
 
-/// Units spell template arguments in more ways than one, so those do not count.
+/// Units spell template arguments differently, so the hash ignores them.
 static uint32_t hashOfName(StringRef Name) {
   return llvm::xxh3_64bits(Name.split('<').first.trim());
 }
@@ -22,7 +22,7 @@ const DwarfFile::OpenUnit &TypeIndex::open(DwarfFile &File,
 void TypeIndex::index(DwarfFile &File, llvm::DWARFUnit &Unit) {
   if (!Seen.insert(&Unit).second)
     return;
-  // Not kept: most units are never asked anything else.
+  // The outline is not cached, because most units are never read again.
   UnitOutline Outline(File, Unit);
   for (uint64_t Offset : Outline.types()) {
     DwarfEntry Type = resolveSignature({File, Unit, Offset});
@@ -70,7 +70,7 @@ void TypeIndex::search(StringRef Name,
 
 DwarfEntry TypeIndex::definitionOf(const DwarfEntry &Declaration) {
   StringRef Name = Names.of(Declaration);
-  // Another unit's type of such a name is another type.
+  // A type in an anonymous namespace is local to its unit.
   if (Name.contains("(anonymous "))
     return {};
   auto [It, IsNew] = Definitions.try_emplace(Name);

@@ -21,7 +21,8 @@ public:
   /// The unit with the entries of \p Unit. It stays open while this lives.
   const DwarfFile::OpenUnit &open(DwarfFile &File, llvm::DWARFUnit &Unit);
 
-  /// The class that \p Declaration names; false if no unit defines it.
+  /// Returns the class that \p Declaration names, or no entry if no unit
+  /// defines it.
   DwarfEntry definitionOf(const DwarfEntry &Declaration);
 
   /// The types called \p Name or, if there are none, those whose qualified
@@ -31,7 +32,7 @@ public:
 private:
   struct Row {
     uint32_t Hash;
-    uint32_t Unit; ///< In Indexed.
+    uint32_t Unit; ///< An index into Indexed.
     uint64_t Offset;
   };
 

@@ -69,7 +69,7 @@ StringRef TypeNames::of(const DwarfEntry &Entry) {
     return "void";
   if (Depth > MaxTypeDepth)
     return "?";
-  // The placeholder ends a circle.
+  // The placeholder stops the recursion if the entries form a cycle.
   if (auto [It, IsNew] = Known.try_emplace(keyOf(Entry), "?"); !IsNew)
     return It->second;
   llvm::SaveAndRestore Deeper(Depth, Depth + 1);

@@ -12,11 +12,12 @@ namespace memprof::detail {
 /// The longest chain of typedefs, and the deepest nesting of types.
 inline constexpr unsigned MaxTypeDepth = 200;
 
-/// The definition in a type unit, if \p Entry only stands in for one.
+/// Follows DW_AT_signature to the definition in a type unit. Returns \p Entry
+/// if it has none.
 DwarfEntry resolveSignature(const DwarfEntry &Entry);
 
-/// \p Entry without typedefs and qualifiers. It is false for void, and still
-/// one of those if they form a circle.
+/// Returns the type behind typedefs and qualifiers, or no entry for void. If
+/// they form a cycle, the result is still a typedef or a qualifier.
 DwarfEntry stripAliases(DwarfEntry Entry);
 bool isAliasTag(llvm::dwarf::Tag Tag);
 
@@ -30,8 +31,9 @@ class TypeNames {
 public:
   explicit TypeNames(Outlines &Units) : Units(Units) {}
 
-  /// Of a type, namespace or function; "void" of no entry. Good while this
-  /// lives. Damage gives a name with "?" in it.
+  /// Returns the name of a type, namespace or function, or "void" for no entry.
+  /// The text is valid while this object lives. Damage gives a name with "?" in
+  /// it.
   StringRef of(const DwarfEntry &Entry);
 
 private:

@@ -11,7 +11,8 @@ using namespace llvm::dwarf;
 
 namespace memprof::detail {
 
-/// Far above any real size, and low enough that no sum of offsets wraps.
+/// This is far above any real size, and low enough that no sum of offsets
+/// wraps.
 static constexpr uint64_t MaxTypeSize = uint64_t{1} << 48;
 
 static Error damaged(const DwarfEntry &Entry, StringRef Problem) {

@@ -1,4 +1,4 @@
-// From a type's entries to its place in memory.
+// Reads the DWARF entries of a type into a DataType.
 #pragma once
 
 #include "Dwarf/Types/DataType.h"
@@ -6,24 +6,24 @@
 
 namespace memprof::detail {
 
-/// Reads a type and what it holds by value, each once. Of what it points to,
-/// only the name is read.
+/// Reads a type and the types that it holds by value, each once. For a pointer,
+/// only the name of the pointee is read.
 class TypeReader {
 public:
   TypeReader(Outlines &Units, TypeNames &Names, TypeIndex &Index)
       : Units(Units), Names(Names), Index(Index) {}
 
-  /// Never null, and good while this lives. Fails on damage, naming the file
-  /// and the entry.
+  /// The result is never null, and is valid while this object lives. Fails on
+  /// damage, naming the file and the entry.
   Expected<const DataType *> read(const DwarfEntry &Entry);
 
 private:
   struct Result {
     const DataType *Type = nullptr;
-    std::string Problem; ///< With no type either, it is being read.
+    std::string Problem; ///< If both are unset, the type is being read.
   };
-  /// A member that may be raw storage. What for is settled after the read,
-  /// since that type may well contain the member's class.
+  /// A member that may be raw storage. The stored type is found after the class
+  /// has been read, because that type may contain the class.
   struct Buffer {
     DataMember *Member;
     std::vector<DwarfEntry> Arguments;

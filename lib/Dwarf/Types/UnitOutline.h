@@ -1,4 +1,5 @@
-// What a unit's entries do not say of themselves: what lies around them.
+// An index of one unit's scopes, functions and calls. A DWARF entry does not
+// refer to its parent, so this is how the parent is found.
 #pragma once
 
 #include "Dwarf/DwarfEntry.h"
@@ -7,19 +8,20 @@
 
 namespace memprof::detail {
 
-/// Made in one pass. It keeps a few words for each namespace, class and
-/// function, and nothing of the other entries.
+/// The outline is made in one pass over the unit. It keeps a few words for each
+/// namespace, class and function, and nothing of the other entries.
 class UnitOutline {
 public:
   UnitOutline(DwarfFile &File, llvm::DWARFUnit &Unit);
 
-  /// False of a unit that was compiled for line tables only.
+  /// Returns false if the unit was compiled with line tables only.
   bool hasTypes() const { return HasTypes; }
   /// The innermost namespace or class around \p Entry, if any.
   DwarfEntry scopeOf(const DwarfEntry &Entry) const;
   /// The function at \p Address and its inlined calls there, innermost first.
   std::vector<DwarfEntry> functionsAt(uint64_t Address);
-  /// The call site of \p Function, one of those, that returns to \p Address.
+  /// Returns the call site in \p Function whose return address is \p Address.
+  /// \p Function is a result of functionsAt().
   DwarfEntry callReturningTo(const DwarfEntry &Function, uint64_t Address);
 
   /// The offsets of the types outside of functions.
@@ -42,8 +44,8 @@ private:
   DwarfEntry at(uint64_t Offset) const { return {File, Unit, Offset}; }
   /// The index of the first of Code that begins at or after \p Offset.
   size_t codeFrom(uint64_t Offset) const;
-  /// Those of the calls inlined right into \p Function, by address. For None,
-  /// those of the outermost functions.
+  /// Returns the sorted ranges of the calls that are inlined directly into \p
+  /// Function. For None, it returns the ranges of the outermost functions.
   ArrayRef<CodeRange> rangesIn(uint32_t Function);
 
   DwarfFile &File;
@@ -54,8 +56,8 @@ private:
   std::vector<uint64_t> Calls;
   std::vector<uint64_t> Types;
   std::vector<uint64_t> Imports;
-  // By the index of a function, and filled on first use: a unit's static
-  // initializer may make thousands of calls.
+  // These caches are indexed by function and filled on first use. A unit's
+  // static initializer may make thousands of calls.
   std::map<uint32_t, std::vector<CodeRange>> Ranges;
   /// Return addresses, and the offsets of their calls.
   std::map<size_t, std::vector<std::pair<uint64_t, uint64_t>>> Returns;
