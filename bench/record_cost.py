@@ -19,6 +19,8 @@ BUILDS = {
 }
 # The two tools name the allocator's and the containers' own functions differently.
 PLUMBING = re.compile(r"alloc|^_|^operator|construct|^$")
+# heaptrack loads libstdc++ into a C program, and counts the pool that it allocates.
+EXCEPTION_POOL = 72704
 
 
 def output(*command: str) -> str:
@@ -50,15 +52,34 @@ def base_name(frame: str) -> str:
     return re.sub(r"( const| &+)+$", "", frame.strip()).split("::")[-1].split(" ")[-1]
 
 
-def holders(folded: str) -> collections.Counter[str]:
-    """The bytes of folded stacks, by their innermost function that is no plumbing."""
+def largest_holders(stacks: list[tuple[list[str], float]]) -> set[str]:
+    """A stack's holder is its innermost function that is no plumbing. It needs symbols."""
     held: collections.Counter[str] = collections.Counter()
-    for line in folded.splitlines():
-        stack, size = line.rsplit(" ", 1)
-        if int(size):
-            names = (base_name(frame) for frame in reversed(stack.split(";")))
+    for frames, size in stacks:
+        if size and "0x" not in frames[0]:
+            names = (base_name(frame) for frame in frames)
             held[next((name for name in names if not PLUMBING.search(name)), "")] += int(size)
-    return held
+    return {name for name, _ in held.most_common(5)}
+
+
+def our_peak(tool: str) -> tuple[int, set[str]]:
+    lines = output(tool, "export", "--quiet", "--format=folded", "--metric=peak", "out/run")
+    rows = [line.rsplit(" ", 1) for line in lines.splitlines()]
+    return (sum(int(size) for _, size in rows),
+            largest_holders([(stack.split(";")[::-1], int(size)) for stack, size in rows]))
+
+
+def heaptrack_peak() -> tuple[int, set[str]]:
+    """Its folded stacks have exact sizes, but only its text has inlined frames in order."""
+    text = output("heaptrack_print", "--flamegraph-cost-type=peak", "--print-flamegraph=out/folded",
+                  "-a0", "-T0", "-m0", "-n100000", str(next(Path("out").glob("heaptrack.*"))))
+    total = sum(int(line.split()[-1]) for line in Path("out/folded").read_text().splitlines())
+    stacks = [([line.strip() for line in body.splitlines() if not re.match(r" *(at|in) ", line)],
+               float(size) * 1000 ** "BKMG".index(unit))
+              for size, unit, body in re.findall(
+                  r"^([\d.]+)([BKMG]) peak memory consumed over \d+ calls from\n(.*?)\n\n",
+                  text, re.M | re.S)]
+    return total, largest_holders(stacks)
 
 
 def measure(tool: str, name: str, arguments: list[str], rounds: int) -> bool:
@@ -74,23 +95,19 @@ def measure(tool: str, name: str, arguments: list[str], rounds: int) -> bool:
         times.append([cpu_seconds(command + arguments) for command in commands])
     shallow, deep, ours, theirs = (min(column) for column in zip(*times))
 
-    found = holders(output(tool, "export", "--quiet", "--format=folded", "--metric=peak",
-                           "out/run"))
-    output("heaptrack_print", "--flamegraph-cost-type=peak", "--print-flamegraph=out/folded",
-           "-p0", "-a0", "-T0", str(next(Path("out").glob("heaptrack.*"))))
-    wanted = holders(Path("out/folded").read_text())
-    # What has no such function is the C++ library's pool for exceptions.
-    top = [{each for each, _ in (held - collections.Counter({"": held[""]})).most_common(5)}
-           for held in (found, wanted)]
-    error = found.total() / wanted.total() - 1
+    peak, found = our_peak(tool)
+    their_peak, wanted = heaptrack_peak()
+    if name == "duktape":
+        their_peak -= EXCEPTION_POOL
+    error = peak / their_peak - 1
     print(f"| {name} | {shallow:.2f} s | {deep:.2f} s | {ours:.2f} s | {ours / deep:.2f} "
-          f"| {theirs:.2f} s | {found.total():,} | {wanted.total():,} ({error:+.2%}) "
-          f"| {len(top[0] & top[1])} of {len(top[1])} |", flush=True)
-    if top[0] != top[1]:
-        print(f"{found.most_common(6)}\n{wanted.most_common(6)}", file=sys.stderr)
+          f"| {theirs:.2f} s | {peak:,} | {their_peak:,} ({error:+.2%}) "
+          f"| {len(found & wanted)} of {len(wanted)} |", flush=True)
+    if found != wanted:
+        print(f"The holders differ: {sorted(found)} and {sorted(wanted)}", file=sys.stderr)
     # The peak of several threads depends on how they are scheduled.
     return ours <= 1.25 * deep and (
-        name == "threads" or (ours < theirs and abs(error) <= 0.02 and top[0] == top[1]))
+        name == "threads" or (ours < theirs and abs(error) <= 0.02 and found == wanted))
 
 
 def main() -> int:
@@ -104,8 +121,8 @@ def main() -> int:
     os.chdir(options.workloads / "record")
     print("| Workload | Alone, 30 frames | Alone, 255 frames | `record` | Ratio | heaptrack "
           "| Peak | heaptrack's peak | Same holders |\n" + "|---" * 9 + "|")
-    runs = {"json": [1, 200 * options.scale], "duktape": [1, 40 * options.scale],
-            "threads": [4, 100_000 * options.scale]}
+    runs = {"json": [1, 100 * options.scale], "duktape": [1, 300 * options.scale],
+            "threads": [4, 200_000 * options.scale]}
     met = [measure(options.tool, name, [str(word) for word in words], options.rounds)
            for name, words in runs.items()]
     return 0 if all(met) else 1
