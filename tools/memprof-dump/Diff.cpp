@@ -175,7 +175,7 @@ static Expected<int> runDiff(Arguments Args, Console &Diag) {
     return Reports.takeError();
   const Report &Old = Reports->first;
   const Report &New = Reports->second;
-  if (Format != DiffFormat::Text)
+  if (Format == DiffFormat::Json || Format == DiffFormat::Html)
     sendNotes(notesOf(Old, New), Diag);
 
   auto WriteHtml = [&](OutputFile &Out) {

@@ -17,7 +17,7 @@ RunFlags::RunFlags()
                    cl::desc("Short for --num-threads"), cl::NotHidden),
       Quiet("quiet", cl::desc("No notes and no progress"), commandFlag()),
       Verbose("verbose",
-              cl::desc("Say which file served each module, and how well"),
+              cl::desc("Show every note and column, and each module's file"),
               commandFlag()) {}
 
 unsigned RunFlags::threads() const { return threadCount(Threads); }

@@ -6,8 +6,8 @@
 
 namespace memprof::detail {
 
-/// Fails unless \p Pattern, which was given to \p Flag, is an expression. Warns
-/// if it seems to be written for pprof or Perl.
+/// Fails unless \p Pattern, which was given to \p Flag, is a valid expression.
+/// Warns if it seems to be written for pprof or Perl.
 Error checkPatternOf(StringRef Flag, StringRef Pattern, Diagnostics &Diag);
 
 } // namespace memprof::detail

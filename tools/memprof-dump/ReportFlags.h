@@ -1,4 +1,4 @@
-// The flags that top, diff and export share.
+// The flags that the reports share.
 #pragma once
 
 #include "Flags.h"
@@ -31,7 +31,7 @@ Verbosity verbosityOf(const Console &Diag);
 
 /// Sends notes to standard error, for an output that has no room for them.
 void sendNotes(ArrayRef<Note> Notes, Console &Diag);
-/// Does that for the notes of \p R.
+/// Calls sendNotes with the notes of \p R.
 void noteCaveats(const Report &R, Console &Diag);
 
 /// How a table is made and printed.
@@ -40,7 +40,8 @@ struct TableFlags {
   /// Calls \p Print with the output, in the style that suits it.
   Error write(Console &Diag, llvm::function_ref<Error(Terminal &)> Print) const;
 
-  /// The rows to keep; 0 for all, which is the default \p ForPrograms.
+  /// The number of rows to keep, or 0 for all. Output \p ForPrograms has all
+  /// rows by default.
   size_t rowCount(bool ForPrograms) const {
     return ForPrograms && !Rows.getNumOccurrences() ? 0 : Rows.getValue();
   }
@@ -72,7 +73,7 @@ struct LoadedReport {
   Report R;
 };
 
-/// The sum of the inputs.
+/// Loads the sum of the inputs.
 Expected<LoadedReport> loadReport(const InputFlags &Profiles,
                                   const FullViewFlags &Load,
                                   const ReportOptions &Options, Console &Diag);

@@ -18,12 +18,12 @@ inline bool showsClasses(const Terminal &Out, const Report &R) {
 /// showsClasses.
 void printVerdict(Terminal &Out, const Report &R, ContextId Id);
 
-/// At most \p Depth lines, leaf first, with each run of the standard library's
-/// frames on one. A depth of 0 prints every frame.
+/// Prints at most \p Depth lines, leaf first, with each run of the standard
+/// library's frames on one. A depth of 0 prints every frame.
 void printStack(Terminal &Out, const Report &R, ContextId Id, size_t Depth);
 
-/// A bar for each 8 bytes. Unless \p Whole, neighbours are summed to fit a
-/// line.
+/// Prints a bar for each 8 bytes. Unless \p Whole, neighbours are summed to fit
+/// a line.
 void printHistogram(Terminal &Out, ArrayRef<uint64_t> Cells, bool Whole);
 
 /// "at bytes 0-23; busiest Order::Price +16 (67%)", if there were accesses.
@@ -39,7 +39,7 @@ inline constexpr size_t DetailIndent = 4;
 inline constexpr unsigned DefaultStackDepth = 12;
 
 struct DetailOptions {
-  size_t Stacks = 0; ///< Beneath each row.
+  size_t Stacks = 0; ///< The number to show beneath each row.
   size_t Depth = DefaultStackDepth;
   bool WholeHistograms = false;
 };

@@ -9,7 +9,7 @@ namespace memprof::detail {
 void printDiff(const Comparison &Diff, const DetailOptions &Options,
                Terminal &Out);
 
-/// The same table, for a pull request.
+/// Prints the same table in Markdown, for a pull request.
 void printMarkdownDiff(const Comparison &Diff, const DetailOptions &Options,
                        Adviser Advise, llvm::raw_ostream &OS,
                        Verbosity Level = Verbosity::Normal);

@@ -64,8 +64,13 @@ public:
   std::vector<Note> Notes;
 
 private:
-  /// The sum of the contexts for which \p Count is set.
-  Figures sumOfMarked(uint32_t Figures::*Count) const;
+  /// The sum of the contexts that \p Accepts.
+  Figures sumOf(llvm::function_ref<bool(ContextId)> Accepts) const;
+  /// Whether the contexts that \p Accepts have over 1% of the metric \p By.
+  bool isLarge(bool (*Accepts)(const Context &), Metric By) const {
+    return isLarge(sumOf([&](ContextId Id) { return Accepts(P.Contexts[Id]); }),
+                   By);
+  }
   bool isLarge(const Figures &Part, Metric By) const {
     return matters(Part.sumOf(By), Total.sumOf(By));
   }
@@ -85,13 +90,12 @@ private:
 };
 } // namespace
 
-Figures NoteCollector::sumOfMarked(uint32_t Figures::*Count) const {
+Figures
+NoteCollector::sumOf(llvm::function_ref<bool(ContextId)> Accepts) const {
   Figures Sum;
-  if (!(R.kept().*Count))
-    return Sum;
   for (ContextId Id : P.Contexts.ids())
-    if (Figures Own = R.figuresOf(Id); Own.*Count)
-      Sum.add(Own);
+    if (Accepts(Id))
+      Sum.add(R.figuresOf(Id));
   return Sum;
 }
 
@@ -124,19 +128,23 @@ void NoteCollector::addScope() {
 }
 
 void NoteCollector::addStacks() {
-  addShare(sumOfMarked(&Figures::LostCallers),
+  addShare(sumOf([&](ContextId Id) { return R.lostCallers(Id); }),
            "lost their callers in code without frame pointers",
            Message(P.Source.hasHeapTables()
                        ? ". To get them, use the slow unwinder"
                        : ". To get them, run with MEMPROF_OPTIONS="
                          "fast_unwind_on_malloc=0, which is slow") +
                Remedy::RecordExactStacks);
-  addShare(sumOfMarked(&Figures::Truncated),
+  addShare(sumOf([&](ContextId Id) { return P.Contexts[Id].Truncated; }),
            "have stacks that were cut at the runtime's depth limit",
            Message(". Raise malloc_context_size in MEMPROF_OPTIONS") +
                Remedy::RecordDeepStacks);
 
-  if (llvm::all_of(P.Modules, [](const Module &M) { return !M.Path.empty(); }))
+  if (llvm::none_of(P.Locations, [&](const Location &Place) {
+        return Place.From == Origin::Address &&
+               Place.Module != None<ModuleId> &&
+               P.Modules[Place.Module].Path.empty();
+      }))
     return;
   std::set<std::string> Libraries;
   Figures ChargedToCaller;
@@ -163,23 +171,23 @@ void NoteCollector::addStacks() {
 void NoteCollector::addAccesses() {
   // A wrong count can change the class of a context, whose cold bytes may then
   // be 0. So its effect on classes is weighed by all its bytes.
-  auto Matters = [&](const Figures &Part) {
+  auto Matters = [&](bool (*IsAffected)(const Context &)) {
     return Measure == Metric::Accesses
-               ? isLarge(Part, Measure)
-               : usesClasses() && isLarge(Part, Metric::Bytes);
+               ? isLarge(IsAffected, Measure)
+               : usesClasses() && isLarge(IsAffected, Metric::Bytes);
   };
-  if (Figures Part = sumOfMarked(&Figures::Inherited); Part.Contexts)
+  if (R.kept().Inherited)
     Notes.push_back(
         {formatStr("Access counts marked ~ may be too high, since blocks "
                    "under {0} inherit the counts of earlier blocks",
                    formatBytes(SmallBlock)),
-         Matters(Part), Remedy::RecordHeap});
-  if (Figures Part = sumOfMarked(&Figures::Capped); Part.Contexts)
+         Matters(mayHaveInherited), Remedy::RecordHeap});
+  if (R.kept().Capped)
     Notes.push_back(
         {formatStr("Access counts marked > may be too low, and their classes "
                    "too cold, since a histogram's counter stops at {0}",
                    CellLimit),
-         Matters(Part), ". Take both from a build without histograms"});
+         Matters(mayBeCapped), ". Take both from a build without histograms"});
   if (P.Source.HasEstimatedDensities)
     Notes.push_back({"Densities and classes are estimates, since raw version 1 "
                      "records no densities",
@@ -255,10 +263,11 @@ void NoteCollector::addUnrecorded() {
                                "{0} ms and lifetimes are whole milliseconds",
                                Source.ShortestRun),
                      IsLive, Remedy::RecordHeap});
-  if (Figures Part = sumOfMarked(&Figures::EstimatedLive); Part.Contexts)
+  if (R.kept().EstimatedLive)
     Notes.push_back({"Live bytes marked ~ are estimates, since the profile "
                      "does not pair sizes with lifetimes",
-                     IsLive && isLarge(Part, Measure), Remedy::RecordHeap});
+                     IsLive && isLarge(hasEstimatedLive, Measure),
+                     Remedy::RecordHeap});
 }
 
 std::vector<Note> notesOf(const Report &R, NoteTarget Target) {
