@@ -75,12 +75,15 @@ static void sendMessages(const Side &Old, const Side &New, Console &Diag) {
       Diag.warning(Text);
 }
 
-static Expected<std::pair<Report, Report>>
-loadSides(Side &Before, Side &After, const FullViewFlags &Load,
-          const ReportOptions &Options, Binaries &Bins) {
-  for (Side *Each : {&Before, &After})
+static Expected<std::pair<Report, Report>> loadSides(Side &Before, Side &After,
+                                                     const FullViewFlags &Load,
+                                                     ReportOptions Options,
+                                                     Binaries &Bins) {
+  for (Side *Each : {&Before, &After}) {
     if (Error Err = Each->load(Load, Options, Bins))
       return Err;
+    Options.PreferPeak &= (*Each->Loaded)->Source.hasHeapTables();
+  }
   if (Before.hasRecords() != After.hasRecords())
     (After.hasRecords() ? After : Before)
         .warning("an indexed or YAML profile lacks the contexts and frames "
@@ -157,6 +160,9 @@ static Expected<int> runDiff(Arguments Args, Console &Diag) {
   ReportOptions Options;
   if (Error Err = Scope.options(Diag).moveInto(Options))
     return Err;
+  Options.PreferPeak =
+      Format == DiffFormat::Html && Scope.Only == Preset::All &&
+      !Scope.Measure.getNumOccurrences() && !FailAbove.getNumOccurrences();
   Metric Measure = Options.Measure;
   std::optional<GrowthLimit> Limit;
   if (FailAbove.getNumOccurrences())

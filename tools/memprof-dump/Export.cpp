@@ -35,6 +35,10 @@ static Expected<int> runExport(Arguments Args, Console &Diag) {
   Expected<ReportOptions> Options = Scope.options(Diag);
   if (!Options)
     return Options.takeError();
+  if (Format == ExportFormat::Html && !Scope.Measure.getNumOccurrences()) {
+    Options->Measure = metricOf(Scope.Only);
+    Options->PreferPeak = Scope.Only == Preset::All;
+  }
   Expected<LoadedReport> Loaded = loadReport(Profiles, Load, *Options, Diag);
   if (!Loaded)
     return Loaded.takeError();

@@ -5,6 +5,7 @@
 #include "Analysis/Diff/Matching.h"
 
 #include "Analysis/Diff/NumberedNames.h"
+#include "Analysis/Diff/Pairing.h"
 
 #include "llvm/Support/Path.h"
 
@@ -12,24 +13,7 @@
 
 namespace memprof::detail {
 
-namespace {
-struct Candidate {
-  const Row *Group = nullptr;
-  uint64_t Position = 0; ///< This changes if the code around it is edited.
-  uint32_t Column = 0;   ///< This changes if its own line is edited.
-  /// A hash of the name with its numbers, which tells two lambdas apart unless
-  /// they were renumbered.
-  uint64_t ExactName = 0;
-  uint32_t Line = 0; ///< This only orders the lambdas of a function.
-};
-
-struct Family {
-  std::vector<Candidate> Old;
-  std::vector<Candidate> New;
-};
-
 using PairingKey = std::array<uint64_t, 4>;
-} // namespace
 
 static uint64_t hashText(StringRef Text) { return llvm::xxh3_64bits(Text); }
 
@@ -89,7 +73,7 @@ static void pairBy(Family &Rows, std::vector<RowPair> &Pairs,
     std::erase_if(*Side, [](const Candidate &Each) { return !Each.Group; });
 }
 
-static void pairFamily(Family &Rows, std::vector<RowPair> &Pairs) {
+void pairFamily(Family &Rows, std::vector<RowPair> &Pairs) {
   if (Rows.Old.size() == 1 && Rows.New.size() == 1) {
     Pairs.push_back({Rows.Old[0].Group, Rows.New[0].Group});
     return;

@@ -22,8 +22,13 @@ uint32_t SharedStacks::addFrame(const Report &R, FrameRef At) {
   }
   if (R.codeKindOf(At) >= CodeKind::Standard)
     IsStandard[Label] = true;
-  return Frames.intern({Function, Files.intern(R.fileOf(F).str()),
-                        R.sourceOf(At), R.codeKindOf(At) == CodeKind::User});
+  ModuleId Module = R.profile().Locations[At.Place].Module;
+  return Frames.intern(
+      {Function, Files.intern(R.fileOf(F).str()), R.sourceOf(At),
+       R.codeKindOf(At) == CodeKind::User,
+       Modules.intern(Module == None<ModuleId>
+                          ? ""
+                          : R.profile().Modules[Module].name())});
 }
 
 Table<ContextId, uint32_t> SharedStacks::add(const Report &R) {

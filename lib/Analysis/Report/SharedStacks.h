@@ -30,7 +30,7 @@ class SharedStacks {
 public:
   struct SharedFunction {
     uint32_t Label = 0;
-    /// Those that a filter is tried on, each once; first the demangled one.
+    /// The distinct names that a filter tries. The first is the demangled one.
     std::vector<std::string> Names;
     auto operator<=>(const SharedFunction &) const = default;
   };
@@ -39,6 +39,7 @@ public:
     uint32_t File = 0;
     std::string Source; ///< As Report::sourceOf gives it.
     bool IsOwn = false;
+    uint32_t Module = 0;
     auto operator<=>(const SharedFrame &) const = default;
   };
   /// One inline chain, called from a stack that comes earlier.
@@ -51,13 +52,14 @@ public:
 
   /// Returns each context's index in Stacks.
   Table<ContextId, uint32_t> add(const Report &R);
-  /// Its index in Frames.
+  /// Returns the frame's index in Frames.
   uint32_t addFrame(const Report &R, FrameRef At);
 
   Numbering<std::string> Labels; ///< UnknownName is the first.
   std::vector<bool> IsStandard;  ///< For each label.
   Numbering<SharedFunction> Functions;
   Numbering<std::string> Files;
+  Numbering<std::string> Modules;
   Numbering<SharedFrame> Frames;
   Numbering<std::vector<uint32_t>> Chains; ///< Outermost frame first.
   std::vector<Stack> Stacks;               ///< The first is empty.

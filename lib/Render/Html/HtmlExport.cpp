@@ -1,6 +1,7 @@
 // Puts the report's data into the page, whose sources are in Page/.
 #include "Render/Html/HtmlExport.h"
 
+#include "Analysis/Diff/CallPaths.h"
 #include "Analysis/Diff/Matching.h"
 #include "Render/Html/PageParts.h"
 #include "Render/Wording/FigureText.h"
@@ -14,15 +15,17 @@
 
 namespace memprof::detail {
 
-/// The rows of top for one report, and those of diff for two.
-static std::vector<PageRow> rowsOf(ArrayRef<PageSide> Sides, GroupBy By) {
+/// Returns the rows of top for one report, and those of diff for two. For two,
+/// it also fills \p Paths.
+static std::vector<PageRow> findSites(ArrayRef<PageSide> Sides,
+                                      CallPathNumbers &Paths) {
   std::vector<PageRow> Rows;
   if (Sides.size() == 1) {
-    for (Row &Group : groupRows(Sides[0].R, By))
+    for (Row &Group : groupRows(Sides[0].R, GroupBy::Site))
       Rows.push_back({std::move(Group.Members), {}});
     return Rows;
   }
-  RowMatching Matching(Sides[0].R, Sides[1].R, By);
+  RowMatching Matching(Sides[0].R, Sides[1].R, GroupBy::Site);
   for (auto [Old, New] : Matching.pairs()) {
     PageRow &Members = Rows.emplace_back();
     if (Old)
@@ -30,10 +33,11 @@ static std::vector<PageRow> rowsOf(ArrayRef<PageSide> Sides, GroupBy By) {
     if (New)
       Members[1] = New->Members;
   }
+  Paths = numberCallPaths(Sides[0].R, Sides[1].R, Matching.pairs());
   return Rows;
 }
 
-/// "Cold bytes" for "cold-bytes".
+/// Turns "never-accessed" into "Never accessed".
 static std::string titleOfKey(StringRef Key) {
   std::string Title = Key.str();
   Title[0] = llvm::toUpper(Title[0]);
@@ -42,7 +46,7 @@ static std::string titleOfKey(StringRef Key) {
   return Title;
 }
 
-/// What the user can choose between, and what figures are measured against.
+/// Writes the metrics and presets that the user can choose, and the thresholds.
 static void writeChoices(json::OStream &J, ArrayRef<PageSide> Sides) {
   const ReportOptions &Options = Sides[0].R.options();
   const Thresholds &Limits = Options.Limits;
@@ -52,13 +56,12 @@ static void writeChoices(json::OStream &J, ArrayRef<PageSide> Sides) {
         "Bytes",           "Allocations", "Accesses", "Cold bytes",
         "Mean live bytes", "Peak",        "In use"};
     for (auto [Measure, Title] : llvm::zip(AllMetrics, Titles))
-      J.value(json::Object{
-          {"key", nameOf(Measure)},
-          {"title", Title},
-          {"heading", headingOf(Measure)},
-          {"isBytes", fieldsOf(Measure).contains(Field::TotalSize)},
-          {"known",
-           Sides.front().R.has(Measure) && Sides.back().R.has(Measure)}});
+      J.value(json::Object{{"key", nameOf(Measure)},
+                           {"title", Title},
+                           {"heading", headingOf(Measure)},
+                           {"isBytes", isInBytes(Measure)},
+                           {"known", Sides.front().R.has(Measure) &&
+                                         Sides.back().R.has(Measure)}});
   });
   J.attributeArray("presets", [&] {
     for (Preset Only : PagePresets)
@@ -72,15 +75,32 @@ static void writeChoices(json::OStream &J, ArrayRef<PageSide> Sides) {
     for (const PageSide &Side : Sides)
       J.value(Options.PerRun ? Side.R.runs() : 1);
   });
-  if (allHave(Sides, ClassFields))
-    J.attribute(
-        "thresholds",
-        json::Object{
-            // JSON has no infinity.
-            {"coldDensity",
-             std::isfinite(Limits.ColdDensity) ? Limits.ColdDensity : 0},
-            {"coldLifetime", 1000 * uint64_t{Limits.ColdLifetime}},
-            {"hotDensity", Limits.HotDensity}});
+  if (!allHave(Sides, ClassFields))
+    return;
+  J.attributeObject("thresholds", [&] {
+    // JSON has no infinity.
+    J.attribute("coldDensity",
+                std::isfinite(Limits.ColdDensity) ? Limits.ColdDensity : 0);
+    J.attribute("coldLifetime", 1000 * uint64_t{Limits.ColdLifetime});
+    if (Limits.UseHotHints)
+      J.attribute("hotDensity", Limits.HotDensity);
+  });
+}
+
+static void writeTimelines(json::OStream &J, ArrayRef<PageSide> Sides) {
+  json::Array Timelines;
+  for (auto [Index, Side] : llvm::enumerate(Sides)) {
+    const Provenance &Source = Side.R.profile().Source;
+    if (const HeapTimeline &Heap = Source.Heap; !Heap.Points.empty())
+      Timelines.push_back(json::Object{{"side", Index},
+                                       {"processes", Source.HeapTables},
+                                       {"peakBytes", Heap.PeakBytes},
+                                       {"peakTime", Heap.PeakTime},
+                                       {"length", Heap.Length},
+                                       {"step", Heap.Step},
+                                       {"points", json::Array(Heap.Points)}});
+  }
+  J.attribute("timelines", std::move(Timelines));
 }
 
 static void writeNames(json::OStream &J, const SharedStacks &Shared) {
@@ -90,9 +110,10 @@ static void writeNames(json::OStream &J, const SharedStacks &Shared) {
   };
   J.attributeArray("labels", [&] { WriteTexts(Shared.Labels.values()); });
   J.attributeArray("files", [&] { WriteTexts(Shared.Files.values()); });
+  J.attributeArray("modules", [&] { WriteTexts(Shared.Modules.values()); });
   J.attributeArray("standard", [&] {
-    for (bool Is : Shared.IsStandard)
-      J.value(Is);
+    for (bool IsStandard : Shared.IsStandard)
+      J.value(IsStandard);
   });
   J.attributeArray("functions", [&] {
     for (const auto &Each : Shared.Functions.values())
@@ -103,7 +124,8 @@ static void writeNames(json::OStream &J, const SharedStacks &Shared) {
   });
   J.attributeArray("frames", [&] {
     for (const auto &Each : Shared.Frames.values())
-      J.value(json::Array{Each.Function, Each.File, Each.Source, Each.IsOwn});
+      J.value(json::Array{Each.Function, Each.File, Each.Source, Each.IsOwn,
+                          Each.Module});
   });
   J.attributeArray("chains", [&] {
     for (const std::vector<uint32_t> &Chain : Shared.Chains.values())
@@ -114,10 +136,8 @@ static void writeNames(json::OStream &J, const SharedStacks &Shared) {
 Error exportHtml(ArrayRef<PageSide> Sides, Binaries &Bins,
                  const PageOptions &Options, Diagnostics &Diag,
                  llvm::raw_ostream &OS) {
-  std::vector<PageRow> Sites = rowsOf(Sides, GroupBy::Site);
-  std::vector<PageRow> Twins;
-  if (Sides.size() > 1)
-    Twins = rowsOf(Sides, GroupBy::Context);
+  CallPathNumbers Paths;
+  std::vector<PageRow> Sites = findSites(Sides, Paths);
 
   std::string Data;
   llvm::raw_string_ostream DataStream(Data);
@@ -126,9 +146,10 @@ Error exportHtml(ArrayRef<PageSide> Sides, Binaries &Bins,
   J.objectBegin();
   J.attribute("title", printable(Options.Title));
   writeChoices(J, Sides);
+  writeTimelines(J, Sides);
   writeNotes(J, Sides, Options.Advise);
   Error Err = writeSites(J, Sides, Sites, Shared, Bins, Options, Diag);
-  writeContexts(J, Sides, Sites, Twins, Shared, Bins);
+  writeContexts(J, Sides, Sites, Paths, Shared, Bins);
   writeNames(J, Shared);
   J.objectEnd();
   if (Err)

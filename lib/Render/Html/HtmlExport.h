@@ -1,4 +1,4 @@
-// A report, or a change between two, as a page for a browser.
+// Writes a report, or a diff of two reports, as a page for a browser.
 #pragma once
 
 #include "Analysis/Fields/BlockTypes.h"
@@ -14,7 +14,7 @@ namespace memprof::detail {
 /// A report that the page shows.
 struct PageSide {
   const Report &R;
-  std::string Name; ///< What the notes of a change call it.
+  std::string Name; ///< "Old" or "New" in a diff, for its notes.
 };
 
 struct PageOptions {

@@ -1,11 +1,10 @@
-// The page's table of contexts: a column for each property, which compresses
-// far better than rows do.
+// Writes the page's table of contexts. It has an array for each property,
+// because that compresses far better than an object for each context.
 #include "Render/Html/PageParts.h"
 
-#include "Analysis/Hints/ReportDecisions.h"
 #include "Analysis/Report/Accuracy.h"
 #include "Model/Histogram.h"
-#include "Render/Wording/VerdictText.h"
+#include "Render/Wording/Marks.h"
 #include "Support/Gzip.h"
 
 #include "llvm/Support/Base64.h"
@@ -15,10 +14,12 @@
 
 namespace memprof::detail {
 
-/// Of one context's histogram. Past that, neighbours are summed.
-static constexpr size_t MostCells = 256;
-/// Of a mean. The page shows three.
+/// In a longer histogram, neighbouring cells are summed.
+static constexpr size_t MaxPageCells = 256;
+/// A mean is written with this many digits. The page shows three.
 static constexpr int MeanDigits = 5;
+/// In Page/data.js, this follows the values of AllocClass.
+static constexpr uint64_t UnknownClass = 3;
 
 namespace {
 /// A JSON array of numbers, or of such arrays.
@@ -47,66 +48,35 @@ private:
   std::string Items;
 };
 
-struct Mark {
-  const char *Word;
-  /// The figures that it stands before. If none, it follows a row's name.
-  std::vector<const char *> Before;
-  const char *Text;
-  uint32_t Figures::*Count; ///< Null for the mark of a site in a library.
-};
-
 class ContextTable {
 public:
   void add(const Report &R, size_t Side, ArrayRef<PageRow> Sites,
-           ArrayRef<PageRow> Twins, SharedStacks &Shared, Binaries &Bins);
+           const CallPathNumbers &Paths, SharedStacks &Shared, Binaries &Bins);
   void write(json::OStream &J) const;
 
-  /// Each a verdict, and the reason for it.
-  Numbering<std::pair<Verdict, Reason>> Decisions;
+  PageHints Hints;
+  /// As in top, the mark "malloc" is shown only if hints are of interest.
+  bool AboutHints = false;
 
 private:
   void addFigures(const Report &R, ContextId Id);
 
-  Column Stack, Site, Sides, Twin, Class, Presets, NearMiss, MarkBits, Verdicts,
-      Lifetime, Density, ByteFactor, Histogram;
+  Column Stack, Site, SiteDepth, Sides, CallPath, Class, Presets,
+      MaybeUntouched, MarkBits, Hint, Lifetime, Density, ByteFactor, Histogram;
   std::array<Column, AllMetrics.size()> Values;
   int64_t LastStack = 0;
 };
 } // namespace
 
-/// In the order of their bits. top's notes say more about each.
-static ArrayRef<Mark> allMarks() {
-  static const std::vector<Mark> Marks = {
-      {"library", {}, "No frame of your own code was recorded.", nullptr},
-      {"malloc", {}, "Not operator new, so it gets no hint.", &Figures::Malloc},
-      {"cut",
-       {},
-       "The stack ends at the runtime's depth limit.",
-       &Figures::Truncated},
-      {"missing library",
-       {},
-       "From a library that was not found.",
-       &Figures::MissingLibrary},
-      {"callers lost",
-       {},
-       "Code without frame pointers hid the callers. The outer frames may be "
-       "wrong.",
-       &Figures::LostCallers},
-      {"~", {"accesses", "density"}, "", &Figures::Inherited},
-      {">", {"accesses", "density"}, "", &Figures::Capped},
-      {"~", {"live"}, "", &Figures::EstimatedLive}};
-  return Marks;
-}
-
 static std::string histogramText(ArrayRef<uint64_t> Cells) {
-  Column Folded;
+  Column Summed;
   if (!Cells.empty()) {
-    size_t Step = cellsPerSum(Cells.size(), MostCells);
-    Folded.add(CellBytes * Step);
+    size_t Step = cellsPerSum(Cells.size(), MaxPageCells);
+    Summed.add(CellBytes * Step);
     for (uint64_t Cell : sumAdjacentCells(Cells, Step))
-      Folded.add(Cell);
+      Summed.add(Cell);
   }
-  return Folded.text();
+  return Summed.text();
 }
 
 void ContextTable::addFigures(const Report &R, ContextId Id) {
@@ -116,50 +86,61 @@ void ContextTable::addFigures(const Report &R, ContextId Id) {
     Amounts.add(R.has(Measure) ? Own.sumOf(Measure) : 0);
   Lifetime.addMean(C.Stats.mean(Field::TotalLifetime));
   Density.addMean(densityOf(C.Stats));
-  // As a ratio it is mostly 1, which takes no room.
+  // The density by bytes is stored as a ratio, which is mostly 1 and so
+  // compresses well.
   ByteFactor.addMean(densityOf(C.Stats) > 0 ? Own.density() / densityOf(C.Stats)
                                             : 1);
   Histogram.addText(histogramText(C.Histogram));
 
-  // The page tells hot from notcold even when clang would not.
-  Thresholds Limits = R.options().Limits;
-  Limits.UseHotHints = true;
-  Class.add(static_cast<uint64_t>(classify(C.Stats, Limits)));
+  Class.add(Own.Unmeasured ? UnknownClass
+                           : static_cast<uint64_t>(R.classOf(Id)));
 
   uint64_t Bits = 0;
   for (auto [Bit, Only] : llvm::enumerate(PagePresets))
     Bits |= uint64_t{accepts(Only, C.Stats, R.classOf(Id))} << Bit;
   Presets.add(Bits);
-  NearMiss.add(C.Stats[Field::TotalAccessCount] && mayBeUntouched(C));
+  MaybeUntouched.add(C.Stats[Field::TotalAccessCount] && mayBeUntouched(C));
 
-  FrameRef At = R.siteOf(Id);
-  bool InLibrary = At && R.codeKindOf(At) != CodeKind::User;
+  if (!AboutHints)
+    Own.Malloc = 0;
   Bits = 0;
-  for (auto [Bit, Each] : llvm::enumerate(allMarks()))
-    Bits |= uint64_t{Each.Count ? Own.*Each.Count != 0 : InLibrary} << Bit;
+  for (auto [Bit, Each] : llvm::enumerate(RowMarks))
+    Bits |= uint64_t{Own.*Each.Count != 0} << Bit;
+  for (auto [Bit, Each] : llvm::enumerate(FigureMarks))
+    Bits |= uint64_t{Own.*Each.Count != 0} << (RowMarks.size() + Bit);
   MarkBits.add(Bits);
 }
 
+/// Returns how many frames come before the site, or -1 if there is no site.
+static int64_t depthOfSite(const Report &R, ContextId Id) {
+  FrameRef Site = R.siteOf(Id);
+  int64_t Depth = 0;
+  for (LocationId Place : R.stackOf(Id)) {
+    if (Place == Site.Place)
+      return Depth + Site.Depth;
+    Depth += R.profile().Locations[Place].FrameCount;
+  }
+  return -1;
+}
+
 void ContextTable::add(const Report &R, size_t Side, ArrayRef<PageRow> Sites,
-                       ArrayRef<PageRow> Twins, SharedStacks &Shared,
+                       const CallPathNumbers &Paths, SharedStacks &Shared,
                        Binaries &Bins) {
   const Profile &P = R.profile();
-  auto AddRows = [&](Column &To, ArrayRef<PageRow> Rows) {
-    Table<ContextId, uint64_t> RowOf(P.Contexts.size(), 0);
-    for (auto [Index, Members] : llvm::enumerate(Rows))
-      for (ContextId Id : Members[Side])
-        RowOf[Id] = Index;
-    for (uint64_t Index : RowOf)
-      To.add(Index);
-  };
-  AddRows(Site, Sites);
-  AddRows(Twin, Twins);
+  Table<ContextId, uint64_t> SiteOf(P.Contexts.size(), 0);
+  for (auto [Index, Members] : llvm::enumerate(Sites))
+    for (ContextId Id : Members[Side])
+      SiteOf[Id] = Index;
+  for (uint32_t Number : Paths[Side])
+    CallPath.add(Number);
   for (int64_t Index : Shared.add(R))
     Stack.addSigned(Index - std::exchange(LastStack, Index));
-  for (const HintDecision &Each : decisionsOf(R, Bins))
-    Verdicts.add(Decisions.intern({Each.Kind, Each.Cause}));
+  for (uint32_t Index : Hints.add(R, Bins))
+    Hint.add(Index);
   for (ContextId Id : P.Contexts.ids()) {
     Sides.add(Side);
+    Site.add(SiteOf[Id]);
+    SiteDepth.addSigned(depthOfSite(R, Id));
     addFigures(R, Id);
   }
 }
@@ -174,12 +155,13 @@ void ContextTable::write(json::OStream &J) const {
   writeColumn(J, "stack", Stack);
   writeColumn(J, "site", Site);
   writeColumn(J, "side", Sides);
-  writeColumn(J, "twin", Twin);
+  writeColumn(J, "siteDepth", SiteDepth);
+  writeColumn(J, "callPath", CallPath);
   writeColumn(J, "class", Class);
   writeColumn(J, "presets", Presets);
-  writeColumn(J, "nearMiss", NearMiss);
+  writeColumn(J, "maybeUntouched", MaybeUntouched);
   writeColumn(J, "marks", MarkBits);
-  writeColumn(J, "verdict", Verdicts);
+  writeColumn(J, "hint", Hint);
   writeColumn(J, "lifetime", Lifetime);
   writeColumn(J, "density", Density);
   writeColumn(J, "byteFactor", ByteFactor);
@@ -212,28 +194,28 @@ static std::string tablesText(const ContextTable &Contexts,
 }
 
 void writeContexts(json::OStream &J, ArrayRef<PageSide> Sides,
-                   ArrayRef<PageRow> Sites, ArrayRef<PageRow> Twins,
+                   ArrayRef<PageRow> Sites, const CallPathNumbers &Paths,
                    SharedStacks &Shared, Binaries &Bins) {
   ContextTable Contexts;
+  Contexts.AboutHints =
+      Sides.front().R.isAboutHints() || Sides.back().R.isAboutHints();
   for (auto [Index, Side] : llvm::enumerate(Sides))
-    Contexts.add(Side.R, Index, Sites, Twins, Shared, Bins);
+    Contexts.add(Side.R, Index, Sites, Paths, Shared, Bins);
   std::string Text = tablesText(Contexts, Shared);
   J.attribute("fingerprint",
               formatStr("{0:x-8}", llvm::xxh3_64bits(Text) >> 32));
   J.attribute("tables", llvm::encodeBase64(gzip(Text)));
 
   J.attributeArray("marks", [&] {
-    for (const Mark &Each : allMarks())
-      J.value(json::Object{{"word", Each.Word},
-                           {"before", json::Array(Each.Before)},
-                           {"text", Each.Text}});
+    for (const RowMark &Each : RowMarks)
+      J.value(json::Object{{"word", Each.Word}, {"text", Each.Meaning}});
+    for (const FigureMark &Each : FigureMarks)
+      J.value(json::Object{{"word", Each.Sign},
+                           {"text", Each.Meaning},
+                           {"metric", nameOf(Each.Measure)}});
   });
-  J.attributeArray("verdicts", [&] {
-    if (!allHave(Sides, HintFields))
-      return;
-    for (auto [Is, Why] : Contexts.Decisions.values())
-      J.value(json::Object{{"name", nameOf(Is)}, {"text", meaningOf(Is, Why)}});
-  });
+  J.attribute("aboutHints", Contexts.AboutHints);
+  Contexts.Hints.write(J, Sides);
 }
 
 } // namespace memprof::detail

@@ -3,6 +3,7 @@
 
 #include "Analysis/Report/Rows.h"
 #include "Analysis/Report/SharedStacks.h"
+#include "Hints/HintDecision.h"
 #include "Render/Html/HtmlExport.h"
 
 #include "llvm/Support/JSON.h"
@@ -11,7 +12,7 @@ namespace memprof::detail {
 
 namespace json = llvm::json;
 
-/// \p Text, with U+FFFD for what is not UTF-8.
+/// Returns \p Text, with U+FFFD in place of invalid UTF-8.
 inline json::Value jsonText(StringRef Text) {
   return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
 }
@@ -22,16 +23,31 @@ inline bool allHave(ArrayRef<PageSide> Sides, FieldSet Wanted) {
                       [&](const PageSide &Side) { return Side.R.has(Wanted); });
 }
 
-/// A row of the page: its contexts on each side. A side may lack it.
+/// The contexts of one site on each side. One side may have none.
 using PageRow = std::array<std::vector<ContextId>, 2>;
 
-/// In the order of their bits in the table of contexts.
+/// For each side of a diff, the number of each context's call path.
+using CallPathNumbers = std::array<Table<ContextId, uint32_t>, 2>;
+
+/// Collects the distinct texts of the page's Hint panel.
+class PageHints {
+public:
+  /// Returns each context's index in the array that write() writes.
+  Table<ContextId, uint32_t> add(const Report &R, Binaries &Bins);
+  void write(json::OStream &J, ArrayRef<PageSide> Sides) const;
+
+private:
+  /// Each is the verdict of a call, and the line for one of its parts.
+  Numbering<std::pair<Verdict, std::string>> Texts;
+};
+
+/// These are in the order of their bits in the table of contexts.
 inline constexpr std::array PagePresets = {Preset::Cold, Preset::NeverAccessed,
                                            Preset::ShortLived, Preset::Tiny};
 
-/// Writes "tables", and the "marks" and "verdicts" that they refer to.
+/// Writes "tables", and the "marks" and "hints" that they refer to.
 void writeContexts(json::OStream &J, ArrayRef<PageSide> Sides,
-                   ArrayRef<PageRow> Sites, ArrayRef<PageRow> Twins,
+                   ArrayRef<PageRow> Sites, const CallPathNumbers &Paths,
                    SharedStacks &Shared, Binaries &Bins);
 
 /// Writes "sites", with their source and types.
@@ -39,7 +55,8 @@ Error writeSites(json::OStream &J, ArrayRef<PageSide> Sides,
                  ArrayRef<PageRow> Sites, SharedStacks &Shared, Binaries &Bins,
                  const PageOptions &Options, Diagnostics &Diag);
 
-/// Writes "scope", which says what the page is of, and top's "notes".
+/// Writes the "notes" that the commands print, and the "minorNotes" that they
+/// print only when verbose.
 void writeNotes(json::OStream &J, ArrayRef<PageSide> Sides, Adviser Advise);
 
 } // namespace memprof::detail

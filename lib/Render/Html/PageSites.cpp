@@ -1,4 +1,4 @@
-// What the page knows of a site beyond its contexts: its source and its types.
+// Writes each site's name, source lines and types.
 #include "Render/Html/PageParts.h"
 
 #include "Render/Html/PageTypes.h"
@@ -16,12 +16,12 @@ static constexpr size_t LongestLine = 400;
 
 namespace {
 /// Quotes the lines around the sites of one report.
-class Quoter {
+class SourceQuoter {
 public:
-  Quoter(const Report &R, Binaries &Bins, const SourceOptions &Options)
+  SourceQuoter(const Report &R, Binaries &Bins, const SourceOptions &Options)
       : R(R), Files(R.profile(), Bins, Options) {}
 
-  /// Returns the file if it was named, and its text could not be used.
+  /// Writes the lines. Returns the file if it is missing or has changed.
   const SourceFile *write(json::OStream &J, FrameRef At, Adviser Advise);
 
 private:
@@ -30,7 +30,7 @@ private:
 };
 } // namespace
 
-/// Printable, but with its tabs.
+/// Escapes control characters, but keeps tabs.
 static std::string lineText(StringRef Line) {
   std::vector<std::string> Parts;
   for (StringRef Part : llvm::split(Line.take_front(LongestLine), '\t'))
@@ -38,7 +38,8 @@ static std::string lineText(StringRef Line) {
   return llvm::join(Parts, "\t") + (Line.size() > LongestLine ? "…" : "");
 }
 
-const SourceFile *Quoter::write(json::OStream &J, FrameRef At, Adviser Advise) {
+const SourceFile *SourceQuoter::write(json::OStream &J, FrameRef At,
+                                      Adviser Advise) {
   const SourceFile &File = Files.fileOf(At);
   uint32_t Line = R.frameAt(At).Line;
   if (File.State == SourceState::Unnamed || !Line)
@@ -65,7 +66,7 @@ const SourceFile *Quoter::write(json::OStream &J, FrameRef At, Adviser Advise) {
 Error writeSites(json::OStream &J, ArrayRef<PageSide> Sides,
                  ArrayRef<PageRow> Sites, SharedStacks &Shared, Binaries &Bins,
                  const PageOptions &Options, Diagnostics &Diag) {
-  std::array<std::optional<Quoter>, 2> Quoters;
+  std::array<std::optional<SourceQuoter>, 2> Quoters;
   if (Options.Source)
     for (auto [Each, Side] : llvm::zip(Quoters, Sides))
       Each.emplace(Side.R, Bins, *Options.Source);
@@ -75,7 +76,7 @@ Error writeSites(json::OStream &J, ArrayRef<PageSide> Sides,
     return Err;
 
   auto WriteSite = [&](const PageRow &Members) {
-    // As it is now, unless it has vanished.
+    // A diff shows the new side of a site, unless the site has vanished.
     size_t Side = !Members[1].empty();
     const Report &R = Sides[Side].R;
     FrameRef At = R.siteOf(Members[Side].front());
@@ -84,7 +85,7 @@ Error writeSites(json::OStream &J, ArrayRef<PageSide> Sides,
     J.attribute("source", Title.Source);
     J.attribute("frame", At ? int64_t{Shared.addFrame(R, At)} : -1);
     Types.writeSite(J, Side, Members[Side]);
-    if (std::optional<Quoter> &Lines = Quoters[Side]; At && Lines)
+    if (std::optional<SourceQuoter> &Lines = Quoters[Side]; At && Lines)
       if (const SourceFile *File = Lines->write(J, At, Options.Advise))
         if (R.codeKindOf(At) == CodeKind::User)
           Unquoted.insert(printable(File->Path));

@@ -1,15 +1,17 @@
+"""Pages of unusual profiles."""
 from selenium.webdriver.common.keys import Keys
 
 from generate import AWKWARD_NAMES
-from page import expect, expect_in, run_checks
+from page import also_in_firefox, expect, expect_in
 
 
 def check_classes(page):
-    page.open("classes")
+    page.open("hot")
     expect(page.texts("#sites .class"), ["cold", "notcold", "notcold", "hot"])
     expect(page.total("cold-bytes"), 4096)
-    expect_in("lacks these columns: accesses", page.text("#scope"))
-    expect(page.texts("#metric :disabled, #presets :disabled"), ["Accesses", "Never accessed"])
+    expect_in("lacks these columns: accesses", page.text("#minor-notes"))
+    expect(page.texts("#metric :disabled, #presets :disabled"),
+           ["Accesses", "Peak", "In use", "Never accessed"])
     (cold_red, _, cold_blue), (hot_red, _, hot_blue) = page.colour("cold"), page.colour("busy")
     assert cold_blue > cold_red and hot_red > hot_blue
 
@@ -30,6 +32,7 @@ def check_classes(page):
     expect(page.sites(), ["young", "used", "cold", "busy"])
 
 
+@also_in_firefox
 def check_names(page):
     page.open("names")
     expect(page.browser.title, "</title><b>")
@@ -50,7 +53,7 @@ def check_names(page):
 def check_deep(page):
     page.open("deep")
     expect(page.frames()[-2:], ["recurse", "1 other"])
-    expect_in("× 65,534", page.text(".stack"))
+    expect_in("× 65534", page.text(".stack"))
     page.frame("1 other").click()
     expect((page.total(), len(page.frames())), (4096, 402))
 
@@ -58,8 +61,7 @@ def check_deep(page):
 def check_wide(page):
     page.open("wide")
     expect(page.values("#sites tfoot td:nth-child(2)"), [596000, 606000])
-    expect_in("The heaviest 400 of 12,000 contexts, with 6.5% of the bytes",
-              page.text("#plot-status"))
+    expect(page.text("#plot-status"), "12000 contexts in 1 point.")
     page.one("#sites tfoot button").send_keys(Keys.ENTER)
     expect(len(page.sites()), 200)
     expect_in(page.sites()[100], page.focused())
@@ -81,7 +83,4 @@ def check_empty(page):
     page.open("empty")
     expect(page.sites(), [])
     expect(page.text("#flame-status"), "No bytes in the selection.")
-    expect_in("Filtered out when this page was made", page.text("#scope"))
-
-
-run_checks(globals())
+    expect_in("Filtered out when this page was made", page.text("#notes"))

@@ -1,9 +1,9 @@
+"""The URL, the keyboard, scrolling and a narrow window."""
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
-from page import expect, expect_in, run_checks
+from page import also_in_firefox, expect, expect_in
 
-BUFFER = "depot::buffer(unsigned long)"
 FILL = "depot::fill(unsigned long)"
 
 
@@ -15,6 +15,7 @@ def appearance(page):
                 document.getElementById("report").textContent]""")
 
 
+@also_in_firefox
 def check_history(page):
     page.open("depot")
     seen = [appearance(page)]
@@ -34,8 +35,7 @@ def check_history(page):
         WebDriverWait(page.browser, 60, 0.02).until(lambda _: appearance(page) == seen[index])
 
     address = page.browser.current_url
-    page.browser.refresh()
-    page.await_drawing()
+    page.reload()
     await_step(-1)
     for index in reversed(range(len(seen) - 1)):
         page.browser.back()
@@ -50,7 +50,7 @@ def check_history(page):
     page.open("depot", fragment)
     await_step(-1)
 
-    # Another report's numbers would name other frames. Nonsense is passed over.
+    # Another report's numbers would name other frames. Nonsense is ignored.
     page.open("plain", fragment)
     expect(page.one("#search").get_property("value"), "depot::")
     assert not page.one("#reset-zoom").is_enabled()
@@ -59,6 +59,7 @@ def check_history(page):
     expect(appearance(page), seen[0])
 
 
+@also_in_firefox
 def check_zoom(page):
     page.open("depot")
     everything = page.total()
@@ -82,6 +83,7 @@ def tab_to(page, selector):
     raise AssertionError(f"Tab never reaches {selector}")
 
 
+@also_in_firefox
 def check_keyboard(page):
     page.open("depot")
     tab_to(page, "#flame div")
@@ -111,46 +113,36 @@ def check_keyboard(page):
            (reached[-1].rpartition(", ")[0], reached[-1]))
 
 
-def check_contexts(page):
-    page.open("depot", "#search=buffer")
-    expect(page.values("#contexts"), [500000, 400000])
-    expect_in("depot::busy()", page.text(".stack"))
-    page.one("#plot circle.cold").click()
-    expect(page.texts(".stack > li > :first-child")[:3], [BUFFER, "depot::spare()", "main"])
-
-    # The frames below the site, folded.
-    page.type_search("fill")
-    fold = page.one(".stack details")
-    assert "allocate" not in fold.text
-    page.one(".stack summary").click()
-    expect_in("allocate", fold.text)
+@also_in_firefox
+def check_keys_in_the_table(page):
+    page.open("crowd")
+    page.choose_site("site0")
+    for key, rank in (Keys.END, 89), (Keys.PAGE_UP, 79), (Keys.HOME, 0), (Keys.PAGE_DOWN, 10):
+        page.press(key)
+        expect(page.focused(), page.texts("#sites tbody tr")[rank])
+        assert page.in_view("#sites tr:focus", "#sites-view")
 
 
-def check_details(page):
-    page.open("depot")
-    expect(page.text(".lines .chosen"),
-           "15KEEP char *buffer(size_t Size) { return new char[Size]; }")
-    expect_in("</script><img src=x", page.text(".lines"))
-    expect((page.browser.title, page.all("img")), ("Heap profile of depot", []))
-    expect(page.texts(".verdict b"), ["notcold", "cloning"])
-    page.choose_site("depot::legacy()")
-    expect(page.texts(".verdict b"), ["malloc"])
-    page.choose_site("depot::churn()")
-    expect([page.hover(cell) for cell in page.all(".heat div")],
-           ["Bytes 0 to 7Accesses: 2000", "Bytes 8 to 15Accesses: 0",
-            "Bytes 16 to 23Accesses: 1000", "Bytes 24 to 31Accesses: 0"])
-    expect(page.text(".type summary code"), "depot::Order")
-    expect([cell.split()[0] for cell in page.texts(".type td:first-child")],
-           ["Id", "Note", "Price", "Unread"])
-    expect([cell.split()[-1] for cell in page.texts(".type td:last-child")],
-           ["2000", "0", "1000", "0"])
+@also_in_firefox
+def check_scrolling(page):
+    page.open("crowd")
+    for step in (lambda: page.choose_metric("count"), lambda: page.choose_preset("cold"),
+                 lambda: page.named("#sites th button", "Site").click(),
+                 lambda: page.type_search("site")):
+        page.script("document.getElementById('sites-view').scrollTop = 600")
+        assert not page.in_view("#sites tbody tr", "#sites-view")
+        step()
+        assert page.in_view("#sites tbody tr", "#sites-view")
 
-    # libstdc++ allocates a pool for exceptions before main.
-    page.open("plain")
-    expect_in("export with --with-source", page.text("#detail"))
-    page.choose_site(next(name for name in page.sites() if "+0x" in name))
-    expect_in("No frame of your own code", page.text("#detail"))
-    expect_in("[malloc] cannot get a hint", page.text("#notes"))
+    page.choose_site("site77")
+    page.open("crowd", "#" + page.browser.current_url.partition("#")[2])
+    assert page.text("#detail h2") == "site77" and page.in_view("#sites tr.chosen", "#sites-view")
+    page.reload()
+    assert page.in_view("#sites tr.chosen", "#sites-view")
+
+    for name in "site1$", "group1$":
+        page.paste_search(name)
+        assert page.in_view("#flame .match", "#flame-view")
 
 
 def check_narrow_windows(page):
@@ -169,6 +161,4 @@ def check_narrow_windows(page):
                         (line) => scrolls(line) || spills(line, line.closest("td"))),
                 ].map((each) => each.id || each.textContent)"""), [])
         expect(page.texts("#sites .line"), [":15", ":29", ":47"])
-
-
-run_checks(globals())
+    page.browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})

@@ -1,28 +1,19 @@
-"""A report in headless Chromium, used as a person would use it."""
+"""Uses a report in a browser as a person would."""
 import json
-import os
 import pathlib
-import shutil
 import subprocess
 
 from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
-from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
+AT_ONCE = "--memprof-ave-lifetime-cold-threshold=0"
 
-def start_browser():
-    options = webdriver.ChromeOptions()
-    for switch in ("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync",
-                   "disable-background-networking", "disable-component-update",
-                   "disable-dev-shm-usage", "window-size=1400,1200"):
-        options.add_argument(f"--{switch}")
-    if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+
+def also_in_firefox(check):
+    check.also_in_firefox = True
+    return check
 
 
 def expect(found, wanted):
@@ -34,10 +25,15 @@ def expect_in(part, whole):
 
 
 def tool_json(*arguments):
-    """What the command line answers; None if it refuses."""
+    """Returns the command's answer, or None if it fails."""
     run = subprocess.run(["memprof-dump", *arguments, "--format=json", "--quiet"],
                          capture_output=True)
     return None if run.returncode else json.loads(run.stdout)
+
+
+def tool_text(*arguments):
+    return subprocess.run(["memprof-dump", *arguments], capture_output=True, text=True,
+                          check=True).stdout
 
 
 class Page:
@@ -46,15 +42,36 @@ class Page:
         self.script = browser.execute_script
 
     def open(self, name, fragment=""):
+        self.expect_quiet()
         self.browser.get("about:blank")
         self.browser.get(pathlib.Path(f"{name}.html").resolve().as_uri() + fragment)
         self.await_drawing()
 
     def await_drawing(self):
         def is_drawn(_):
-            expect(self.browser.get_log("browser"), [])
+            self.expect_quiet()
             return self.all("#sites tfoot tr")
         WebDriverWait(self.browser, 300, poll_frequency=0.02).until(is_drawn)
+        self.script("addEventListener('error',"
+                    "                 ({message}) => document.body.dataset.error = message)")
+
+    def expect_quiet(self):
+        """The page has had no error, and has loaded nothing. Firefox does not hand out its log."""
+        if self.browser.name != "firefox":
+            expect(self.browser.get_log("browser"), [])
+        expect(self.script("return [document.body?.dataset.error ?? '',"
+                           "        ...performance.getEntriesByType('resource')]"), [""])
+
+    def reload(self):
+        self.browser.refresh()
+        self.await_drawing()
+
+    def in_view(self, selector, area):
+        """Whether the element lies in the visible part of a scrolling area."""
+        return self.script("""
+            const [inner, outer] = [...arguments].map(
+                (each) => document.querySelector(each).getBoundingClientRect());
+            return inner.top >= outer.top && inner.bottom <= outer.bottom + 1""", selector, area)
 
     def resize(self, width):
         self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
@@ -74,7 +91,7 @@ class Page:
         return self.script("return document.querySelector(arguments[0]).textContent", selector)
 
     def values(self, selector):
-        """The exact figures."""
+        """Returns the exact figures."""
         return self.script("return [...document.querySelectorAll(arguments[0])]"
                            ".map((each) => Number(each.value))", f"{selector} data")
 
@@ -90,14 +107,15 @@ class Page:
                            "return ariaLabel ?? textContent")
 
     def type_search(self, text):
-        self.one("#search").send_keys(Keys.CONTROL, "a", Keys.NULL, text or Keys.BACKSPACE)
+        self.one("#search").send_keys(Keys.CONTROL, "a")
+        self.press(text or Keys.BACKSPACE)
 
     def paste_search(self, text):
         self.script("const box = document.getElementById('search'); box.value = arguments[0];"
                     "box.dispatchEvent(new Event('input'))", text)
 
     def choose_metric(self, key):
-        Select(self.one("#metric")).select_by_value(key)
+        self.one(f'#metric [value="{key}"]').click()
 
     def choose_preset(self, key):
         self.one(f'[data-key="preset-{key}"]').click()
@@ -118,11 +136,11 @@ class Page:
         return self.named("#flame div", name)
 
     def share(self, name):
-        """How much of the flame graph's width a frame takes."""
+        """Returns how much of the flame graph's width a frame takes."""
         return self.frame(name).rect["width"] / self.one("#flame").rect["width"]
 
     def colour(self, name):
-        """A frame's red, green and blue."""
+        """Returns a frame's red, green and blue."""
         css = self.frame(name).value_of_css_property("background-color")
         return [float(part) for part in css.partition("(")[2].rstrip(")").split(",")[:3]]
 
@@ -130,14 +148,3 @@ class Page:
         self.script("arguments[0].scrollIntoView({block: 'center'})", target)
         webdriver.ActionChains(self.browser, duration=0).move_to_element(target).perform()
         return self.text("#tooltip")
-
-
-def run_checks(scope):
-    """Calls each check_ function of a script, and sees that the page stays quiet and offline."""
-    with start_browser() as browser:
-        for name, check in scope.items():
-            if name.startswith("check_"):
-                check(Page(browser))
-                expect(browser.get_log("browser"), [])
-                expect(browser.execute_script("return performance.getEntriesByType('resource')"),
-                       [])

@@ -1,10 +1,12 @@
-from page import expect, expect_in, run_checks, tool_json
+"""The page selects what the commands select, and has their totals."""
+from selenium.webdriver.common.keys import Keys
+
+from page import AT_ONCE, also_in_firefox, expect, expect_in, tool_json
 
 METRICS = ["bytes", "count", "accesses", "cold-bytes", "live"]
-AT_ONCE = "--memprof-ave-lifetime-cold-threshold=0"
 
-# Callers, inlined frames of the standard library, linkage names and files; then what a RegExp
-# would read otherwise.
+# Callers, inlined frames of the standard library, linkage names and files. Then come expressions
+# that a RegExp would read differently.
 EXPRESSIONS = [
     "busy", "_M_realloc_(insert|append)", "_ZN5depot5spareEv", r"depot\.cpp$", "stl_vector",
     "BUSY", "^main$", "spare|legacy", "^fill", r"fill\(unsigned", "(sp|leg)a(re|cy)", "l{2}\\(",
@@ -35,6 +37,7 @@ def check_expressions(page):
     assert len(totals) > 8, totals
 
 
+@also_in_firefox
 def check_every_panel(page):
     page.open("depot")
     page.type_search("spare")
@@ -57,6 +60,7 @@ def check_every_panel(page):
     expect_in("No function or file matches", page.text("#selection"))
 
 
+@also_in_firefox
 def check_pasted_names(page):
     page.open("depot")
     for name, size in (("operator()", 7000), ("  depot::fill(unsigned long) ", 65528),
@@ -67,6 +71,7 @@ def check_pasted_names(page):
         expect(kept_by_tool(flag)["bytes"], size)
 
 
+@also_in_firefox
 def check_presets_and_metrics(page):
     page.open("depot")
     for preset in "cold", "never-accessed", "short-lived", "tiny":
@@ -86,13 +91,72 @@ def check_presets_and_metrics(page):
     page.choose_metric("cold-bytes")
     expect(page.texts("#sites th")[1], "Cold")
     expect(page.values("#sites tbody td:nth-child(2)")[0], 400000)
-    assert "depot::churn()" not in page.sites()
+
+
+@also_in_firefox
+def check_cards_choose_the_metric(page):
+    page.open("depot")
+    page.one('#summary [data-metric="count"]').click()
+    expect((page.texts("#sites th")[1], page.sites()[0]), ("Allocs", "depot::churn()"))
+
+
+def check_rows_without_the_metric(page):
+    page.open("depot", "#preset=never-accessed&metric=accesses")
+    rows = tool_json("top", "raw", "--preset=never-accessed", "--metric=accesses")["rows"]
+    assert len(rows) > 3
+    expect(page.sites(), [row["name"] for row in rows])
+
+
+@also_in_firefox
+def check_text_copied_from_a_row(page):
+    page.open("plain")
+    rows = list(zip(page.sites(), page.values("#sites tbody td:nth-child(2)")))
+    for name, size in rows:
+        for part in "td:first-child", ".source", ".name", "":
+            page.paste_search("")
+            page.choose_site(name)
+            copied = page.script("""
+                getSelection().selectAllChildren(document.querySelector(arguments[0]));
+                return getSelection().toString()""", f"#sites tr.chosen {part}")
+            if copied.strip():
+                page.paste_search(" ".join(copied.splitlines()))
+                expect((copied, page.sites(), page.total()), (copied, [name], size))
+
+
+def check_places(page):
+    page.open("depot")
+    for place, size in (("depot.cpp:23", 400000), ("Inputs/depot.cpp:15", 900000),
+                        ("depot.cpp:1", 0)):
+        page.paste_search(place)
+        expect((place, page.total()), (place, size))
+
+    # A library stands for all its frames, with or without a name.
+    exported = tool_json("export", "raw")
+    for library in "libstdc++.so.6", "libc.so.6":
+        page.paste_search(library)
+        sizes = [context["TotalSize"] for context in exported["contexts"] if any(
+            exported["frames"][frame]["module"] == library for frame in context["stack"])]
+        assert sizes
+        expect(page.total(), sum(sizes))
+
+
+@also_in_firefox
+def check_zoom_on_other_box_stays(page):
+    page.open("crowd")
+    page.one("#flame .other").click()
+    small = 10 * sum(1000 - site for site in range(3, 90))
+    expect((page.total(), page.values("#presets")[0]), (small, small))
+    for step in (lambda: page.choose_metric("count"), lambda: page.type_search("site"),
+                 lambda: page.choose_preset("cold"), lambda: page.choose_preset(""), page.reload):
+        step()
+        expect_in("the zoom on main without 3 of its callees", page.text("#selection"))
+        assert "site0" not in page.sites()
+    expect((page.total(), page.values("#presets")[0]), (small, page.total("count")))
+    page.press(Keys.ESCAPE)
+    expect_in("site0", page.sites())
 
 
 def check_per_run(page):
     page.open("mean", "#search=spare")
     expect(page.total(), 400000)
-    expect_in("the mean of 3 runs", page.text("#scope"))
-
-
-run_checks(globals())
+    expect_in("the mean of 3 runs", page.text("#notes"))

@@ -1,7 +1,7 @@
 // Draws the background of the plot: logarithmic axes that fit all contexts, and clang's thresholds.
 import {contexts} from "./data.js";
 import {shape} from "./dom.js";
-import {formatLifetime, formatNumber} from "./format.js";
+import {formatDensity, formatLifetime} from "./format.js";
 
 /** @import {Thresholds} from "./data.js" */
 
@@ -39,7 +39,7 @@ function makeAxis(lists, start, end) {
 
 /** @param {number} value */
 function tickText(value) {
-  return formatNumber(value).replace(/\.0+(?=\D)/, "");
+  return formatDensity(value).replace(/\.0+(?=\D)/, "");
 }
 
 /** @param {number} ms */
@@ -54,7 +54,7 @@ export function makeAxes({coldLifetime, coldDensity, hotDensity}, width, height)
   const right = width - 2,
     bottom = height - MARGIN_BELOW;
   const x = makeAxis([[coldLifetime], contexts.lifetime], LEFT, right - 18);
-  const y = makeAxis([[coldDensity, hotDensity], contexts.density], bottom, TOP + 8);
+  const y = makeAxis([[coldDensity, hotDensity ?? 0], contexts.density], bottom, TOP + 8);
   /** @param {number} left @param {number} top @param {string} anchor @param {string} words */
   const label = (left, top, anchor, words, more = {}) =>
     shape("text", {x: left, y: top, "text-anchor": anchor, ...more}, words);
@@ -80,23 +80,20 @@ export function makeAxes({coldLifetime, coldDensity, hotDensity}, width, height)
       width: right - coldLeft,
       height: bottom - coldTop,
     }),
-    shape("rect", {
-      class: "hot",
-      x: LEFT,
-      y: TOP,
-      width: right - LEFT,
-      height: y.at(hotDensity) - TOP,
-    }),
   ];
   const over = [
     label(
       right - 4,
       coldTop - 5,
       "end",
-      `cold: from ${formatLifetime(coldLifetime)}, below ${formatNumber(coldDensity)}`,
+      `cold: from ${formatLifetime(coldLifetime)}, below ${coldDensity}`,
       {class: "cold"},
     ),
-    label(right - 4, TOP + 14, "end", `hot: above ${formatNumber(hotDensity)}`, {class: "hot"}),
   ];
+  if (hotDensity !== undefined) {
+    const size = {width: right - LEFT, height: y.at(hotDensity) - TOP};
+    under.push(shape("rect", {class: "hot", x: LEFT, y: TOP, ...size}));
+    over.push(label(right - 4, TOP + 14, "end", `hot: above ${hotDensity}`, {class: "hot"}));
+  }
   return {x: x.at, y: y.at, under, over};
 }

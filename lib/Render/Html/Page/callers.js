@@ -1,4 +1,4 @@
-// The contexts of the chosen site, each of which opens to its stack.
+// Lists the contexts of the chosen site. Each one opens to show its stack.
 import {contexts, isDiff, valueOf} from "./data.js";
 import {button, element, fill, remark} from "./dom.js";
 import {amountElement, classesOf, describeMeans, marksOf, shareOrSides} from "./figures.js";
@@ -9,19 +9,18 @@ import {makeStack} from "./stack.js";
 import {setState} from "./state.js";
 import {Total} from "./sum.js";
 
-/** @import {Site} from "./data.js" */
 /** @import {View} from "./view.js" */
 
-/** @typedef {{ids: number[], value: number}} Entry A context or, in a diff, it and its twins. */
+/** @typedef {{ids: number[], value: number}} Entry A context or, in a diff, a call path. */
 
 const CONTEXTS_AT_ONCE = 8;
 
-/** The largest first. @param {Int32Array} ids @param {number} metric */
+/** Returns the entries, the largest first. @param {Int32Array} ids @param {number} metric */
 function rankEntries(ids, metric) {
   /** @type {Map<number, Entry>} */
   const entries = new Map();
   for (const id of ids) {
-    const key = isDiff ? contexts.twin[id] : id;
+    const key = isDiff ? contexts.callPath[id] : id;
     let entry = entries.get(key);
     if (!entry) entries.set(key, (entry = {ids: [], value: 0}));
     entry.ids.push(id);
@@ -31,7 +30,7 @@ function rankEntries(ids, metric) {
 }
 
 /**
- * The one whose stack is shown: of the new side, and the heaviest.
+ * Returns the context whose stack is shown: the chosen one, or else the largest of the new side.
  * @param {View} view
  * @param {Entry} entry
  */
@@ -44,19 +43,20 @@ function shownContext({state, metric}, {ids}) {
 
 /**
  * @param {View} view
- * @param {Site} site
  * @param {Entry} entry
- * @param {string} route
+ * @param {string} path
  * @param {boolean} isOpen
  */
-function makeEntry(view, site, entry, route, isOpen) {
+function makeEntry(view, entry, path, isOpen) {
   const {ids} = entry;
   const {metric} = view;
   const total = new Total(ids);
   const id = shownContext(view, entry);
-  // Past the last context, the state opens none.
+  // An index past the last context means that none is open.
   const toggle = () =>
     setState({site: contexts.site[id], context: isOpen ? contexts.site.length : id});
+  const callers = element("span", "callers", path);
+  callers.title = path;
   const heading = button(
     `context-${ids[0]}`,
     toggle,
@@ -64,19 +64,19 @@ function makeEntry(view, site, entry, route, isOpen) {
     ...classesOf(total),
     element("span", "faint", isDiff ? shareOrSides(total, metric) : describeMeans(id)),
     ...marksOf(total.latest),
-    element("span", "callers", route),
+    callers,
   );
   heading.ariaExpanded = String(isOpen);
   if (!isOpen) return element("li", "", heading);
   const alike = total.sides[contexts.side[id]].contexts;
   const which =
     `The ${contexts.side[id] ? "new" : "old"} stack` +
-    (alike > 1 ? `, one of ${alike.toLocaleString("en")} with these functions:` : ":");
-  return element("li", "", heading, isDiff ? remark(which) : "", makeStack(view, id, site));
+    (alike > 1 ? `, one of ${alike} with these calls:` : ":");
+  return element("li", "", heading, isDiff ? remark(which) : "", makeStack(view, id));
 }
 
-/** @param {View} view @param {Site} site @param {Int32Array} ids */
-export function makeContextList(view, site, ids) {
+/** @param {View} view @param {Int32Array} ids */
+export function makeContextList(view, ids) {
   const {state, metric} = view;
   const entries = rankEntries(ids, metric);
   const closed = state.context === contexts.site.length;
@@ -87,13 +87,10 @@ export function makeContextList(view, site, ids) {
   const shown = entries.slice(0, limit);
   if (open && !shown.includes(open)) shown.push(open);
 
-  const routes = describeCallPaths(
-    shown.map((entry) => shownContext(view, entry)),
-    site,
-  );
+  const paths = describeCallPaths(shown.map((entry) => shownContext(view, entry)));
   const list = fill(
     element("ul"),
-    shown.map((entry, at) => makeEntry(view, site, entry, routes[at], entry === open)),
+    shown.map((entry, at) => makeEntry(view, entry, paths[at], entry === open)),
   );
   list.id = "contexts";
   const parts = [

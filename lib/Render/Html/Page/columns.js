@@ -1,4 +1,4 @@
-// The columns of the table of sites.
+// Defines the columns of the table of sites.
 import {data, isDiff} from "./data.js";
 import {element} from "./dom.js";
 import {
@@ -10,7 +10,6 @@ import {
   shareOrSides,
 } from "./figures.js";
 import {formatLifetime, splitScopes} from "./format.js";
-import {byLargest} from "./sum.js";
 
 /** @import {Child} from "./dom.js" */
 /** @import {SiteRow, View} from "./view.js" */
@@ -19,16 +18,13 @@ import {byLargest} from "./sum.js";
  * @typedef {object} Column
  * @property {string} key
  * @property {string} title
- * @property {string} [width] "medium" or "wide", if the panel needs to be so to show it.
- * @property {boolean} [adds] Whether it has a total.
+ * @property {string} [width] "medium" or "wide" hides the column in a narrower panel.
+ * @property {boolean} [hasTotal]
  * @property {(row: SiteRow) => Child[]} cell
- * @property {(a: SiteRow, b: SiteRow) => number} order
+ * @property {(a: SiteRow, b: SiteRow) => number} order Numbers descend, and texts ascend.
  */
 
-/** The metrics that have a column whichever leads. */
-const BESIDE = ["bytes", "count", "live"];
-
-/** Where room is short, the scopes go first, and the line number never. @param {SiteRow} row */
+/** In a narrow cell the scopes are cut first, and the line number never. @param {SiteRow} row */
 function nameCell({site, total}) {
   const {name, source} = data.sites[site];
   const [scopes, rest] = splitScopes(name);
@@ -55,9 +51,9 @@ function amountColumn(metric) {
   return {
     key,
     title: heading,
-    adds: true,
+    hasTotal: true,
     cell: ({total}) => [amountElement(total, metric)],
-    order: byLargest(metric),
+    order: (a, b) => b.total.value(metric) - a.total.value(metric),
   };
 }
 
@@ -91,23 +87,56 @@ const CLASS_COLUMNS = [
   },
 ];
 
-/** The metric leads, as in top. @param {View} view @returns {Column[]} */
-export function columnsFor({metric}) {
-  const beside = knownMetrics.filter(
-    (other) => other !== metric && BESIDE.includes(data.metrics[other].key),
+/** @param {number} metric @returns {Column} */
+function statusColumn(metric) {
+  return {
+    key: "status",
+    title: "Status",
+    cell: ({total}) => [element("span", `status ${total.status(metric)}`, total.status(metric))],
+    order: byText(({total}) => total.status(metric)),
+  };
+}
+
+/** Returns the metrics that the commands show beside the chosen one. @param {number} metric */
+function metricsBeside(metric) {
+  const hasPeak = knownMetrics.some((known) => data.metrics[known].key === "peak");
+  const chosen = data.metrics[metric].key;
+  const keys = ["bytes", "count"];
+  if (!isDiff) keys.push(hasPeak ? "peak" : "live");
+  if (!isDiff && chosen === "peak") keys.unshift("in-use");
+  return keys.flatMap((key) =>
+    knownMetrics.filter((other) => other !== metric && data.metrics[other].key === key),
   );
+}
+
+/** As in `top`, density and class give way to the names if nothing is cold. @param {View} view */
+function classColumnsFor({metric, preset}) {
+  if (!data.thresholds) return [];
+  const chosen = data.metrics[metric].key;
+  const aboutHints = data.aboutHints || chosen === "cold-bytes" || preset?.key === "cold";
+  const shown = [!isDiff, !isDiff && (aboutHints || chosen === "accesses"), aboutHints];
+  return CLASS_COLUMNS.filter((_, at) => shown[at]);
+}
+
+/** The chosen metric comes first, as in `top`. @param {View} view @returns {Column[]} */
+export function columnsFor(view) {
+  const {metric} = view;
   return [
     {key: "site", title: "Site", cell: nameCell, order: byText(({site}) => data.sites[site].name)},
-    {...amountColumn(metric), key: ""},
+    {...amountColumn(metric), key: isDiff ? "growth" : ""},
     {
       key: "share",
       title: isDiff ? "Old → new" : "Share",
-      adds: true,
+      hasTotal: true,
       width: isDiff ? "medium" : "",
       cell: ({total}) => [shareOrSides(total, metric)],
       order: (a, b) => b.total.on(metric, Number(isDiff)) - a.total.on(metric, Number(isDiff)),
     },
-    ...beside.map((other) => ({...amountColumn(other), width: "medium"})),
-    ...(data.thresholds ? CLASS_COLUMNS.slice(isDiff ? -1 : 0) : []),
+    ...metricsBeside(metric).map((other) => ({
+      ...amountColumn(other),
+      width: isDiff ? "wide" : "medium",
+    })),
+    ...(isDiff ? [statusColumn(metric)] : []),
+    ...classColumnsFor(view),
   ];
 }

@@ -1,4 +1,4 @@
-// The search, the metric, the presets and the switches. They only show and change the state.
+// Draws the search, the metric menu, the presets and the switches, and lets them set the state.
 import {contexts, data} from "./data.js";
 import {button, byId} from "./dom.js";
 import {amountElement} from "./figures.js";
@@ -13,7 +13,7 @@ const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
 const metricMenu = /** @type {HTMLSelectElement} */ (byId("metric"));
 const hideStandard = /** @type {HTMLInputElement} */ (byId("hide-standard"));
 const resetZoom = /** @type {HTMLButtonElement} */ (byId("reset-zoom"));
-const NO_ZOOM = {zoom: 0, zoomStandard: false, skip: 0};
+const NO_ZOOM = {zoom: 0, zoomStandard: false, without: ""};
 
 /** Whether the last change was a keystroke, so that a typed word is one step of the history. */
 let isTyping = false;
@@ -21,11 +21,7 @@ let isTyping = false;
 /** @param {View} view @param {Total} total @param {Preset} [preset] */
 function presetButton(view, total, preset) {
   const key = preset?.key ?? "";
-  const made = button(
-    `preset-${key}`,
-    () => setState({preset: key, skip: 0}),
-    preset?.title ?? "All",
-  );
+  const made = button(`preset-${key}`, () => setState({preset: key}), preset?.title ?? "All");
   made.ariaPressed = String(preset === view.preset);
   if (preset && !preset.known) {
     made.toggleAttribute("disabled");
@@ -39,7 +35,7 @@ function presetButton(view, total, preset) {
   return made;
 }
 
-/** Each with what it would select. @param {View} view */
+/** Each button shows the amount that it would select. @param {View} view */
 function presetButtons(view) {
   const byBits = Array.from({length: 1 << data.presets.length}, () => new Total());
   for (const id of view.candidates) byBits[contexts.presets[id]].add(id);
@@ -57,17 +53,17 @@ export function drawControls(view) {
   if (searchBox.value !== view.state.search) searchBox.value = view.state.search;
   metricMenu.selectedIndex = view.metric;
   hideStandard.checked = !view.state.standard;
-  resetZoom.disabled = view.zoom.length === 1 && !view.state.skip;
+  resetZoom.disabled = view.zoom.length === 1 && !view.without.length;
   byId("presets").replaceChildren(...presetButtons(view));
 }
 
 for (const {key, title, known} of data.metrics)
   metricMenu.append(Object.assign(new Option(title, key), {disabled: !known}));
-metricMenu.addEventListener("change", () => setState({metric: metricMenu.value, skip: 0}));
+metricMenu.addEventListener("change", () => setState({metric: metricMenu.value}));
 hideStandard.addEventListener("change", () => setState({standard: !hideStandard.checked}));
 resetZoom.addEventListener("click", () => setState(NO_ZOOM));
 searchBox.addEventListener("input", () => {
-  setState({search: searchBox.value, skip: 0}, isTyping);
+  setState({search: searchBox.value}, isTyping);
   isTyping = true;
 });
 searchBox.addEventListener("change", () => {
@@ -75,7 +71,7 @@ searchBox.addEventListener("change", () => {
 });
 addEventListener("keydown", (event) => {
   const inSearch = event.target === searchBox;
-  // There, Escape first clears the text.
+  // In the search box, Escape first clears the text.
   if (event.key === "Escape" && !(inSearch && searchBox.value)) setState(NO_ZOOM);
   if (event.key === "/" && !inSearch) {
     event.preventDefault();

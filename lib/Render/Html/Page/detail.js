@@ -1,6 +1,6 @@
-// The chosen site: its figures in the selection, its source, and the hint that clang will give.
+// Draws the details of the chosen site, from those of its contexts that are selected.
 import {makeContextList} from "./callers.js";
-import {BYTES, allContexts, contexts, data, filterIds} from "./data.js";
+import {allContexts, contexts, data, filterIds} from "./data.js";
 import {byId, element, remark} from "./dom.js";
 import {makeTypes} from "./fields.js";
 import {
@@ -11,12 +11,14 @@ import {
   knownMetrics,
   shareOrSides,
 } from "./figures.js";
-import {formatBytes, formatLifetime, formatNumber} from "./format.js";
+import {addArrowKeys} from "./focus.js";
+import {formatLifetime} from "./format.js";
 import {makeHeatStrip} from "./heat.js";
-import {Total} from "./sum.js";
+import {makeHints} from "./hints.js";
 
 /** @import {Site} from "./data.js" */
 /** @import {Child} from "./dom.js" */
+/** @import {Total} from "./sum.js" */
 /** @import {SiteRow, View} from "./view.js" */
 
 /** @param {Total} total */
@@ -40,7 +42,7 @@ function makeFacts(total) {
         formatLifetime(total.latest.lifetime),
         `cold from ${formatLifetime(coldLifetime)}`,
       ),
-      fact("Density", densityOf(total.latest), `cold below ${formatNumber(coldDensity)}`),
+      fact("Density", densityOf(total.latest), `cold below ${coldDensity}`),
     );
   }
   return element("dl", "facts", ...facts);
@@ -65,25 +67,6 @@ function makeSource({lines, linesNote = data.linesNote}) {
     ),
     ...note,
   ];
-}
-
-/** A site may hold several allocation calls, each with its own verdict. @param {Int32Array} ids */
-function makeVerdicts(ids) {
-  const lines = data.verdicts.flatMap(({name, text}, verdict) => {
-    const own = filterIds(ids, (id) => contexts.verdict[id] === verdict);
-    if (!own.length) return [];
-    const bytes = formatBytes(new Total(own).on(BYTES, contexts.side[own[0]]));
-    return [
-      element(
-        "p",
-        "verdict",
-        element("b", "", name),
-        own.length < ids.length ? ` (${bytes}): ` : ": ",
-        text,
-      ),
-    ];
-  });
-  return lines.length ? [element("h3", "", "Hint"), ...lines] : [];
 }
 
 /** @param {Site} site */
@@ -129,10 +112,12 @@ export function drawDetail(view, chosen) {
     makeFacts(total),
     ...explainMarks(total.latest),
     ...makeSource(site),
-    ...makeVerdicts(latest),
+    ...makeHints(latest),
     ...makeTypes(site, isPart),
     ...makeHeatStrip(latest),
-    ...makeContextList(view, site, ids),
+    ...makeContextList(view, ids),
     ...makeOrigin(site),
   );
 }
+
+addArrowKeys(byId("detail"));

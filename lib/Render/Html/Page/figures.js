@@ -1,48 +1,55 @@
-// A total in words and badges, the same in every panel.
-import {COLD, HOT, contexts, data, isDiff} from "./data.js";
+// Turns a total into text and badges, so that it looks the same in every panel.
+import {COLD, HOT, UNKNOWN, contexts, data, isDiff} from "./data.js";
 import {element} from "./dom.js";
-import {formatChange, formatLifetime, formatNumber, formatShare, formatValue} from "./format.js";
+import {formatChange, formatDensity, formatLifetime, formatShare, formatValue} from "./format.js";
 import {Total} from "./sum.js";
 import {grandTotal} from "./view.js";
 
 /** @import {Sum} from "./sum.js" */
 
-export const knownMetrics = [...data.metrics.keys()].filter((metric) => data.metrics[metric].known);
+/** The metrics that the input has. Those of a recording come first. */
+export const knownMetrics = [...new Set(["peak", "in-use", ...data.metrics.map(({key}) => key)])]
+  .map((wanted) => data.metrics.findIndex(({key, known}) => known && key === wanted))
+  .filter((metric) => metric >= 0);
 
-/** "~" or ">", where the figure may be wrong. @param {Sum[]} sums @param {string} figure */
-function accuracyMarks(sums, figure) {
-  const marks = sums.reduce((bits, sum) => bits | sum.someMarks, 0);
-  return data.marks
-    .map(({word, before}, bit) => ((marks >> bit) & 1 && before.includes(figure) ? word : ""))
-    .join("");
+/** Returns the marks that say how a figure is inexact. @param {Sum[]} sums @param {string} key */
+function accuracyMarks(sums, key) {
+  const bits = sums.reduce((all, sum) => all | sum.someMarks, 0);
+  return data.marks.filter(({metric}, bit) => (bits >> bit) & 1 && metric === key);
 }
 
-/** "1.50 KiB" or, in a diff, "+512 B". @param {Total} total @param {number} metric */
+/** Gives "~", ">", both or neither. @param {Sum[]} sums @param {string} key */
+function signsOf(sums, key) {
+  return [...new Set(accuracyMarks(sums, key).map(({word}) => word))].join("");
+}
+
+/** Gives "1.50 KiB" or, in a diff, "+512 B". @param {Total} total @param {number} metric */
 export function amountOf(total, metric) {
   const kind = data.metrics[metric];
   const text = (isDiff ? formatChange : formatValue)(kind, total.value(metric));
-  return text === "0" ? text : accuracyMarks(total.sides, kind.key) + text;
+  return text === "0" ? text : signsOf(total.sides, kind.key) + text;
 }
 
 /**
- * The same, with its exact value and the colour of its growth.
+ * Makes an element with that text, the exact value and, in a diff, the colour of the change.
  * @param {Total} total
  * @param {number} metric
  */
 export function amountElement(total, metric) {
-  const value = Number(total.value(metric).toFixed(2));
+  const value = total.value(metric);
   const made = element(
     "data",
     isDiff && value ? (value > 0 ? "grew" : "shrank") : "",
     amountOf(total, metric),
   );
   made.setAttribute("value", String(value));
-  made.title = value.toLocaleString("en");
+  const marks = accuracyMarks(total.sides, data.metrics[metric].key);
+  made.title = [value.toLocaleString("en"), ...marks.map(({text}) => text)].join("\n");
   return made;
 }
 
 /**
- * Its share of the report or, in a diff, its two sides.
+ * Gives the total's share of the report or, in a diff, its old and new amounts.
  * @param {Total} total
  * @param {number} metric
  */
@@ -55,18 +62,17 @@ export function shareOrSides(total, metric) {
 
 /** @param {Sum} sum */
 export function densityOf(sum) {
-  return accuracyMarks([sum], "density") + formatNumber(sum.density);
+  return signsOf([sum], "accesses") + formatDensity(sum.density);
 }
 
-/** What clang judges a context by. @param {number} id */
+/** Gives the two means by which clang classifies a context. @param {number} id */
 export function describeMeans(id) {
-  if (!data.thresholds) return "";
-  const density =
-    accuracyMarks(new Total([id]).sides, "density") + formatNumber(contexts.density[id]);
+  if (!data.thresholds || contexts.class[id] === UNKNOWN) return "";
+  const density = signsOf(new Total([id]).sides, "accesses") + formatDensity(contexts.density[id]);
   return `lifetime ${formatLifetime(contexts.lifetime[id])}, density ${density}`;
 }
 
-/** A line for each metric. @param {Total} total */
+/** Gives a line for each metric. @param {Total} total */
 export function describeTotal(total) {
   return knownMetrics.map(
     (metric) =>
@@ -74,7 +80,7 @@ export function describeTotal(total) {
   );
 }
 
-/** A mixed one shows each class's share of the bytes. @param {Sum} sum */
+/** A mixed badge shows each class's share of the bytes. @param {Sum} sum */
 function classBadge({className, classWeights}) {
   const badge = element("span", `class ${className}`, className);
   if (className !== "mixed") return badge;
@@ -85,24 +91,23 @@ function classBadge({className, classWeights}) {
   return badge;
 }
 
-/** The class, after the old one if that was another. @param {Total} total */
-export function classesOf({sides: [old], latest}) {
+/** Shows the class, after the old class if that differs. @param {Total} total */
+export function classesOf({sides: [old], latest, changedClass}) {
   if (!data.thresholds) return [];
-  const changed = old.contexts && old.className !== latest.className;
-  return [...(changed ? [classBadge(old), "→"] : []), classBadge(latest)];
+  return [...(changedClass ? [classBadge(old), "→"] : []), classBadge(latest)];
 }
 
-/** "[malloc]", or "[malloc*]" if it holds for only some contexts. @param {Sum} sum */
+/** Makes "[malloc]", or "[malloc*]" if only some contexts have the mark. @param {Sum} sum */
 export function marksOf({someMarks, allMarks}) {
-  return data.marks.flatMap(({word, before, text}, bit) => {
-    if (before.length || !((someMarks >> bit) & 1)) return [];
+  return data.marks.flatMap(({word, metric, text}, bit) => {
+    if (metric || !((someMarks >> bit) & 1)) return [];
     const mark = element("span", "mark", `[${word}${(allMarks >> bit) & 1 ? "" : "*"}]`);
     mark.title = text;
     return [mark];
   });
 }
 
-/** A line for each mark that the sum has. @param {Sum} sum */
+/** Makes a line for each mark that the sum has. @param {Sum} sum */
 export function explainMarks(sum) {
   return marksOf(sum).map((mark) => element("p", "faint", mark, ` ${mark.title}`));
 }

@@ -1,8 +1,8 @@
-// The flame graph of the selection.
+// Draws the flame graph of the selection.
 import {COLD, HOT, contexts, data, isDiff, labelOf, filterIds} from "./data.js";
 import {byId, element, fill} from "./dom.js";
 import {describeTotal} from "./figures.js";
-import {addItems, makeItem} from "./focus.js";
+import {addItems, makeItem, stepThrough} from "./focus.js";
 import {countOf, splitScopes} from "./format.js";
 import {layOutFlame} from "./layout.js";
 import {setState} from "./state.js";
@@ -16,7 +16,7 @@ import {callTree, treeLabels} from "./tree.js";
 
 const ROW_HEIGHT = 20,
   LETTER_WIDTH = 7;
-// As in the style sheet's legend.
+// These are the colours of the legend in report.css.
 const NEUTRAL = [227, 220, 198],
   BLUE = [127, 184, 240],
   RED = [245, 161, 131];
@@ -25,7 +25,7 @@ const UNCHANGED = [226, 228, 232],
   CRIMSON = [244, 114, 114];
 
 const flameArea = byId("flame");
-/** @type {{view: View, boxes: Box[], zoomed?: Box, elements: Element[]}} */
+/** @type {{view: View, boxes: Box[], elements: Element[]}} */
 let drawnFlame;
 
 /** @param {number[]} base @param {[number[], number][]} tints Colours, each with its share. */
@@ -36,7 +36,7 @@ function blend(base, ...tints) {
 }
 
 /**
- * By each class's share or, in a diff, by growth.
+ * Returns a function that colours a node by its classes or, in a diff, by its growth.
  * @param {View} view @param {CallTree} tree @param {Float64Array} sums
  * @returns {(node: number) => string}
  */
@@ -56,7 +56,7 @@ function colouring({selected, metric}, tree, sums) {
     after = weigh(contexts.side, 1);
   return (node) => {
     const growth = (after[node] - before[node]) / Math.max(after[node], before[node]);
-    // The root keeps a few percent visible.
+    // The square root makes a change of a few percent visible.
     return blend(UNCHANGED, [growth > 0 ? CRIMSON : GREEN, Math.sqrt(Math.abs(growth))]);
   };
 }
@@ -72,6 +72,17 @@ function describeFlame(view, boxes, hidesMatches) {
   if (!boxes.length) return `No ${data.metrics[view.metric].title.toLowerCase()} in the selection.`;
   if (hidesMatches) return "The frames that match are in the standard library, which is hidden.";
   return `${isDiff ? "Width is old plus new. " : ""}A click zooms every panel; Escape undoes it.`;
+}
+
+/** The graph keeps its scroll position until this changes. @param {View} view */
+function scrollKey(view) {
+  const {search, preset, zoom, without, standard} = view.state;
+  return JSON.stringify([view.metric, search, preset, zoom, without, standard]);
+}
+
+/** Puts a box near the top, below a few of its callers. @param {Box | undefined} box */
+function scrollFlame(box) {
+  byId("flame-view").scrollTop = ((box?.level ?? 0) - 3) * ROW_HEIGHT;
 }
 
 /** @param {View} view @param {number} pixels Its width. */
@@ -109,13 +120,15 @@ export function drawFlame(view, pixels) {
     return made;
   });
   flameArea.style.height = `${((boxes.at(-1)?.level ?? -1) + 1) * ROW_HEIGHT}px`;
+  byId("flame-view").style.setProperty("--tree-height", `${(tree.height + 1) * ROW_HEIGHT}px`);
   fill(flameArea, elements);
-  if (
-    zoomed &&
-    (zoomed.node !== drawnFlame?.zoomed?.node || state.skip !== drawnFlame.view.state.skip)
-  )
-    byId("flame-view").scrollTop = (zoomed.level - 3) * ROW_HEIGHT;
-  drawnFlame = {view, boxes, zoomed, elements};
+  if (!drawnFlame || scrollKey(view) !== scrollKey(drawnFlame.view)) {
+    const matches = boxes.filter(
+      (box, at) => box.level >= (zoomed?.level ?? 0) && elements[at].classList.contains("match"),
+    );
+    scrollFlame(matches.sort((a, b) => b.width - a.width)[0] ?? zoomed);
+  }
+  drawnFlame = {view, boxes, elements};
 
   const hidesMatches =
     !state.standard && matched.size > 0 && [...matched].every((at) => data.standard[at]);
@@ -132,9 +145,9 @@ function zoomOn(made) {
   const box = boxOf(made),
     {state} = drawnFlame.view;
   if (!box) return;
-  const goesOn = box.others && box.node === state.zoom && state.zoomStandard === state.standard;
-  const skip = box.skip + (goesOn ? state.skip : 0);
-  setState({zoom: box.node, zoomStandard: state.standard && box.node + skip > 0, skip});
+  const continues = box.others && box.node === state.zoom && state.zoomStandard === state.standard;
+  const without = [...(continues ? drawnFlame.view.without : []), ...(box.larger ?? [])].join(".");
+  setState({zoom: box.node, zoomStandard: state.standard && Boolean(box.node || without), without});
 }
 
 addItems(flameArea, zoomOn, (made, key) => {
@@ -142,8 +155,8 @@ addItems(flameArea, zoomOn, (made, key) => {
   const at = elements.indexOf(made);
   if (key === "ArrowUp") return elements[boxes.findIndex((box) => box === boxes[at].above)];
   if (key === "ArrowDown") return elements[boxes.findIndex((box) => box.above === boxes[at])];
-  const beside = key === "ArrowLeft" ? at - 1 : at + 1;
-  return boxes[beside]?.level === boxes[at].level ? elements[beside] : null;
+  const row = elements.filter((_, other) => boxes[other].level === boxes[at].level);
+  return stepThrough(row, made, key);
 });
 
 addTooltip(flameArea, (made) => {
@@ -161,4 +174,5 @@ addTooltip(flameArea, (made) => {
 });
 
 byId("class-legend").hidden = isDiff || !data.thresholds;
+byId("hot-legend").hidden = data.thresholds?.hotDensity === undefined;
 byId("change-legend").hidden = !isDiff;

@@ -18,6 +18,37 @@ export function findItem(key) {
   return document.querySelector(`[data-key="${key}"]`);
 }
 
+/** How many items each key moves by. @type {Record<string, number>} */
+const KEY_STEPS = {
+  ArrowUp: -1,
+  ArrowLeft: -1,
+  ArrowDown: 1,
+  ArrowRight: 1,
+  PageUp: -10,
+  PageDown: 10,
+  Home: -Infinity,
+  End: Infinity,
+};
+
+/**
+ * Returns the element of a list that a key moves to.
+ * @param {Element[]} list @param {Element} from @param {string} key
+ */
+export function stepThrough(list, from, key) {
+  return list[Math.max(0, Math.min(list.length - 1, list.indexOf(from) + KEY_STEPS[key]))];
+}
+
+/** Lets the keys move between the buttons and summaries in `area`. @param {HTMLElement} area */
+export function addArrowKeys(area) {
+  area.addEventListener("keydown", (event) => {
+    const controls = [...area.querySelectorAll("button, summary")];
+    const from = controls.find((control) => control === event.target);
+    if (!from || event.altKey || event.metaKey || !Object.hasOwn(KEY_STEPS, event.key)) return;
+    /** @type {HTMLElement} */ (stepThrough(controls, from, event.key)).focus();
+    event.preventDefault();
+  });
+}
+
 /**
  * @param {Element} area Contains elements that makeItem() has prepared.
  * @param {(item: Item) => void} act Is called for a click, Enter and the space bar.
@@ -39,7 +70,7 @@ export function addItems(area, act, neighbour) {
     const item = itemAt(target);
     if (!item || altKey || metaKey) return; // With Alt or Meta, the arrows mean Back and Forward.
     if (key === "Enter" || key === " ") act(item);
-    else if (key.startsWith("Arrow")) itemAt(neighbour(item, key) ?? null)?.focus();
+    else if (Object.hasOwn(KEY_STEPS, key)) itemAt(neighbour(item, key) ?? null)?.focus();
     else return;
     event.preventDefault();
   });

@@ -1,8 +1,18 @@
-// Numbers and names, spelled as the command line spells them.
+// Formats numbers as the commands do. test/html/Inputs/formats.txt checks both against one table.
 
-/** @param {number} value */
+/**
+ * Rounds as printf does: an exact tie goes to the even digit, where toFixed() would go up.
+ * @param {number} value @param {number} decimals
+ */
+function fixed(value, decimals) {
+  const isTie = (value * 2 ** (decimals + 1)) % 2 === 1;
+  const scale = 10 ** decimals;
+  return (isTie ? (2 * Math.round((value * scale) / 2)) / scale : value).toFixed(decimals);
+}
+
+/** Gives three digits, or all that come before the point. @param {number} value */
 function significant(value) {
-  return value.toFixed(Number(value < 99.95) + Number(value < 9.995));
+  return fixed(value, Number(value < 99.95) + Number(value < 9.995));
 }
 
 /** @param {number} value @param {number} step @param {ArrayLike<string>} units */
@@ -12,23 +22,35 @@ function scaled(value, step, units) {
   return significant(value) + units[unit];
 }
 
+/** Below 1, this is printf's "%.2g". @param {number} value */
+function fraction(value) {
+  if (Number.isInteger(value)) return String(value);
+  if (value >= 1) return significant(value);
+  const [digits, power] = value.toExponential(1).split("e-");
+  if (Number(power) > 4) return `${Number(digits)}e-${power.padStart(2, "0")}`;
+  return String(Number(fixed(value, Number(power ?? 0) + 1)));
+}
+
 /** @param {number} bytes */
 export function formatBytes(bytes) {
   if (bytes < 1024) return `${Math.round(bytes)} B`;
   return scaled(bytes, 1024, [" KiB", " MiB", " GiB", " TiB", " PiB", " EiB"]);
 }
 
-/** @param {number} value */
-export function formatNumber(value) {
-  if (value >= 10000) return scaled(value, 1000, "kMGTPE");
-  if (Number.isInteger(value)) return String(value);
-  return value < 1 ? String(Number(value.toPrecision(2))) : significant(value);
+/** Formats a count, or a mean of counts. @param {number} count */
+export function formatNumber(count) {
+  return count < 10000 ? fraction(count) : scaled(count, 1000, "kMGTPE");
+}
+
+/** @param {number} density */
+export function formatDensity(density) {
+  return density < 999.5 ? fraction(density) : scaled(density, 1000, "kMGTPE");
 }
 
 /** @param {number} ms */
 export function formatLifetime(ms) {
   if (ms > 0 && ms < 0.1) return "<0.1 ms";
-  return ms < 999.5 ? `${formatNumber(ms)} ms` : `${significant(ms / 1000)} s`;
+  return ms < 999.5 ? `${fraction(ms)} ms` : `${significant(ms / 1000)} s`;
 }
 
 /** @param {{isBytes: boolean}} metric @param {number} value */
@@ -38,23 +60,21 @@ export function formatValue({isBytes}, value) {
 
 /** @param {{isBytes: boolean}} metric @param {number} change */
 export function formatChange(metric, change) {
-  // Fractions of runs do not cancel exactly.
-  if (Math.abs(change) < 1e-4) return "0";
-  return (change > 0 ? "+" : "-") + formatValue(metric, Math.abs(change));
+  return change ? (change > 0 ? "+" : "-") + formatValue(metric, Math.abs(change)) : "0";
 }
 
 /** @param {number} part @param {number} whole */
 export function formatShare(part, whole) {
-  return `${(whole ? (100 * part) / whole : 0).toFixed(1)}%`;
+  return `${fixed(whole ? (part / whole) * 100 : 0, 1)}%`;
 }
 
 /** @param {number} count @param {string} noun */
 export function countOf(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /**
- * A name's outer scopes, and the rest, which says more.
+ * Splits "a::b::f(c::d)" into "a::b::" and "f(c::d)".
  * @param {string} name @returns {[string, string]}
  */
 export function splitScopes(name) {

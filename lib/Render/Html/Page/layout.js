@@ -9,7 +9,7 @@ import {callTree} from "./tree.js";
  * @typedef {object} Box
  * @property {number} node For an "other" box, this is the caller.
  * @property {number[]} [others] The callees that an "other" box combines.
- * @property {number} skip How many larger callees come before them.
+ * @property {number[]} [larger] The callees beside it, which have boxes of their own.
  * @property {boolean} [squeezed] Whether it is drawn narrower than its share.
  * @property {Box} [above]
  * @property {number} level
@@ -63,14 +63,13 @@ function layOutCallees(above, children, sums, least, atLeast) {
   /** @param {number} node @param {number} width @returns {Box} */
   const place = (node, width) => ({
     node,
-    skip: 0,
     above,
     level: above.level + 1,
     left: (left += width) - width,
     width,
   });
   const boxes = shown.map((node) => place(node, sums[node] * scale));
-  if (others.length) boxes.push({...place(above.node, rest), others, skip: shown.length, squeezed});
+  if (others.length) boxes.push({...place(above.node, rest), others, larger: shown, squeezed});
   return boxes;
 }
 
@@ -85,7 +84,7 @@ export function layOutFlame(view, tree, sums, pixels) {
   if (!sums[0]) return {boxes};
   const [root, ...callers] = zoomPath(view, tree, sums);
   for (const node of [root, ...callers.slice(-MAX_LEVELS)])
-    boxes.push({node, skip: 0, above: boxes.at(-1), level: boxes.length, left: 0, width: 1});
+    boxes.push({node, above: boxes.at(-1), level: boxes.length, left: 0, width: 1});
 
   const zoomed = boxes[boxes.length - 1];
   for (let next = zoomed.level; next < boxes.length; ++next) {
@@ -95,7 +94,7 @@ export function layOutFlame(view, tree, sums, pixels) {
     if (box.level >= zoomed.level + MAX_LEVELS) least = Infinity;
     const children = tree.children(box.node, sums);
     const atLeast =
-      box === zoomed && (view.state.skip || sums[children[0]] < least * sums[box.node])
+      box === zoomed && (view.without.length || sums[children[0]] < least * sums[box.node])
         ? Math.ceil(pixels / 90)
         : 0;
     for (const callee of layOutCallees(box, children, sums, least, atLeast))

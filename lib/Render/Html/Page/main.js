@@ -1,6 +1,6 @@
 // Draws every panel from the state, whenever that or the window's width changes.
 import {drawControls} from "./controls.js";
-import {data} from "./data.js";
+import {data, isDiff} from "./data.js";
 import {drawDetail} from "./detail.js";
 import {byId} from "./dom.js";
 import {drawFlame} from "./flame.js";
@@ -9,6 +9,7 @@ import {drawPlot} from "./plot.js";
 import {drawSites, rankSites} from "./sites.js";
 import {followState, readState} from "./state.js";
 import {drawSummary} from "./summary.js";
+import {drawTimeline} from "./timeline.js";
 import {hideTooltip} from "./tooltip.js";
 import {makeView} from "./view.js";
 
@@ -22,20 +23,24 @@ function drawPage(state) {
   const ranked = rankSites(view);
   const chosen = view.sites.find(({site}) => site === state.site) ?? ranked[0];
   drawnWidth = innerWidth;
-  // Measured before anything changes, so that the page is laid out once.
-  const [flameWidth, plotWidth] = ["flame", "plot"].map((id) => byId(id).clientWidth || 1);
+  // Measure before anything changes, so that the page is laid out once.
+  const [timeWidth, flameWidth, plotWidth] = ["timeline", "flame", "plot"].map(
+    (id) => byId(id).clientWidth || 1,
+  );
   hideTooltip();
   keepingFocus(() => {
     drawControls(view);
     drawSummary(view);
+    drawTimeline(timeWidth);
     drawFlame(view, flameWidth);
     drawPlot(view, chosen, plotWidth);
-    drawSites(view, ranked, chosen);
     drawDetail(view, chosen);
+    drawSites(view, ranked, chosen);
   });
 }
 
 document.title = byId("title").textContent = data.title;
+document.body.classList.toggle("diff", isDiff);
 byId("loading").hidden = true;
 byId("report").hidden = false;
 followState(drawPage);

@@ -1,8 +1,5 @@
 // Labels each context of a site with the frames that distinguish it from the other contexts.
-import {data, framesOf, labelOf} from "./data.js";
-import {findSite} from "./stack.js";
-
-/** @import {Site} from "./data.js" */
+import {contexts, data, framesOf, labelOf} from "./data.js";
 
 /** @param {number} frame */
 function frameText(frame) {
@@ -34,12 +31,12 @@ function sharedLengths(lists) {
  * A label names the nearest caller of the site: "from f() a.cpp:3". If other contexts share that
  * caller, the first frame that differs comes before it: "under" an outer caller, or "through" a
  * callee of the site.
- * @param {number[]} ids @param {Site} site
+ * @param {number[]} ids
  */
-export function describeCallPaths(ids, site) {
+export function describeCallPaths(ids) {
   const paths = ids.map((id) => {
     const frames = framesOf(id);
-    const at = findSite(frames, site);
+    const at = contexts.siteDepth[id];
     return {callers: frames.slice(at + 1), callees: frames.slice(0, Math.max(at, 0)).reverse()};
   });
   const shared = sharedLengths(paths.map(({callers, callees}) => [...callers, ...callees]));

@@ -1,138 +1,168 @@
-// The selected contexts by mean lifetime and access density.
+// Plots the selected contexts by mean lifetime and access density.
 import {makeAxes} from "./axes.js";
-import {CLASSES, allContexts, contexts, data, isDiff, valueOf, filterIds} from "./data.js";
-import {byId, fill, shape} from "./dom.js";
-import {describeMeans, describeTotal} from "./figures.js";
-import {addItems, makeItem} from "./focus.js";
-import {countOf, formatShare} from "./format.js";
+import {CLASSES, contexts, data, isDiff, valueOf, withCallPaths} from "./data.js";
+import {button, byId, element, fill, remark, shape} from "./dom.js";
+import {amountElement, describeMeans, describeTotal} from "./figures.js";
+import {addArrowKeys, addItems, makeItem, stepThrough} from "./focus.js";
+import {countOf} from "./format.js";
+import {POINT_SPACING, makePointGrouper} from "./points.js";
 import {setState} from "./state.js";
-import {Total} from "./sum.js";
+import {Total, byLargest} from "./sum.js";
 import {addTooltip} from "./tooltip.js";
 
+/** @import {Point} from "./points.js" */
 /** @import {SiteRow, View} from "./view.js" */
 
-/** @typedef {{spot: number, heaviest: number, contexts: number, value: number}} Point */
-
 const PLOT_HEIGHT = 290;
-const MAX_POINTS = 400; // Of each class, so that light cold contexts are not crowded out.
-const SPOTS_PER_DECADE = 6;
+const MIN_RADIUS = 3,
+  MAX_RADIUS = POINT_SPACING - 1.5;
+const MAX_POINT_SITES = 100;
 
 const plotArea = byId("plot");
-/** @type {{view: View, circles: Map<Element, Point>}} */
+/** @type {{view: View, circles: Map<Element, Point>, current?: number}} */
 let drawnPlot;
 /** @type {ReturnType<typeof makeAxes> & {width: number}} */
 let plotFrame;
+/** @type {ReturnType<typeof makePointGrouper>} */
+let groupPoints;
 
-/** Equal for the contexts of one site and class that would be drawn on top of each other. */
-const spots = (() => {
-  /** @param {number} value */
-  const band = (value) => (value > 0 ? Math.round(SPOTS_PER_DECADE * Math.log10(value)) + 256 : 0);
-  const known = new Map();
-  return allContexts.map((id) => {
-    const kind = (contexts.site[id] * 2 + contexts.side[id]) * CLASSES.length + contexts.class[id];
-    const key = (kind * 512 + band(contexts.lifetime[id])) * 512 + band(contexts.density[id]);
-    if (!known.has(key)) known.set(key, known.size);
-    return known.get(key);
-  });
-})();
-
-/** The largest first. @param {View} view */
-function gatherPoints({selected, metric}) {
-  /** @type {Map<number, Point>} */
-  const points = new Map();
-  for (const id of selected) {
-    let point = points.get(spots[id]);
-    if (!point)
-      points.set(spots[id], (point = {spot: spots[id], heaviest: id, contexts: 0, value: 0}));
-    if (valueOf(id, metric) > valueOf(point.heaviest, metric)) point.heaviest = id;
-    ++point.contexts;
-    point.value += valueOf(id, metric);
+/**
+ * Sums a point by site. In a diff, the other side of a call path may lie in another point. It is
+ * included, or an unchanged path would seem to have appeared.
+ * @param {View} view @param {Point} point
+ */
+function sitesOfPoint({selected, metric}, {ids}) {
+  /** @type {Map<number, SiteRow & {largest: number}>} */
+  const rows = new Map();
+  for (const id of ids) {
+    const site = contexts.site[id];
+    const row = rows.get(site) ?? {site, total: new Total(), largest: id};
+    if (valueOf(id, metric) >= valueOf(row.largest, metric)) row.largest = id;
+    rows.set(site, row);
   }
-  return [...points.values()].sort((a, b) => b.value - a.value);
+  for (const id of withCallPaths(ids, selected)) rows.get(contexts.site[id])?.total.add(id);
+  return [...rows.values()].sort(byLargest(metric));
 }
 
-/** @param {View} view @param {Point[]} all @param {Point[]} shown */
-function describePlot({selected, metric}, all, shown) {
-  /** @param {Point[]} points @param {"contexts" | "value"} key */
-  const sum = (points, key) => points.reduce((total, point) => total + point[key], 0);
-  const {title} = data.metrics[metric];
-  const whole = countOf(selected.length, "context");
+/** @param {Point} point */
+function describeSize({ids}) {
+  const sites = new Set(ids.map((id) => contexts.site[id])).size;
+  return `${countOf(ids.length, "context")} at ${countOf(sites, "site")}`;
+}
+
+/** @param {number} id */
+function openContext(id) {
+  setState({site: contexts.site[id], context: id, stacks: 0});
+}
+
+/** Lists the sites of a point that has several contexts. @param {View} view @param {Point} point */
+function makePointList(view, point) {
+  const rows = sitesOfPoint(view, point);
+  const items = rows.slice(0, MAX_POINT_SITES).map(({site, total, largest}) => {
+    const {name, source} = data.sites[site];
+    const made = button(
+      `point-site-${site}`,
+      () => openContext(largest),
+      amountElement(total, view.metric),
+      ` ${name} `,
+      element("span", "faint", source),
+    );
+    made.ariaCurrent = String(site === view.state.site);
+    return element("li", "", made);
+  });
+  if (rows.length > items.length)
+    items.push(element("li", "faint", countOf(rows.length - items.length, "smaller site")));
+  return [
+    remark(`The chosen point has ${describeSize(point)}. The details show one of these contexts.`),
+    element("ul", "", ...items),
+  ];
+}
+
+/** @param {View} view @param {Point[]} points */
+function describePlot({selected}, points) {
+  const drawn = points.reduce((count, {ids}) => count + ids.length, 0);
   return (
-    (shown.length === all.length
-      ? `${whole}.`
-      : `The heaviest ${sum(shown, "contexts").toLocaleString("en")} of ${whole}, with ` +
-        `${formatShare(sum(shown, "value"), sum(all, "value"))} of the ${title.toLowerCase()}.`) +
-    (isDiff ? " The old ones are hollow." : "")
+    `${countOf(drawn, "context")} in ${countOf(points.length, "point")}.` +
+    (drawn < selected.length ? ` Another ${selected.length - drawn} have no access counts.` : "") +
+    (isDiff ? " A point is hollow if all its contexts are old." : "")
   );
 }
 
 /** @param {View} view @param {SiteRow | undefined} chosen @param {number} width */
 export function drawPlot(view, chosen, width) {
   if (!data.thresholds) return;
-  if (plotFrame?.width !== width)
+  if (plotFrame?.width !== width) {
     plotFrame = {width, ...makeAxes(data.thresholds, width, PLOT_HEIGHT)};
-  const {x, y, under, over} = plotFrame;
-  const all = gatherPoints(view);
-  const room = CLASSES.map(() => MAX_POINTS);
-  const shown = all.filter(({heaviest}) => room[contexts.class[heaviest]]-- > 0);
-  const current = shown.find(({spot}) => spot === spots[view.state.context]);
+    groupPoints = makePointGrouper(plotFrame.x, plotFrame.y);
+  }
+  const points = groupPoints(view.selected, view.metric);
+  const current = points.find(({ids}) => ids.includes(view.state.context));
 
-  // Small circles go over large ones.
+  // The largest circle is drawn first, so that small ones lie on top of it.
   const circles = new Map(
-    shown.map((point) => {
-      const id = point.heaviest,
-        className = CLASSES[contexts.class[id]];
+    points.map((point) => {
+      const {ids, largest} = point;
+      const className = CLASSES[contexts.class[largest]];
+      const share = point.value / (points[0].value || 1);
       const circle = shape("circle", {
         class:
           className +
-          (contexts.site[id] === chosen?.site ? " chosen" : "") +
+          (ids.some((id) => contexts.site[id] === chosen?.site) ? " chosen" : "") +
           (point === current ? " current" : "") +
-          (isDiff && !contexts.side[id] ? " old" : ""),
-        cx: x(contexts.lifetime[id]),
-        cy: y(contexts.density[id]),
-        r: (2.5 + 11 * Math.sqrt(point.value / (shown[0].value || 1))).toFixed(1),
+          (isDiff && ids.every((id) => !contexts.side[id]) ? " old" : ""),
+        cx: point.x,
+        cy: point.y,
+        r: (MIN_RADIUS + (MAX_RADIUS - MIN_RADIUS) * Math.sqrt(share)).toFixed(1),
         role: "button",
-        "aria-label": `${data.sites[contexts.site[id]].name}, ${className}`,
+        "aria-label": `${data.sites[contexts.site[largest]].name}, ${className}`,
       });
-      makeItem(circle, `point-${point.spot}`, point === (current ?? shown[0]));
+      makeItem(circle, `point-${largest}`, point === (current ?? points[0]));
       return [circle, point];
     }),
   );
   plotArea.setAttribute("height", String(PLOT_HEIGHT));
-  fill(plotArea, [...under, ...circles.keys(), ...over]);
-  drawnPlot = {view, circles};
-  byId("plot-status").textContent = describePlot(view, all, shown);
+  fill(plotArea, [...plotFrame.under, ...circles.keys(), ...plotFrame.over]);
+  byId("plot-status").textContent = describePlot(view, points);
+  const listTop = document.querySelector("#point ul")?.scrollTop ?? 0;
+  fill(byId("point"), current && current.ids.length > 1 ? makePointList(view, current) : []);
+  if (current?.largest === drawnPlot?.current)
+    document.querySelector("#point ul")?.scrollTo(0, listTop);
+  drawnPlot = {view, circles, current: current?.largest};
 }
 
 byId("plot-panel").hidden = !data.thresholds;
+addArrowKeys(byId("point"));
 
-// The parent listens, for Chromium makes an SVG element that hears of the focus a stop of Tab.
+// The parent listens, because Chromium makes an SVG element with a focus listener a stop of Tab.
 addItems(
-  byId("plot-panel"),
+  byId("plot-view"),
   (circle) => {
-    const id = drawnPlot.circles.get(circle)?.heaviest ?? 0;
-    setState({site: contexts.site[id], context: id, stacks: 0});
-    document.querySelector('#contexts [aria-expanded="true"]')?.scrollIntoView({block: "nearest"});
+    openContext(drawnPlot.circles.get(circle)?.largest ?? 0);
+    const answer =
+      document.querySelector("#point ul") ??
+      document.querySelector('#contexts [aria-expanded="true"]');
+    answer?.scrollIntoView({block: "nearest"});
   },
   (circle, key) => {
-    // In order along the axis, so that every point can be reached.
-    const along = key === "ArrowLeft" || key === "ArrowRight" ? "cx" : "cy";
+    // The keys follow the order along one axis, so that every point can be reached.
+    const along = key === "ArrowUp" || key === "ArrowDown" ? "cy" : "cx";
     const ordered = [...drawnPlot.circles.keys()].sort(
       (a, b) => Number(a.getAttribute(along)) - Number(b.getAttribute(along)),
     );
-    return ordered[ordered.indexOf(circle) + (key === "ArrowLeft" || key === "ArrowUp" ? -1 : 1)];
+    return stepThrough(ordered, circle, key);
   },
 );
 
-addTooltip(byId("plot-panel"), (circle) => {
+addTooltip(byId("plot-view"), (circle) => {
   const point = drawnPlot.circles.get(circle);
   if (!point) return undefined;
-  const {name, source} = data.sites[contexts.site[point.heaviest]];
-  const total = new Total(filterIds(drawnPlot.view.selected, (id) => spots[id] === point.spot));
+  const {name, source} = data.sites[contexts.site[point.largest]];
+  const isSingle = point.ids.length === 1;
+  const total = new Total(withCallPaths(point.ids, drawnPlot.view.selected));
   return [
-    `${name} ${source}`,
-    `${countOf(point.contexts, "context")}: ${total.latest.className}`,
-    describeMeans(point.heaviest),
+    isSingle ? `${name} ${source}` : describeSize(point),
+    ...(isSingle ? [] : [`A click opens the largest: ${name} ${source}`]),
+    `${CLASSES[contexts.class[point.largest]]}: ${describeMeans(point.largest)}`,
     ...describeTotal(total),
   ];
 });

@@ -1,11 +1,12 @@
-// The table of the selection's sites.
+// Draws the table of the selected sites.
 import {columnsFor} from "./columns.js";
-import {contexts, filterIds} from "./data.js";
+import {contexts, data, filterIds, isDiff} from "./data.js";
 import {button, byId, element, fill} from "./dom.js";
-import {addItems, findItem, makeItem} from "./focus.js";
+import {addItems, findItem, makeItem, stepThrough} from "./focus.js";
 import {countOf} from "./format.js";
 import {setState} from "./state.js";
 import {Total, byLargest} from "./sum.js";
+import {orderKey} from "./view.js";
 
 /** @import {Column} from "./columns.js" */
 /** @import {Child} from "./dom.js" */
@@ -13,40 +14,78 @@ import {Total, byLargest} from "./sum.js";
 
 const ROWS_AT_ONCE = 100;
 const sitesTable = /** @type {HTMLTableElement} */ (byId("sites"));
+const STATUSES = ["grew", "shrank", "appeared", "vanished"];
 
-/** @param {View} view @param {Column[]} columns */
+/** @type {{order: string, site: number | undefined} | undefined} */
+let drawnSites;
+
+/**
+ * A diff starts without a sorted column, with the largest change in either direction first.
+ * @param {View} view @param {Column[]} columns
+ */
 function sortingOf({state}, columns) {
-  const column = columns.find(({key}) => key === state.sort.replace(/^-/, "")) ?? columns[1];
-  return {column, sign: state.sort.startsWith("-") ? -1 : 1};
+  const column = columns.find(({key}) => key === state.sort.replace(/^-/, ""));
+  return {
+    column: column ?? (isDiff ? undefined : columns[1]),
+    sign: state.sort[0] === "-" ? -1 : 1,
+  };
 }
 
-/** The rows in the table's order, less those that have none of the metric. @param {View} view */
+/** Returns the rows in the table's order. @param {View} view */
 export function rankSites(view) {
   const {column, sign} = sortingOf(view, columnsFor(view));
-  return view.sites
-    .filter(({total}) => total.sides.some((sum) => sum.values[view.metric]))
-    .sort(byLargest(view.metric))
-    .sort((a, b) => sign * column.order(a, b));
+  const ranked = view.sites.toSorted(byLargest(view.metric));
+  return column ? ranked.sort((a, b) => sign * column.order(a, b)) : ranked;
 }
 
 /** @param {View} view @param {Column[]} columns */
 function makeHeadings(view, columns) {
   const {column: sorted, sign} = sortingOf(view, columns);
-  return element(
-    "tr",
-    "",
-    ...columns.map((column) => {
-      const sort = (column === sorted && sign > 0 ? "-" : "") + column.key;
-      const heading = element(
-        "th",
-        column.width,
-        button(`sort-${column.key}`, () => setState({sort}), column.title),
-      );
-      const ascends = ["site", "class"].includes(column.key) === sign > 0;
-      if (column === sorted) heading.ariaSort = ascends ? "ascending" : "descending";
-      return heading;
-    }),
-  );
+  const headings = columns.map((column) => {
+    // A second click reverses the order. In a diff, a third restores the first order.
+    const again = sign > 0 ? `-${column.key}` : isDiff ? "" : column.key;
+    const sort = column === sorted ? again : column.key;
+    const heading = element(
+      "th",
+      column.width,
+      button(`sort-${column.key}`, () => setState({sort}), column.title),
+    );
+    const ascends = ["site", "class", "status"].includes(column.key) === sign > 0;
+    if (column === sorted) heading.ariaSort = ascends ? "ascending" : "descending";
+    else if (!sorted && column === columns[1]) heading.ariaSort = "other";
+    return heading;
+  });
+  return element("tr", "", ...headings);
+}
+
+/** Counts the rows of a diff by their status, as `diff` does. @param {View} view */
+function countStatuses({sites, metric}) {
+  const statuses = sites.map(({total}) => total.status(metric));
+  const counts = STATUSES.map((name) => `${statuses.filter((s) => s === name).length} ${name}`);
+  const reclassified = sites.filter(({total}) => total.changedClass).length;
+  if (data.aboutHints) counts.push(`${reclassified} changed class`);
+  return `${counts.join(", ")}.`;
+}
+
+/**
+ * A new order starts at the top. Otherwise a newly chosen row is brought into view, without
+ * scrolling the window.
+ * @param {View} view @param {SiteRow | undefined} chosen
+ */
+function scrollSites(view, chosen) {
+  const area = byId("sites-view");
+  const row = sitesTable.querySelector("tr.chosen");
+  if (drawnSites && drawnSites.order !== orderKey(view)) area.scrollTop = 0;
+  else if (row && drawnSites?.site !== chosen?.site) {
+    const inner = row.getBoundingClientRect(),
+      outer = area.getBoundingClientRect();
+    if (
+      inner.top < outer.top + (sitesTable.tHead?.offsetHeight ?? 0) ||
+      inner.bottom > outer.bottom
+    )
+      area.scrollTop += inner.top - (outer.top + outer.height / 2);
+  }
+  drawnSites = {order: orderKey(view), site: chosen?.site};
 }
 
 /**
@@ -64,8 +103,8 @@ function makeFooter({state, selected, sites, total}, columns, ranked, shown) {
       element("td", "", ...label),
       ...columns
         .slice(1)
-        .map(({width, adds, cell}) =>
-          element("td", width, ...(adds ? cell({site: -1, total: sum}) : [])),
+        .map(({width, hasTotal, cell}) =>
+          element("td", width, ...(hasTotal ? cell({site: -1, total: sum}) : [])),
         ),
     );
   if (shown.length === sites.length) return [makeRow(total, "total")];
@@ -101,18 +140,22 @@ export function drawSites(view, ranked, chosen) {
   sitesTable.tHead?.replaceChildren(makeHeadings(view, columns));
   fill(
     sitesTable.tBodies[0],
-    shown.map((row) => {
+    shown.map((row, index) => {
       const made = element(
         "tr",
         row === chosen ? "chosen" : "",
         ...columns.map(({width, cell}) => element("td", width, ...cell(row))),
       );
       made.dataset.site = String(row.site);
+      const rank = (row === chosen ? ranked.indexOf(row) : index) + 1;
+      made.firstElementChild?.setAttribute("data-rank", String(rank));
       makeItem(made, `site-${row.site}`, row === chosen);
       return made;
     }),
   );
   sitesTable.tFoot?.replaceChildren(...makeFooter(view, columns, ranked, shown));
+  if (isDiff) byId("sites-status").textContent = countStatuses(view);
+  scrollSites(view, chosen);
 }
 
 addItems(
@@ -121,5 +164,5 @@ addItems(
     setState({site: Number(row.dataset.site), context: -1, stacks: 0});
     byId("detail").firstElementChild?.scrollIntoView({block: "nearest"});
   },
-  (row, key) => ({ArrowUp: row.previousElementSibling, ArrowDown: row.nextElementSibling})[key],
+  (row, key) => stepThrough([...sitesTable.tBodies[0].rows], row, key),
 );

@@ -1,23 +1,11 @@
 // Draws one context's whole stack, from the allocator outwards.
-import {data, framesOf, labelOf} from "./data.js";
+import {contexts, data, framesOf, labelOf} from "./data.js";
 import {element, fill} from "./dom.js";
 import {countOf} from "./format.js";
 
-/** @import {Site} from "./data.js" */
 /** @import {View} from "./view.js" */
 
 const FEWEST_COLLAPSED = 3;
-
-/**
- * Where the site is among a context's frames; -1 if nowhere.
- * @param {number[]} frames
- * @param {Site} site
- */
-export function findSite(frames, {name, source}) {
-  return frames.findIndex(
-    (frame) => data.labels[labelOf(frame)] === name && data.frames[frame][2] === source,
-  );
-}
 
 /** @param {number} frame @param {number} times @param {boolean} matches @param {boolean} isSite */
 function frameLine(frame, times, matches, isSite) {
@@ -28,16 +16,16 @@ function frameLine(frame, times, matches, isSite) {
     element(isSite ? "b" : "span", matches ? "match" : "", data.labels[labelOf(frame)]),
     " ",
     element("span", "faint", source),
-    times > 1 ? ` × ${times.toLocaleString("en")}` : "",
+    times > 1 ? ` × ${times}` : "",
   );
   line.title = `${data.functions[callee][1]}\n${data.files[file]}`;
   return line;
 }
 
-/** @param {View} view @param {number} id @param {Site} site */
-export function makeStack({state, search}, id, site) {
+/** @param {View} view @param {number} id */
+export function makeStack({state, search}, id) {
   const frames = framesOf(id);
-  const siteAt = findSite(frames, site);
+  const siteAt = contexts.siteDepth[id];
   /** @type {HTMLElement[]} */
   const lines = [];
   /** The hidden frames that follow the last shown one. @type {HTMLElement[]} */

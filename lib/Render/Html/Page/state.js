@@ -11,7 +11,7 @@ const DEFAULTS = {
   stacks: 0, // How often the user asked for more contexts.
   zoom: 0, // The zoomed node of a call tree.
   zoomStandard: false, // Whether that is the tree with the standard library's frames.
-  skip: 0, // How many of its largest callees are left out, after a zoom on "other".
+  without: "", // After a zoom on an "other" box, the callees that are left out: "3.8.9".
   site: -1, // -1 chooses the table's first row.
   context: -1, // -1 opens the site's first context.
 };
@@ -19,7 +19,7 @@ const DEFAULTS = {
 /** @typedef {typeof DEFAULTS} State */
 
 /** These are indexes into this file's data, so they are ignored in a link to another report. */
-const NUMBERED = ["zoom", "skip", "site", "context"];
+const NUMBERED = ["zoom", "without", "site", "context"];
 
 /** @returns {State} */
 export function readState() {

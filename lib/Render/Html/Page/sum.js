@@ -1,5 +1,5 @@
 // Sums contexts. A Total has one Sum for each side: the only profile, or the old and the new one.
-import {BYTES, CLASSES, contexts, data, isDiff} from "./data.js";
+import {BYTES, CLASSES, COLD, COUNT, HOT, UNKNOWN, contexts, data, isDiff} from "./data.js";
 
 export class Sum {
   contexts = 0;
@@ -48,8 +48,11 @@ export class Sum {
   get density() {
     return this.#density / this.#weight;
   }
+  /** This follows Figures::className. */
   get className() {
-    return CLASSES[this.inClass.indexOf(this.contexts)] ?? "mixed";
+    const common = CLASSES[this.inClass.indexOf(this.contexts)];
+    if (common) return common;
+    return this.inClass[COLD] || this.inClass[HOT] ? "mixed" : CLASSES[UNKNOWN];
   }
 }
 
@@ -73,7 +76,7 @@ export class Total {
     return whole;
   }
 
-  /** The new side, unless that is empty. */
+  /** This is the new side, unless that is empty. */
   get latest() {
     return this.sides.findLast((sum) => sum.contexts) ?? this.sides[0];
   }
@@ -83,21 +86,42 @@ export class Total {
 
   /** @param {number} metric @param {number} side */
   on(metric, side) {
-    return this.sides[side].values[metric] / data.runs[side];
+    return Math.round(this.sides[side].values[metric] / data.runs[side]);
   }
 
-  /** The amount or, in a diff, how much it grew. @param {number} metric */
+  /** Returns the amount or, in a diff, how much it grew. @param {number} metric */
   value(metric) {
     return isDiff ? this.on(metric, 1) - this.on(metric, 0) : this.on(metric, 0);
+  }
+
+  /** Whether the two sides of a diff have different classes. */
+  get changedClass() {
+    const [old, now] = this.sides;
+    return (
+      Boolean(data.thresholds && old.contexts && now?.contexts) && old.className !== now.className
+    );
+  }
+
+  /** Returns the status of a row in a diff, as `diff` names it. @param {number} metric */
+  status(metric) {
+    if (!this.sides[0].contexts) return "appeared";
+    if (!this.sides[1].contexts) return "vanished";
+    if (this.value(metric)) return this.value(metric) > 0 ? "grew" : "shrank";
+    return this.changedClass || this.value(BYTES) || this.value(COUNT) ? "changed" : "unchanged";
   }
 }
 
 /**
- * Orders totals with the largest amount, or the largest change, first.
+ * Orders totals as the commands do: the largest amount, or the largest change, comes first. A row
+ * that changed its class ranks as if all of it had changed.
  * @param {number} metric @returns {(a: {total: Total}, b: {total: Total}) => number}
  */
 export function byLargest(metric) {
-  return (a, b) =>
-    Math.abs(b.total.value(metric)) - Math.abs(a.total.value(metric)) ||
-    b.total.latest.values[BYTES] - a.total.latest.values[BYTES];
+  /** @type {(total: Total, by: number) => number} */
+  const weight = (total, by) =>
+    total.changedClass ? Math.max(total.on(by, 0), total.on(by, 1)) : Math.abs(total.value(by));
+  return ({total: a}, {total: b}) =>
+    weight(b, metric) - weight(a, metric) ||
+    weight(b, BYTES) - weight(a, BYTES) ||
+    b.latest.values[BYTES] - a.latest.values[BYTES];
 }

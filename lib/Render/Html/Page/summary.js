@@ -1,8 +1,9 @@
-// The totals of the selection, what it is in words, and the report's notes.
+// Draws the totals of the selection, a sentence that describes it, and the report's notes.
 import {BYTES, contexts, data, isDiff, filterIds} from "./data.js";
-import {byId, element} from "./dom.js";
+import {button, byId, element} from "./dom.js";
 import {amountElement, amountOf, knownMetrics, shareOrSides} from "./figures.js";
 import {countOf} from "./format.js";
+import {setState} from "./state.js";
 import {Total} from "./sum.js";
 import {callTree, treeLabels} from "./tree.js";
 import {grandTotal} from "./view.js";
@@ -14,25 +15,27 @@ import {grandTotal} from "./view.js";
 function metricCard(view, metric) {
   const {key, title} = data.metrics[metric];
   const isPart = isDiff || view.total.contexts < grandTotal.contexts;
-  const card = element(
-    "div",
-    metric === view.metric ? "chosen" : "",
-    element("dt", "", title),
+  const card = button(
+    `metric-${key}`,
+    () => setState({metric: key}),
+    element("span", "faint", title),
     element(
-      "dd",
+      "span",
       "",
       amountElement(view.total, metric),
       " ",
       element("small", "", isPart ? shareOrSides(view.total, metric) : ""),
     ),
   );
+  card.ariaPressed = String(metric === view.metric);
   card.dataset.metric = key;
   return card;
 }
 
-/** Each thing that narrows the selection. @param {View} view @returns {Child[][]} */
-function describeFilters({state, search, preset, zoom}) {
+/** Describes each filter that narrows the selection. @param {View} view @returns {Child[][]} */
+function describeFilters({state, search, preset, zoom, without}) {
   const filters = [];
+  if (search.place) filters.push(["the frames at ", element("code", "", search.place)]);
   if (search.focus)
     filters.push([element("code", "", `--focus='${search.focus.replaceAll("'", "'\\''")}'`)]);
   if (preset)
@@ -40,12 +43,12 @@ function describeFilters({state, search, preset, zoom}) {
       element("code", "", `--preset=${preset.key}`),
       `: ${preset.text[0].toLowerCase()}${preset.text.slice(1)}`,
     ]);
-  if (zoom.length > 1 || state.skip) {
+  if (zoom.length > 1 || without.length) {
     const name = treeLabels[callTree(state.zoomStandard).label[zoom[zoom.length - 1]]];
     filters.push([
       "the zoom on ",
       element("b", "", name),
-      state.skip ? ` without its ${countOf(state.skip, "largest callee")}` : "",
+      without.length ? ` without ${without.length} of its callees` : "",
     ]);
   }
   return filters;
@@ -76,12 +79,12 @@ function describeSelection(view) {
 }
 
 /** @param {View} view */
-function describeNearMisses({preset, candidates}) {
+function describeMaybeUntouched({preset, candidates}) {
   if (preset?.key !== "never-accessed") return [];
-  const near = new Total(filterIds(candidates, (id) => contexts.nearMiss[id]));
-  if (!near.contexts) return [];
+  const maybe = new Total(filterIds(candidates, (id) => contexts.maybeUntouched[id]));
+  if (!maybe.contexts) return [];
   return [
-    `Another ${amountOf(near, BYTES)} may be untouched too, since small blocks inherit ` +
+    `Another ${amountOf(maybe, BYTES)} may be untouched too, since small blocks inherit ` +
       "the access counts of earlier ones.",
   ];
 }
@@ -90,9 +93,9 @@ function describeNearMisses({preset, candidates}) {
 export function drawSummary(view) {
   byId("summary").replaceChildren(...knownMetrics.map((metric) => metricCard(view, metric)));
   byId("selection").replaceChildren(...describeSelection(view));
-  const scope = [...describeNearMisses(view), ...data.scope];
-  byId("scope").replaceChildren(...scope.map((note) => element("li", "", note)));
+  const notes = [...describeMaybeUntouched(view), ...data.notes];
+  byId("notes").replaceChildren(...notes.map((note) => element("li", "", note)));
 }
 
-byId("notes").append(...data.notes.map((note) => element("li", "", note)));
-byId("notes-panel").hidden = !data.notes.length;
+byId("minor-notes").append(...data.minorNotes.map((note) => element("li", "", note)));
+byId("notes-panel").hidden = !data.minorNotes.length;

@@ -17,12 +17,16 @@ function placeTooltip(x, y) {
   tip.style.top = fit(y, tip.offsetHeight, innerHeight);
 }
 
-/** @param {Element} area @param {(target: Element) => string[] | undefined} describe */
-export function addTooltip(area, describe) {
+/**
+ * @param {Element} area
+ * @param {(target: Element, event: Event) => string[] | undefined} describe Returns the lines.
+ * @param {string} [trigger] The mouse event that updates the tooltip.
+ */
+export function addTooltip(area, describe, trigger = "mouseover") {
   /** @param {Event} event */
   function show(event) {
     const target = /** @type {Element} */ (event.target);
-    const lines = describe(target);
+    const lines = describe(target, event);
     tip.hidden = !lines;
     if (!lines) return;
     tip.replaceChildren(
@@ -33,7 +37,7 @@ export function addTooltip(area, describe) {
     if (event instanceof MouseEvent) placeTooltip(event.clientX, event.clientY);
     else placeTooltip(left, bottom);
   }
-  area.addEventListener("mouseover", show);
+  area.addEventListener(trigger, show);
   area.addEventListener("mouseleave", hideTooltip);
   area.addEventListener("focusout", hideTooltip);
   area.addEventListener("focusin", (event) => {

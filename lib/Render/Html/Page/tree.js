@@ -11,6 +11,9 @@ const ROOT_LABEL = data.labels.length,
 export class CallTree {
   parent = [0];
   label = [ROOT_LABEL];
+  /** The number of levels, with the root. */
+  height = 1;
+  #level = [1];
   #firstChild = [0];
   #nextSibling = [0];
 
@@ -48,6 +51,8 @@ export class CallTree {
   #addNode(parent, label) {
     const node = this.parent.push(parent) - 1;
     this.label.push(label);
+    this.#level.push(this.#level[parent] + 1);
+    this.height = Math.max(this.height, this.#level[node]);
     this.#firstChild.push(0);
     this.#nextSibling.push(this.#firstChild[parent]);
     this.#firstChild[parent] = node;
@@ -68,15 +73,15 @@ export class CallTree {
   }
 
   /**
-   * Returns the children whose sum is not 0, the largest first.
+   * Returns the children. Given `sums`, it returns those whose sum is not 0, the largest first.
    * @param {number} node
-   * @param {Float64Array} sums
+   * @param {Float64Array} [sums]
    */
   children(node, sums) {
     const found = [];
     for (let each = this.#firstChild[node]; each; each = this.#nextSibling[each])
-      if (sums[each]) found.push(each);
-    return found.sort((a, b) => sums[b] - sums[a] || a - b);
+      if (!sums || sums[each]) found.push(each);
+    return sums ? found.sort((a, b) => sums[b] - sums[a] || a - b) : found;
   }
 
   /**

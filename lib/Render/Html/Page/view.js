@@ -1,4 +1,4 @@
-// What the state selects. Every panel is drawn from this, so they cannot disagree.
+// Works out what the state selects. Every panel is drawn from this, so they cannot disagree.
 import {allContexts, contexts, data, filterIds} from "./data.js";
 import {search} from "./search.js";
 import {Total} from "./sum.js";
@@ -17,16 +17,29 @@ import {callTree} from "./tree.js";
  * @property {Preset | undefined} preset
  * @property {Search} search
  * @property {number[]} zoom The path to the zoomed node; just the root for none.
+ * @property {number[]} without The callees of that node that the zoom leaves out.
  * @property {Int32Array} candidates The contexts that the search and the zoom leave.
  * @property {Int32Array} selected Those of them that the preset leaves.
- * @property {Total} total Of the selected.
+ * @property {Total} total The sum of the selected contexts.
  * @property {SiteRow[]} sites
  */
+
+/** Equal for the views that have the same rows in the same order. @param {View} view */
+export function orderKey({state, metric}) {
+  return JSON.stringify([
+    metric,
+    state.preset,
+    state.search,
+    state.sort,
+    state.zoom,
+    state.without,
+  ]);
+}
 
 export const grandTotal = new Total(allContexts);
 
 /**
- * The user's choice, or else that of the preset, as in top.
+ * Returns the metric that the user chose, or else that of the preset, as `top` does.
  * @param {State} state
  * @param {Preset} [preset]
  */
@@ -52,15 +65,17 @@ export function makeView(state) {
   const found = search(state.search);
 
   // A zoom stays in the tree that it was made in, so it selects the same whichever is shown.
-  const tree = callTree(state.zoom || state.skip ? state.zoomStandard : state.standard);
+  const tree = callTree(state.zoom || state.without ? state.zoomStandard : state.standard);
   const node = state.zoom < tree.parent.length ? state.zoom : 0;
-  const candidates = node ? tree.within(found.found, [node]) : found.found;
-  let selected = inPreset(candidates, preset);
-  if (state.skip)
-    selected = tree.within(
-      selected,
-      tree.children(node, tree.weigh(selected, metric)).slice(state.skip),
-    );
+  const without = state.without
+    .split(".")
+    .map(Number)
+    .filter((callee) => callee && tree.parent[callee] === node);
+  const zoomed = without.length
+    ? tree.children(node).filter((callee) => !without.includes(callee))
+    : [node];
+  const candidates = node || without.length ? tree.within(found.found, zoomed) : found.found;
+  const selected = inPreset(candidates, preset);
 
   /** @type {SiteRow[]} */
   const sites = new Array(data.sites.length);
@@ -75,6 +90,7 @@ export function makeView(state) {
     preset,
     search: found,
     zoom: tree.path(node),
+    without,
     candidates,
     selected,
     total: Total.of(rows.map(({total}) => total)),
