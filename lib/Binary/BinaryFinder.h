@@ -49,7 +49,8 @@ struct ModuleOrigin {
   /// Its file was found by the loader's rules, and not in a place that the user
   /// named.
   bool IsImplied = false;
-  /// It is implied, and was not compiled with -fmemory-profile.
+  /// IsImplied is set, and the file is a system library or was not compiled
+  /// with -fmemory-profile.
   bool IsForeign = false;
   /// The module's name, if that is not the name of its file.
   std::string Name;
@@ -63,7 +64,8 @@ struct FoundModule {
   ModuleOrigin Info;
 };
 
-/// The warning about a named file that served no input.
+/// Returns the warning about a file that the user named, but that matches no
+/// module of any input.
 std::string describeUnused(StringRef Path);
 
 class BinaryFinder {
@@ -105,6 +107,9 @@ public:
   std::vector<std::string> splitDirectories() const;
   /// What was looked at, for a message about a failed search.
   std::string describeSearch();
+  /// Warns that a module without a build id cannot be matched to \p Paths with
+  /// certainty. \p AmongTwins means that the process has several modules with
+  /// the same segment sizes.
   void warnOfAmbiguity(StringRef Paths, bool AmongTwins);
 
 private:

@@ -7,9 +7,9 @@
 namespace memprof::detail {
 
 /// Whether most of \p Addresses, plus \p Shift, are the last bytes of calls in
-/// \p File, as a stack's PCs are. Knows x86-64 only, the one target of the
-/// runtimes that record no build ids; false for any other, and for a debug
-/// file.
+/// \p File, as a stack's PCs are. Only x86-64 is decoded, because the runtimes
+/// that record no build ids support no other target. Returns false for another
+/// target, and for a separate debug file.
 bool endInCalls(const ElfFile &File, ArrayRef<uint64_t> Addresses,
                 uint64_t Shift);
 

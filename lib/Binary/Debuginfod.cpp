@@ -89,7 +89,7 @@ void Debuginfod::keepServedPath(StringRef Path) {
   const char *Headers = GetHeaders ? GetHeaders(Client) : nullptr;
   for (StringRef Line : llvm::split(Headers ? Headers : "", '\n'))
     if (Line.consume_front_insensitive("x-debuginfod-file:"))
-      // A cache that cannot take it costs only the module's name.
+      // An error is ignored, since only the module's name is lost.
       llvm::consumeError(llvm::writeToOutput(Path.str() + ServedSuffix,
                                              [&](llvm::raw_ostream &Out) {
                                                Out << Line.trim();

@@ -17,7 +17,8 @@ public:
   ArrayRef<ElfSummary> all() const { return Found; }
   /// The paths of the files with this build id, in the order of the search.
   std::vector<std::string> withId(StringRef BuildId) const;
-  /// The paths of the files that may have this shape, and of few others.
+  /// Returns the paths of the files whose executable segments may have the
+  /// sizes in \p Key. A few of them may not match: see matchModule.
   std::vector<std::string> shapedLike(const ModuleKey &Key) const;
 
 private:

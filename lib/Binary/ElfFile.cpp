@@ -103,7 +103,8 @@ static Error readHeaders(const object::ELFFile<ELFT> &File, ElfFile &Out) {
 template <typename ELFT>
 static Expected<std::unique_ptr<object::ELFObjectFileBase>>
 parseAs(llvm::MemoryBufferRef Bytes, FileBytes &Unpacked, ElfFile &Out) {
-  // First the tables, then what needs the table of section names.
+  // The first round decompresses the tables, which may include the section
+  // names. The second handles the .zdebug sections, which are found by name.
   for (int Round = 0; Round < 2; ++Round) {
     auto File = object::ELFFile<ELFT>::create(Bytes.getBuffer());
     Expected<FileBytes> Copy = File ? unpackTables(*File) : File.takeError();

@@ -17,7 +17,8 @@ static void visitSymbols(const llvm::object::ObjectFile &Object, unsigned Type,
   if (!Typed)
     return;
   const llvm::object::ELFFile<ELFT> &File = Typed->getELFFile();
-  // There, the lowest bit of a function's address selects an instruction set.
+  // On these targets, the lowest bit of a function's address selects an
+  // instruction set.
   uint64_t ModeBit = llvm::is_contained({elf::EM_ARM, elf::EM_MIPS},
                                         File.getHeader().e_machine);
   for (const auto &Section : llvm::cantFail(File.sections())) {

@@ -17,8 +17,8 @@ inline bool matchesId(StringRef Wanted, StringRef BuildId) {
 }
 
 /// If the module could be \p File, returns what to add to the module's
-/// addresses to get ELF virtual addresses. Without a build id, the shape of the
-/// code decides.
+/// addresses to get ELF virtual addresses. Without a build id, the executable
+/// segments are compared with ModuleKey::Shape.
 std::optional<uint64_t> matchModule(const ModuleKey &Key,
                                     const ElfHeaders &File);
 

@@ -113,7 +113,8 @@ void SectionReader::prefault([[maybe_unused]] uint64_t End) const {
   if (!Block || !prefersAll(End) || !std::align(Step, Step, Block, Size))
     return;
   preferHugePages(Buffer.get(), Bytes.size());
-  // In steps, since each call holds a lock that other threads need.
+  // Work in steps, since each madvise call holds a kernel lock that other
+  // threads need.
   for (size_t At = 0; At + Step <= Size; At += Step)
     madvise(static_cast<char *>(Block) + At, Step, MADV_POPULATE_WRITE);
 #endif

@@ -35,8 +35,8 @@ public:
   explicit SectionReader(ElfSection Section);
   ~SectionReader();
 
-  /// The whole section, at an address that stays. Holds zeros from reached()
-  /// on.
+  /// Returns the whole section. Its address never changes, and the bytes from
+  /// reached() on are still zero.
   StringRef bytes() const { return Bytes; }
   uint64_t reached() const { return Reached; }
   const ElfSection &section() const { return Section; }

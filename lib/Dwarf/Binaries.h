@@ -1,4 +1,4 @@
-// The binaries that a job works with, each opened once.
+// The binaries that a command works with, each opened once.
 #pragma once
 
 #include "Binary/BinaryFinder.h"
@@ -7,8 +7,8 @@ namespace memprof::detail {
 
 class DwarfFile;
 
-/// The caller of a load owns this object and keeps it afterwards, so that a
-/// report can read more from the same files.
+/// The code that loads a profile owns this object and keeps it afterwards, so
+/// that a report can read more from the same files.
 class Binaries {
 public:
   /// Opens the named binaries. \p Diag must outlive the result.

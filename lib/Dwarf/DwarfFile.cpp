@@ -171,7 +171,8 @@ void DwarfFile::reportDamage(Error Err, const ElfFile *Other) {
   std::string Cause = llvm::toString(Other ? inFile(Other->Path, std::move(Err))
                                            : std::move(Err));
   std::scoped_lock Guard(DamageLock);
-  // Of the rest, keep the least, so that the order of threads does not matter.
+  // Among errors of one kind, keep the one whose text sorts first, so that the
+  // order of threads does not matter.
   if (!IsDamageReported &&
       (Damage.empty() ||
        std::tie(IsSecondary, Cause) < std::tie(DamageIsSecondary, Damage))) {

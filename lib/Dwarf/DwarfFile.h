@@ -76,7 +76,8 @@ public:
 
   /// \p Other is the file that is damaged, if that is not this one.
   void reportDamage(Error Err, const ElfFile *Other = nullptr);
-  /// One of the faults met so far, the same on any number of threads.
+  /// Returns one of the errors found so far. The choice does not depend on the
+  /// number of threads.
   std::string damage() const { return Damage; }
   /// Describes what is missing or damaged, in whole sentences. After the first
   /// call, the description of the damage no longer changes.

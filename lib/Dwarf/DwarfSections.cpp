@@ -47,7 +47,8 @@ uint64_t DwarfSections::load(uint64_t InfoEnd) {
   constexpr uint64_t WorthAThread = 256 << 10;
   bool InParallel =
       Threads > 1 && Entries.bytes().size() > Entries.reached() + WorthAThread;
-  // .debug_info takes longer than all the rest, so it gets help first.
+  // .debug_info takes longer than all the rest, so it starts first, and a
+  // second thread prefaults its memory.
   parallelFor(InParallel ? Threads : 1, Aranges + 1, [&](size_t Task) {
     if (Task == 0)
       load(Info, InfoEnd);

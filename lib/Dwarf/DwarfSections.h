@@ -19,8 +19,8 @@ class DwarfSections final : public llvm::DWARFObject {
 public:
   DwarfSections(const ElfFile &File, unsigned Threads, DamageHandler Report);
 
-  /// Loads .debug_info as far as \p InfoEnd, and beside it all the others.
-  /// Returns how much of .debug_info is ready.
+  /// Loads .debug_info as far as \p InfoEnd, and all the others in parallel
+  /// with it. Returns how much of .debug_info is ready.
   uint64_t load(uint64_t InfoEnd);
   /// Loads .debug_aranges and no other section.
   StringRef loadAranges();

@@ -45,7 +45,8 @@ public:
   uint64_t offset() const { return EntryOffset; }
   size_t depth() const { return EntryDepth; }
   /// The least depth of any entry since the previous function, this one
-  /// included: earlier entries at that depth or deeper have been left.
+  /// included: the walk has passed the end of all earlier entries at that depth
+  /// or deeper.
   size_t shallowest() const { return Shallowest; }
   /// The result is valid until the next step, and only for reading its own
   /// attributes.

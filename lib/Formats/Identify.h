@@ -13,7 +13,7 @@ enum class FileKind : uint8_t {
   Yaml, ///< It starts like YAML, but not with one of our keys.
   Json,
   Counters,   ///< PGO counters, and no heap profile.
-  Unreadable, ///< Meant as a profile.
+  Unreadable, ///< It looks like a profile, but cannot be read.
   Binary,
   Other,
 };

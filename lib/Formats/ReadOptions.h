@@ -13,7 +13,8 @@ struct ReadOptions {
   const std::vector<uint64_t> *Wanted = nullptr;
   /// A raw file may leave out all but HintFields, and Context::Live.
   bool HintFieldsOnly = false;
-  /// The bytes are a mapped file's, whose pages can be given back.
+  /// The input is a mapped file, so the reader may release the pages that it
+  /// has read.
   bool IsMapped = false;
 };
 

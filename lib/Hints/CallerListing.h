@@ -5,10 +5,10 @@
 
 namespace memprof::detail {
 
-/// clang inlines small functions before it matches, by other rules than those
-/// that shaped the profiled program, and then looks only in the record of the
-/// function that it ends up in. So this lists each allocation and call under
-/// the functions of its caller's inline chain too.
+/// clang inlines small functions before it matches the profile, and may inline
+/// more than it did in the profiled build. It then looks for an inlined call
+/// only in the record of the function that now contains it. So this also lists
+/// each allocation and call under the functions of its caller's inline chain.
 void listUnderCallers(Profile &P);
 
 } // namespace memprof::detail

@@ -62,7 +62,8 @@ struct HintDecision {
   Unchecked UncheckedCause = Unchecked::No;
 };
 
-/// Judges the contexts as `merge` would hand them to clang. Nothing is stale.
+/// Judges the contexts as `merge` would hand them to clang. No result is
+/// Verdict::Stale: checkAgainst() sets that.
 Table<ContextId, HintDecision> judgeContexts(const MatchedFrames &View,
                                              const Thresholds &Limits,
                                              const TailCalledNew &TailCalls,

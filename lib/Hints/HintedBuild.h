@@ -7,7 +7,8 @@
 
 namespace memprof::detail {
 
-/// The hint that means cold. By default, TCMalloc takes no other value so.
+/// The hint that means cold. By default, TCMalloc treats only this value as
+/// cold.
 inline constexpr uint8_t ColdHint = 0;
 
 struct HintedBuild {

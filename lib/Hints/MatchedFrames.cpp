@@ -15,7 +15,8 @@ MatchedFrames::MatchedFrames(const Profile &P) : P(P) {
 
 bool MatchedFrames::lostItsLine(FrameRef Position) const {
   const Frame &F = P.frameAt(Position);
-  // A record has no lines, but line 0 lies before any function.
+  // An indexed or YAML profile has only line offsets. There, line 0 shows as a
+  // negative offset.
   return P.Locations[Position.Place].From == Origin::Record
              ? !F.Column && signedLineOffset(F.LineOffset) < 0
              : !F.Line && F.LineOffset;

@@ -184,7 +184,8 @@ private:
     return Kept->contains(llvm::join(scopesIn(Scope), "::"));
   }
 
-  /// The rule also renames what has the scope in its arguments.
+  /// Adds \p Rule to the suggestions. It also renames the functions that have
+  /// the scope in their arguments.
   void adopt(const std::string &Rule) {
     std::optional<RenameRules> Parsed = parseRule(Rule);
     if (!Parsed)

@@ -9,8 +9,9 @@ namespace memprof::detail {
 
 class Binaries;
 
-/// Leaves whose call is of another function, which then jumped to operator new,
-/// as libstdc++'s string::_M_create does. clang finds no allocation there.
+/// The leaf locations that do not call operator new directly. They call a
+/// function that tail-calls it, as libstdc++'s string::_M_create does. So clang
+/// finds no allocation at these locations.
 using TailCalledNew = std::set<LocationId>;
 
 /// Finds them by the call site entries in the profiled binaries' DWARF. A

@@ -1,4 +1,5 @@
-// Finds the address of a frame that a test's text gives by function and line.
+// Finds the address of a frame that MemprofRaw YAML specifies by function and
+// line.
 #pragma once
 
 #include "Dwarf/Binaries.h"

@@ -1,4 +1,5 @@
-// The options that name functions, read once and then applied step by step.
+// Selects and renames a profile's functions. The files that the options name
+// are read once, and the edits are then applied step by step.
 #pragma once
 
 #include "Model/Classify.h"

@@ -24,7 +24,8 @@ Expected<JudgedProfile> loadForHints(const LoadOptions &Options,
   undoLateClones(P);
   Edit->renameQuietly(P);
   Edit->select(P);
-  // So that a context is known by its stack, whatever is filtered out later.
+  // After the sum, each stack has one context. So a stack identifies its
+  // context even after filters renumber the contexts.
   sum(*Full, Bins.threads(), Diag);
   StalenessReport Judged =
       checkStaleness(P, Options.Edit.Limits, Edit->target(),

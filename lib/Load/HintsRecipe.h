@@ -1,4 +1,4 @@
-// The recipe for asking which hints clang will give.
+// Loads a profile, and predicts which hints clang will give.
 #pragma once
 
 #include "Hints/Arrival.h"

@@ -74,7 +74,8 @@ static Error addEntries(const Input &Directory, std::vector<Input> &Files,
     Diag.warning("skipped files that cannot be read and may be profiles: " +
                  listOf(Unreadable, 10));
   if (Files.size() > Before) {
-    // llvm-profdata would read them.
+    // llvm-profdata reads subdirectories too, so warn of those that seem to
+    // hold profiles.
     llvm::erase_if(Others, std::not_fn(seemsToHoldProfiles));
     if (!Others.empty())
       Diag.warning("skipped subdirectories that seem to hold profiles; "

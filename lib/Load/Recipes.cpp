@@ -27,7 +27,8 @@ static Expected<Symbolized> foldAndSymbolize(const LoadOptions &Options,
   Expected<Folded> Sum = fold(Options.Inputs, Bins, How, Diag);
   if (!Sum)
     return Sum.takeError();
-  // Beside an input without names, a binary may be there to supply them.
+  // If an input has only GUIDs, a binary that matches no module may still be
+  // needed for the function names.
   if (!Sum->Sum.Source.hasGuidsOnly())
     Sum->Symbols->warnOfUnusedFiles();
   return symbolize(std::move(*Sum), Bins.threads(), Diag);

@@ -1,5 +1,5 @@
-// The recipes. Each runs the stages that one job needs, from paths to a
-// profile.
+// The functions that load profiles, called recipes. Each runs the stages (see
+// Stages.h) that one kind of command needs, from paths to a profile.
 #pragma once
 
 #include "Load/Edits.h"

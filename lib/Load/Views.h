@@ -1,4 +1,6 @@
-// The two views of a symbolized profile's stacks.
+// The two views of a symbolized profile's stacks. The "compiler view" has only
+// the frames that clang can match, and is what `merge` writes. The "full view"
+// keeps every context and names every address, and is what the reports use.
 #pragma once
 
 #include "Symbolize/Findings.h"
@@ -22,8 +24,8 @@ struct Tally {
   bool isNotableIn(uint64_t AllBytes) const { return Bytes > AllBytes / 100; }
 };
 
-/// The cause for which the compiler view drops a frame is a Unresolved or this
-/// value.
+/// The compiler view counts dropped frames by cause. A cause is a value of
+/// Unresolved, or this additional one.
 inline constexpr size_t InSystemLibrary = UnresolvedCount;
 
 /// What the compiler view lost, by cause. The bytes in Input equal the bytes

@@ -127,7 +127,8 @@ void Accumulator::add(Profile Part) {
   Contexts.reserve(Part.Contexts.size());
   for (Context &Next : Part.Contexts) {
     Next.Stack = Stacks[Next.Stack];
-    // A part is small enough for the cache to hold all that it will add to.
+    // Prefetch the contexts that this part will be added to. A part is small,
+    // so they all fit in the CPU's cache.
     if (ContextId Known = ContextOfStack[Next.Stack];
         Known != None<ContextId>) {
       prefetchLine(&Whole.Contexts[Known]);

@@ -12,7 +12,8 @@ AllocClass classify(const Mib &Stats, const Thresholds &Limits) {
     if (Mib Fit = Stats.fitted(); Fit != Stats)
       return classify(Fit, Limits);
 
-  // Single precision, to agree with clang on a threshold too.
+  // This uses float as clang does, so that a value right at a threshold gets
+  // the same class.
   auto Mean = [&](Field F) {
     return static_cast<float>(Stats[F]) /
            static_cast<float>(Stats[Field::AllocCount]);

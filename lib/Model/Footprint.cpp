@@ -12,9 +12,10 @@ static bool hasLiveFields(const Mib &Stats) {
 }
 
 std::optional<Period> periodOf(const Profile &P) {
-  // The clock starts at the whole second before the program does, so the run
-  // began by 1000, and no later than any block. Those from before the runtime
-  // was ready have the time 0, which says nothing.
+  // The runtime's clock starts at the last whole second before the program
+  // starts. So the run began by 1000 ms, and no later than any allocation. A
+  // block from before the runtime was initialized has the time 0, which says
+  // nothing.
   constexpr uint64_t LatestStart = 1000;
   Period Run{UINT64_MAX, 0, UINT64_MAX};
   double Longest = 0;

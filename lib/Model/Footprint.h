@@ -20,7 +20,7 @@ std::optional<Period> periodOf(const Profile &P);
 
 /// Sets each context's Live to the byte-milliseconds that fall into \p During.
 /// A block that outlives a dump is in the next one again, with its whole
-/// lifetime, and this cuts off what has been counted.
+/// lifetime, so the part that was counted already is subtracted.
 void integrateLive(Profile &P, Period During);
 
 /// Turns byte-milliseconds into mean bytes, for a run of \p Length.

@@ -165,7 +165,7 @@ inline constexpr FieldSet LiveFields = {Field::AllocCount, Field::TotalSize,
 
 /// A MemInfoBlock. It knows which fields its source had; the others read as 0.
 /// Sums saturate at 64 bits, but the three fields whose ratios decide hot and
-/// cold are carried further, so that the ratios survive.
+/// cold have extra high bits (Carries), so that the ratios stay correct.
 class Mib {
 public:
   Mib() = default;
@@ -204,8 +204,9 @@ public:
 
   /// Whether each of \p Fields fits its width in a file.
   bool fits(FieldSet Fields = AllFields) const;
-  /// Brought within the widths of a file. The count shrinks together with the
-  /// lifetime and density totals, which keeps their means; the rest saturate.
+  /// Returns a copy whose fields fit their widths in a file. The count shrinks
+  /// together with the lifetime and density totals, which keeps their means;
+  /// the rest saturate.
   Mib fitted() const;
 
   bool operator==(const Mib &Other) const;

@@ -32,7 +32,8 @@ struct ModuleKey {
     auto operator<=>(const Extent &) const = default;
   };
   std::string BuildId;
-  /// Without a build id: its code, in the module's own addresses.
+  /// This is set if there is no build id. It has the ranges of the executable
+  /// segments, in the module's own addresses.
   std::vector<Extent> Shape;
   /// Raw versions 1 and 2 give file offsets, not ELF virtual addresses.
   bool FileOffsets = false;
@@ -111,8 +112,9 @@ enum class Allocator : uint8_t { Unknown, OperatorNew, Malloc };
 struct Context {
   StackId Stack{};
   Allocator AllocatedBy = Allocator::Unknown; ///< Known once symbolized.
-  /// The stack is as deep as any in its dump. Once symbolized: and it does not
-  /// reach an entry point, so the runtime's depth limit cut it off.
+  /// Before symbolization, this means that the stack is as deep as any in its
+  /// dump. Afterwards it also means that the stack reaches no entry point, so
+  /// the runtime's depth limit cut it off.
   bool Truncated = false;
   /// Its alloc sites and call sites follow from its stack, as for raw input,
   /// and need no entry in Profile::AllocSites or Profile::CallSites.

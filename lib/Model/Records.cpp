@@ -195,7 +195,8 @@ void keepRecords(Profile &P, const Table<FunctionId, bool> &Wanted) {
       CallStacks.push_back(Call.Stack.vec());
     }
   }
-  // Only now, since adding a stack moves those that the records point to.
+  // The stacks are added only now, since adding one moves those that the
+  // records point to.
   for (size_t I = 0; I < CallStacks.size(); ++I)
     P.CallSites[I].Stack = P.Stacks.add(CallStacks[I]);
 

@@ -16,7 +16,8 @@ public:
   RecordEnvironment(const RecordEnvironment &) = delete;
   ~RecordEnvironment();
 
-  /// False if the library was not found, of which a warning has told.
+  /// Returns false if the library was not found. The constructor has then
+  /// warned.
   bool preloadsLibrary() const { return PreloadsLibrary; }
 
 private:

@@ -36,7 +36,8 @@ namespace memprof::detail {
 }
 
 Launcher::Launcher() {
-  // Faults are this process's own, and job control must stop it too.
+  // Two kinds of signal are not forwarded: faults, which concern this process,
+  // and job control signals, which must stop it too.
   sigset_t Passed;
   sigfillset(&Passed);
   for (int Signal :

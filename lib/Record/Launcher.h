@@ -1,4 +1,5 @@
-// Running a program as if nothing stood between it and our caller.
+// Runs a program and forwards signals to it, so that it behaves as if our
+// caller had started it directly.
 #pragma once
 
 #include "Support/Error.h"

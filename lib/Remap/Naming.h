@@ -10,7 +10,8 @@ class OldNames {
 public:
   static Expected<OldNames> read(Binaries &Bins, Diagnostics &Diag);
 
-  /// Home is the index of the binary.
+  /// Here, Function::Home is the index of the function's binary among those
+  /// that the user named.
   ArrayRef<Function> functions() const { return Functions; }
 
   /// Names the functions of \p P that it knows. Returns the binaries that have

@@ -9,9 +9,9 @@
 
 namespace memprof::detail {
 
-/// Reads one region of a file at a time. The first failure sticks: later reads
-/// give zeros, so a parser checks once per loop rather than once per read.
-/// Each `What` names the thing being read, for the message.
+/// Reads one region of a file at a time. The first error is kept and later
+/// reads give zeros, so a parser checks once per loop rather than once per
+/// read. Each `What` names the thing being read, for the message.
 class ByteReader {
 public:
   explicit ByteReader(StringRef File) : File(File), End(File.size()) {}

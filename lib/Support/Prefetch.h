@@ -5,7 +5,7 @@
 
 namespace memprof::detail {
 
-/// gcc takes a function that only calls __builtin_prefetch for one without
+/// gcc assumes that a function which only calls __builtin_prefetch has no
 /// effect, and drops the calls to it. The empty statement prevents that.
 inline void prefetchLine(const void *Address) {
   __builtin_prefetch(Address);

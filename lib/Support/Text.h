@@ -18,7 +18,7 @@ std::string countOf(uint64_t Count, llvm::StringRef Noun);
 /// "a, b, c and 4 more".
 std::string listOf(llvm::ArrayRef<std::string> Items, size_t Most = 3);
 
-/// "12.5%"; "0.0%" of nothing.
+/// Returns a text such as "12.5%", or "0.0%" if \p Whole is 0.
 std::string percentOf(uint64_t Part, uint64_t Whole);
 
 } // namespace memprof::detail

@@ -53,10 +53,12 @@ private:
   /// What holds one address.
   struct Holder {
     uint32_t Innermost = None<uint32_t>;
-    /// More than one if the linker has folded them. The last one counts.
+    /// This exceeds 1 if the linker merged identical functions (ICF). The last
+    /// of them is used.
     uint32_t Functions = 0;
   };
-  /// For each sequence that holds an address: its first row, and that one's.
+  /// For each line table sequence that contains an address: its first row, and
+  /// the row of that address.
   struct Candidates {
     llvm::SmallVector<LineRow, 1> Starts;
     llvm::SmallVector<LineRow, 1> Rows;
@@ -248,7 +250,8 @@ void resolveWithDwarf(DwarfFile &Dwarf, unsigned Threads, Batch &Work) {
     if (!Job->missingDwo().empty())
       Missing.insert(Job->missingDwo());
   llvm::append_range(Work.Problems, Dwarf.problems(Missing));
-  // What seems never to have been written may have been lost with the damage.
+  // If the DWARF is damaged, debug info that seems absent may be in the damaged
+  // part.
   if (!Dwarf.damage().empty())
     for (Answer &A : Work.Answers)
       if (A.Reason == Unresolved::NoDebugInfo ||

@@ -58,7 +58,7 @@ static FoundFunctions functionsOf(const Findings &Found, unsigned Threads) {
   FoundFunctions Functions;
   for (const Finding &Each : Found.Locations)
     for (const AnswerFrame &F : Each.Frames)
-      // LLVM's name for an outer frame that has none.
+      // LLVM's symbolizer also calls a function without a name "<invalid>".
       Functions.try_emplace(
           F.Function.data(),
           FoundFunction{F.Function.empty() ? "<invalid>" : F.Function});

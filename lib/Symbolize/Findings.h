@@ -1,5 +1,5 @@
-// The results of symbolizing a profile's addresses, before they enter the
-// profile.
+// The results of symbolizing a profile's addresses, before enterFrames() stores
+// them in the profile.
 #pragma once
 
 #include "Binary/BinaryFinder.h"
@@ -40,7 +40,8 @@ struct Findings {
   /// Turns each module's addresses into ELF virtual addresses.
   Table<ModuleId, uint64_t> Shifts;
   Table<ModuleId, ModuleOrigin> Origins;
-  /// Whether the search went far enough to tell the system's libraries.
+  /// Whether the search went beyond Reach::Named, and so could recognize the
+  /// system's libraries.
   bool KnowsSystem = false;
   /// Describes the files that the search could not read. It may be empty.
   std::string Unreadable;

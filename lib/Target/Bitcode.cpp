@@ -32,7 +32,8 @@ readModules(llvm::MemoryBufferRef File,
       return Modules.takeError();
     for (llvm::BitcodeModule &Stored : *Modules) {
       llvm::LLVMContext Context;
-      // Or LLVM would print, and go on without the debug info.
+      // Without a handler, LLVM would print a warning and go on without the
+      // debug info.
       bool Complained = false;
       Context.setDiagnosticHandlerCallBack(
           [](const llvm::DiagnosticInfo *, void *Flag) {

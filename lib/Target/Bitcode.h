@@ -13,8 +13,8 @@ inline bool isBitcode(StringRef Bytes) {
 Expected<std::vector<std::string>>
 bitcodeFunctionNames(llvm::MemoryBufferRef File);
 
-/// Adds the functions of \p File and their calls. Returns whether its debug
-/// info, if any was needed, told where the calls are.
+/// Adds the functions of \p File and their calls. Returns false if it has code,
+/// but no debug info by which clang could match the calls.
 Expected<bool> readBitcodeCalls(llvm::MemoryBufferRef File, Build &Into);
 
 } // namespace memprof::detail

@@ -11,8 +11,9 @@ namespace memprof::detail {
 
 class DwarfFile;
 
-/// Calls \p Visit, on any thread, with each compile unit and the unit that
-/// holds its entries. Fails if some are missing or damaged.
+/// Calls \p Visit, on any thread, with each compile unit and its split unit.
+/// Without split DWARF, both arguments are the same unit. Fails if some units
+/// are missing or damaged.
 Error forEachUnit(
     DwarfFile &Dwarf, unsigned Threads,
     llvm::function_ref<void(llvm::DWARFUnit &, llvm::DWARFUnit &)> Visit);

@@ -26,8 +26,10 @@ template <typename T> void widenRange(T &Min, T &Max, uint64_t Value) {
     Max = Clamped;
 }
 
-/// A new peak visits no record. Each record saves its share before its next
-/// change instead, so a peak costs nothing for the stacks that stay idle.
+/// Adds \p Bytes to the bytes in use. When the heap reaches a new peak, no
+/// record is updated. Instead, each record saves its share of the peak here,
+/// before its next change. So a peak costs nothing for the stacks that stay
+/// idle.
 inline void changeInUse(CountersRecord &C, int64_t Bytes, uint64_t Now,
                         uint64_t Peak) {
   if (C.PeakSeen != Peak) {

@@ -15,8 +15,9 @@ using FileName = FixedString<sizeof(protocol::Request::Name)>;
 /// Reads the settings. Returns false if no recording was asked for.
 bool findDirectory(char **Environment);
 
-/// Opens a file of the recording. If `record` can be reached, it does that:
-/// after setuid, chroot or a mount, the path may fail or lead elsewhere.
+/// Opens a file of the recording. If `record` can be reached, it is asked to
+/// open the file, because after setuid, chroot or a mount, the path may fail or
+/// lead elsewhere.
 Descriptor openInDirectory(const FileName &Name, int Flags);
 void removeFromDirectory(const FileName &Name);
 

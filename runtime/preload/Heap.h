@@ -8,8 +8,9 @@ namespace memprof::preload {
 /// Creates the table and installs the hooks. If that fails, it reports why and
 /// returns false, and the runtime's raw profile is all that will be recorded.
 bool startRecording();
-/// For a runtime whose symbols are hidden, leaves only an Abandoned table, by
-/// which `record` knows that the process runs.
+/// Call this in place of startRecording() if the MemProf runtime's symbols are
+/// hidden. It creates only an Abandoned table, which tells `record` that the
+/// process is running.
 void declineRecording();
 
 /// Adds an executable mapping to the table. \p Segment and \p Path are copied.

@@ -15,7 +15,7 @@ inline constexpr int GateFailed = 2;
 
 /// Defining one, as a static variable in its file, adds it to the program.
 struct Command {
-  /// Returns the exit status, unless that is the 1 of an error.
+  /// Returns the exit status, or an error, which gives the status 1.
   using Runner = Expected<int>(Arguments, Console &);
   enum NameUse : uint8_t {
     /// The name always means the command.

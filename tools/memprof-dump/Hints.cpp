@@ -17,7 +17,8 @@ namespace {
 enum class HintsFormat : uint8_t { Text, Json };
 } // namespace
 
-/// A share is kept in whole billionths, so that just the limit always passes.
+/// A share is kept in whole billionths, so that a value exactly at the limit
+/// always passes.
 static constexpr uint64_t WholeShare = 1'000'000'000;
 
 static Expected<uint64_t> parseShare(StringRef Text) {

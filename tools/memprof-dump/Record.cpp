@@ -85,7 +85,7 @@ static Expected<int> runRecord(Arguments Args, Console &Diag) {
     return Err;
   if (!Stray.empty() || Ours.size() + 1 >= Args.size())
     return badUsage("expected 'record [-o DIR] -- PROGRAM ARG...'");
-  // Configuring it otherwise would draw progress over the program's output.
+  // Without --quiet, configure() would draw progress over the program's output.
   if (Quiet)
     Diag.configure(/*Quiet=*/true, /*Verbose=*/false);
 

@@ -42,7 +42,7 @@ public:
   /// shows every row that differs.
   Comparison(const Report &Old, const Report &New, GroupBy By, size_t Count);
 
-  /// The report that Change::row() is of.
+  /// Returns the report to which Change::row() belongs.
   const Report &reportOf(const Change &C) const {
     return C.Pair.New ? New : Old;
   }

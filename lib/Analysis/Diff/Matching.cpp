@@ -99,8 +99,8 @@ void pairFamily(Family &Rows, std::vector<RowPair> &Pairs) {
       return std::tuple(Place(C), C.Line, C.Group);
     });
 
-  // If nothing has moved, the places are certain. Otherwise equal amounts are
-  // the better evidence.
+  // If no row has moved, pair the rows by position. Otherwise equal bytes and
+  // counts are better evidence than position.
   if (Alike(NamedPlace)) {
     pairBy(Rows, Pairs, [&](const Candidate &C) {
       return AmountsAnd(C.Position ^ C.ExactName, C);

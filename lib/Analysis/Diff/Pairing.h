@@ -1,4 +1,5 @@
-// Pairs old and new rows that have the same name but may have moved.
+// Pairs old and new rows that have the same name but may have moved. The rows
+// with one name are called a family.
 #pragma once
 
 #include "Analysis/Diff/Matching.h"

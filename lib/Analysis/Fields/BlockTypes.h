@@ -61,8 +61,8 @@ struct AssumedType {
 };
 
 struct BlockType {
-  /// A block is the cookie and then objects of Shape, which is null if there is
-  /// no type.
+  /// A block holds the array cookie of new[], if it has one, and then objects
+  /// of Shape. Shape is null if the type is unknown.
   const Layout *Shape = nullptr;
   const Layout *Cookie = nullptr;
   /// A block is one object, whose last field takes the rest of it.
@@ -80,14 +80,13 @@ struct BlockType {
 /// this object lives.
 class BlockTypes {
 public:
-  /// \p CallsAreApart means that the load did not add up the contexts of calls
-  /// that have equal source frames.
+  /// \p CallsAreApart is the LoadOptions::KeepCallsApart with which the profile
+  /// was loaded: contexts that differ only in their addresses were not summed.
   BlockTypes(const Report &R, Binaries &Bins, bool CallsAreApart = false);
   ~BlockTypes();
 
-  /// Applies to the contexts that have no type. Fails on a bad expression, or
-  /// on
-  /// a type that is not defined.
+  /// Assumes a type for the matching contexts that have none. Fails on a bad
+  /// regular expression, or on a type that is not defined.
   Error assume(const AssumedType &Assumed);
   /// The expressions of assume() that have matched no context without a type.
   std::vector<std::string> unusedAssumptions() const;

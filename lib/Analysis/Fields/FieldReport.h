@@ -31,7 +31,7 @@ struct UntypedGroup {
   std::vector<UntypedSite> Sites; ///< The greatest value first.
 };
 
-/// Figures are for one run if the report's are.
+/// With ReportOptions::PerRun, the figures are means over the runs.
 struct FieldReport {
   /// Returns null if no bytes lack a type for that reason.
   const UntypedGroup *untypedFor(UntypedReason Reason) const;

@@ -22,7 +22,8 @@ struct FieldUse {
   bool IsShared = false;       ///< Another field lies in one of its cells.
   bool MayHaveStopped = false; ///< A cell can have reached CellLimit.
   bool MayBeStale = false;     ///< It may include an earlier block's count.
-  /// It has none, but a 16-byte access may have counted in the cell before.
+  /// The field has no accesses, but a 16-byte access to it may have been
+  /// counted in the previous cell.
   bool FollowsAccess = false;
 };
 
@@ -90,9 +91,8 @@ private:
   const Report &R;
   /// The key is the form and the largest size of its blocks.
   std::map<std::pair<Form, uint64_t>, Histogram> Histograms;
-  /// Amounts are kept in order of appearance, because a Form holds pointers,
-  /// whose
-  /// order differs from run to run.
+  /// The amounts are kept in order of appearance, because a Form holds
+  /// pointers, whose order differs from run to run.
   std::map<std::tuple<Form, TypeSource, LocationId, uint32_t>, size_t>
       AmountIndex;
   std::vector<Amount> Amounts;

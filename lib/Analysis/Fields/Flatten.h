@@ -12,7 +12,8 @@ struct Flattened {
 };
 
 /// With \p FindElements, a member that holds one of the type's template
-/// arguments is left whole, as a SlotKind::Element without its Layout.
+/// arguments is left whole, as a SlotKind::Element. The caller must set its
+/// Slot::Element.
 Flattened flatten(const DataType &Type, bool FindElements);
 
 } // namespace memprof::detail

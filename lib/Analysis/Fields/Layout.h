@@ -1,4 +1,5 @@
-// A type as a flat list of fields, with the elements of a node set apart.
+// A type as a flat list of fields. The value in a container's node, called an
+// element, has a Layout of its own.
 #pragma once
 
 #include "Dwarf/Types/DataType.h"

@@ -5,7 +5,7 @@
 namespace memprof::detail {
 
 static constexpr size_t MostBusyPlaces = 3;
-/// A busy place has at least one in so many of the accesses.
+/// A place counts as busy if it has at least 1/BusyShare of the accesses.
 static constexpr uint64_t BusyShare = 20;
 
 SiteFields fieldsOf(const Report &R, BlockTypes &Types,

@@ -1,4 +1,4 @@
-// The fields of the blocks that some contexts allocate, for other reports.
+// Access counts by field for a set of contexts, such as one row of `top`.
 #pragma once
 
 #include "Analysis/Fields/FieldUse.h"
@@ -24,13 +24,15 @@ struct BusyPlace {
   uint64_t Accesses = 0;
 };
 
-/// Where the accesses of a histogram fell.
+/// A summary of a histogram: the range of bytes that was accessed, and the most
+/// accessed fields.
 struct AccessOutline {
   uint64_t Accesses = 0;
   /// From the first cell with an access to the end of the last.
   uint64_t Begin = 0;
   uint64_t End = 0;
-  /// A few, the busiest first; none if the accesses are spread thinly.
+  /// The few most accessed places, in descending order. It is empty if the
+  /// accesses are spread evenly over many places.
   std::vector<BusyPlace> Busiest;
 };
 

@@ -1,4 +1,5 @@
-// The promised hints beside those that a finished build passes.
+// Compares the hints that we predict with those that the optimized binary
+// really passes to operator new. A hint "arrives" if the binary passes it.
 #pragma once
 
 #include "Analysis/Report/Report.h"
@@ -7,8 +8,9 @@
 
 namespace memprof::detail {
 
-/// The contexts of one allocation site that were promised the cold hint, and
-/// get the same other hint or none.
+/// The contexts of one allocation site for which we predict the cold hint, but
+/// which get another hint or none. They all have the same prediction (Promised)
+/// and get the same hint (Passed).
 struct LostHints {
   FrameRef Site;
   Verdict Promised = Verdict::Cold;
@@ -20,7 +22,7 @@ struct LostHints {
 struct ArrivalTable {
   uint64_t ArrivedBytes = 0;     ///< Cold, and hinted as cold.
   uint64_t WronglyColdBytes = 0; ///< Not cold, but hinted as cold.
-  uint64_t LostBytes = 0;        ///< Promised, but not hinted as cold.
+  uint64_t LostBytes = 0;        ///< Predicted cold, but not hinted so.
   std::vector<LostHints> Lost;   ///< The largest come first.
 };
 

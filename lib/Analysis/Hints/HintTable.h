@@ -16,7 +16,7 @@ public:
     return Bytes[static_cast<size_t>(Kind)];
   }
   uint64_t total() const;
-  /// Those that are hinted, with or without cloning.
+  /// Returns the bytes that are hinted, with or without cloning.
   uint64_t hinted() const;
 
 private:
@@ -52,7 +52,8 @@ struct HintTable {
 
   BytesByVerdict Cold;
   /// The cold bytes that have each reason, and those that a target could not
-  /// check. The latter count under the verdict that they have without it.
+  /// check. In Cold, the unchecked bytes keep the verdict that they would have
+  /// without a target.
   std::map<Reason, uint64_t> ColdByReason;
   std::map<Unchecked, uint64_t> ColdUnchecked;
   /// Some input does not say which allocator was called.

@@ -6,8 +6,9 @@
 namespace memprof::detail {
 
 /// Returns the decision for each context of the report. clang also sees the
-/// contexts that filters have dropped, so with filters a `cold` may really be a
-/// `cloning`.
+/// contexts that filters have dropped, and those may not be cold. So with
+/// filters, a context may get Verdict::Cold although clang needs cloning to
+/// hint it.
 Table<ContextId, HintDecision> decisionsOf(const Report &R, Binaries &Bins);
 
 HintTable tabulateHints(const Report &R, Binaries &Bins);

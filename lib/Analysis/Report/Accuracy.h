@@ -1,5 +1,7 @@
-// Detecting the contexts whose figures the runtime's faults may have made
-// wrong. A heap table repairs most of these faults: see Context::Uncorrected.
+// Detects the contexts whose figures may be wrong because of how the MemProf
+// runtime counts. For example, a block "inherits" the access counts that an
+// earlier block left in the shadow memory. A heap table avoids most of these
+// errors: see Context::Uncorrected.
 #pragma once
 
 #include "Model/Profile.h"

@@ -1,4 +1,5 @@
-// A profile in the full view, with what every report needs to know about it.
+// A profile in the full view (see Load/Views.h), with the filters, names and
+// allocation sites that every report needs.
 #pragma once
 
 #include "Analysis/Report/Figures.h"
@@ -46,8 +47,9 @@ public:
   /// The two parts of filteredOut().
   const Figures &unmatched() const { return Unmatched; }
   const Figures &outsidePreset() const { return OutsidePreset; }
-  /// The sites of the contexts that Preset::NeverAccessed removed, although all
-  /// their accesses may be inherited.
+  /// The sites that Preset::NeverAccessed removed, but whose blocks may never
+  /// have been accessed: all their counts may come from earlier blocks. See
+  /// mayBeUntouched.
   ArrayRef<std::pair<FrameRef, Figures>> nearMisses() const {
     return NearMisses;
   }
@@ -69,7 +71,8 @@ public:
   AllocClass classOf(ContextId Id) const {
     return classify(P.Contexts[Id].Stats, Options.Limits);
   }
-  /// The figures of one context, with its marks and the divisor for PerRun.
+  /// Returns Figures::of the context, with Runs, MissingLibrary and LostCallers
+  /// also set.
   Figures figuresOf(ContextId Id) const;
   /// With PerRun, the value is divided and then rounded up or down, so that the
   /// values of all contexts add up to kept().

@@ -396,7 +396,7 @@ private:
       }
       DataMember &New = Members.emplace_back(*Old);
       New.Type = &apply(*Old->Type);
-      // A base that has become a POD no longer lends its tail padding.
+      // If a base has become a POD, its tail padding can no longer be reused.
       if (New.Type->IsPod && !Old->Type->IsPod && !New.Type->IsEmpty)
         New.IsOverlapping = false;
       New.IsOverlapping |= (UseOther && New.MayBeOverlapping) ||

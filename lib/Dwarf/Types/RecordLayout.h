@@ -37,8 +37,8 @@ struct RecordEdit {
   std::vector<const DataMember *> Order;
 };
 
-/// Returns sizeof(\p Type) after \p Edit, or nothing if the debug info leaves
-/// that open.
+/// Returns sizeof(\p Type) after \p Edit, or nothing if the debug info does not
+/// determine it.
 std::optional<uint64_t> sizeAfter(const DataType &Type, const RecordEdit &Edit);
 
 } // namespace memprof::detail

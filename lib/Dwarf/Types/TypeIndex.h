@@ -18,7 +18,8 @@ public:
   TypeIndex(TypeNames &Names, NextFile Next)
       : Names(Names), Next(std::move(Next)) {}
 
-  /// The unit with the entries of \p Unit. It stays open while this lives.
+  /// Returns the split unit if \p Unit is a skeleton, and otherwise \p Unit. It
+  /// stays open while this object lives.
   const DwarfFile::OpenUnit &open(DwarfFile &File, llvm::DWARFUnit &Unit);
 
   /// Returns the class that \p Declaration names, or no entry if no unit

@@ -21,7 +21,8 @@ DwarfEntry resolveSignature(const DwarfEntry &Entry);
 DwarfEntry stripAliases(DwarfEntry Entry);
 bool isAliasTag(llvm::dwarf::Tag Tag);
 
-/// The template parameters among the children of \p Entry, with packs opened.
+/// The template parameters among the children of \p Entry, with parameter packs
+/// expanded.
 std::vector<DwarfEntry> templateParameters(const DwarfEntry &Entry);
 
 /// Whether a qualified name is of the C++ library.
@@ -48,7 +49,8 @@ private:
   unsigned Depth = 0;
 };
 
-/// The number of elements in each dimension of an array; 0 if it is open.
+/// The number of elements in each dimension of an array; 0 if the bound is
+/// unknown.
 std::vector<uint64_t> dimensionsOf(const DwarfEntry &Array);
 
 } // namespace memprof::detail

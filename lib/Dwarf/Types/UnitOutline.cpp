@@ -10,7 +10,8 @@ namespace memprof::detail {
 
 UnitOutline::UnitOutline(DwarfFile &File, llvm::DWARFUnit &Unit)
     : File(File), Unit(Unit) {
-  // The extents of one list that the walk is inside, and their depths.
+  // Tracks the entries of Scopes or Code that enclose the current DIE, with
+  // their depths.
   struct Nest {
     std::vector<Extent> &All;
     std::vector<std::pair<size_t, uint32_t>> Open;

@@ -1,5 +1,5 @@
-// The PGO counters of one file, and their way out of the child process in which
-// LLVM reads them.
+// The PGO counters of one file. LLVM reads them in a child process, which
+// serializes them for the parent.
 #pragma once
 
 #include "Support/Reply.h"

@@ -139,7 +139,8 @@ void CounterSum::rename(llvm::function_ref<StringRef(StringRef)> NewName,
 
 void CounterSum::filter() {
   std::vector<llvm::Regex> Keep(Options.Keep.begin(), Options.Keep.end());
-  // The heap profile takes the same words for whole names or GUIDs.
+  // For the heap profile, these values are whole names or GUIDs. So they select
+  // counters in that way too.
   KeyTable<> Guids;
   for (StringRef Word : Options.Keep) {
     uint64_t Guid = 0;
@@ -152,7 +153,7 @@ void CounterSum::filter() {
     auto Matches = [&](const llvm::Regex &Pattern) {
       return Pattern.match(Each->first());
     };
-    // A local function's name has its file's before it.
+    // The name of a local function has the prefix "FILE;".
     StringRef Own = Each->first().substr(Each->first().rfind(';') + 1);
     if ((!Options.Drop.empty() && Matches(Drop)) ||
         (!Keep.empty() && llvm::none_of(Keep, Matches) &&

@@ -20,12 +20,12 @@ struct CounterOptions {
   /// Leave out the functions that never ran.
   bool Sparse = false;
   bool KeepVTableSymbols = false;
-  /// Write container 11, which has no vtable names.
+  /// Write version 11 of the indexed profile format, which has no vtable names.
   bool PreviousContainer = false;
   uint64_t MostTraces = 100;
   uint64_t LongestTrace = 10000;
-  /// Regular expressions: keep only the functions that match one, if there are
-  /// any, and none that matches the other.
+  /// These are regular expressions. A function is kept if it does not match
+  /// Drop, and either Keep is empty or the function matches one of Keep.
   std::vector<std::string> Keep;
   std::string Drop;
   /// For raw counters that were written without their names: the file whose

@@ -5,7 +5,8 @@
 
 namespace memprof::detail {
 
-/// LLVM takes any text for counters, so this looks at the first few lines.
+/// LLVM's format check accepts any text file as counters, so this checks the
+/// first few lines.
 bool looksLikeCounterText(StringRef Text);
 
 /// Whether it has neither a header nor a tool's comments, so that a column of

@@ -36,7 +36,8 @@ static void downgradeHead(ByteReader &In, std::string &Out) {
     Each = In.read("the header");
   if (Header[GpuCounters] || Header[GpuPadding])
     In.reject(Start, "expected no counters of a GPU");
-  // They would be looked up in the binary, which has them in the new layout.
+  // LLVM would read the missing function entries from the binary, which has
+  // them in the layout of version 11.
   if (!Header[Functions] && Header[Counters])
     In.reject(Start,
               "expected clang 23's counters to come with their functions");
@@ -46,7 +47,8 @@ static void downgradeHead(ByteReader &In, std::string &Out) {
       appendWord(Out, Each);
   Out += In.bytes(Header[IdsSize], "the binary ids");
 
-  // A function's pointers are relative to its entry, which loses one of them.
+  // The pointers in a function's entry are relative to that entry. Version 10
+  // has one pointer less, so entry I moves back by 8 * I bytes.
   for (uint64_t I = 0; I < Header[Functions] && In.ok(); ++I) {
     constexpr const char *Entry = "a function's entry";
     Out += In.bytes(16, Entry);

@@ -266,7 +266,8 @@ void HeapTableParser::addContexts(Profile &P, uint64_t End) {
               .ImpliesRecords = true,
               .Histogram = std::move(Each.Histogram)};
     Each.Counters.fill(C, End);
-    // For a block that a child inherited, the parent's table knows better.
+    // A stack without allocations has only blocks that a forked child
+    // inherited. The parent's table decides whether that stack is truncated.
     C.Truncated = Each.PCs.size() == Deepest && C.Stats[Field::AllocCount];
     // Context I has stack I.
     if (indexOf(C.Stack) < P.Contexts.size())

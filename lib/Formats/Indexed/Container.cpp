@@ -37,7 +37,8 @@ bool hasCounterSection(StringRef Bytes) {
   if (!hasHeapSection(Bytes) ||
       (wordAt(Bytes, FlagsAt).value_or(0) & ~indexed::MemProfFlag) >> 32)
     return true;
-  // The front end's counters have no flag, but entries in the function table.
+  // Front-end instrumentation sets no flag, so check whether the function table
+  // has entries.
   std::optional<uint64_t> Table = wordAt(Bytes, FunctionTableAt);
   return Table && wordAt(Bytes.substr(*Table), 8).value_or(0);
 }

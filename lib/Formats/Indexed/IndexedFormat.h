@@ -9,7 +9,8 @@ inline constexpr llvm::StringLiteral Magic = "\xfflprofi\x81";
 inline constexpr uint64_t IrFlag = uint64_t{1} << 56;
 inline constexpr uint64_t MemProfFlag = uint64_t{1} << 62;
 
-// The container and its MemProf section have independent versions.
+// The "container" is the indexed profile (.profdata) around the MemProf
+// section. The two have independent version numbers.
 inline constexpr unsigned FirstContainer = 8;
 inline constexpr unsigned NewestContainer = 14;
 inline constexpr unsigned NewestVersion = 4;

@@ -1,4 +1,4 @@
-// Indexed profiles, versions 0 to 4, to the model.
+// Reads an indexed profile with MemProf version 0 to 4 into a Profile.
 #pragma once
 
 #include "Model/Profile.h"

@@ -1,4 +1,4 @@
-// The model to an indexed profile for clang -fmemory-profile-use.
+// Writes a Profile as an indexed profile for clang -fmemory-profile-use.
 #pragma once
 
 #include "Model/Records.h"

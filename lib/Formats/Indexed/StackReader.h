@@ -6,9 +6,9 @@
 
 namespace memprof::detail {
 
-// Stacks share their callers, so a small file could describe vast ones. A real
-// profile has about one frame and a tenth of an inline chain for each byte. A
-// file may expand to this many for each byte, plus the allowance.
+// Stacks share their callers, so a small file could expand to a huge number of
+// frames. A real profile has about one frame and a tenth of an inline chain for
+// each byte. A file may expand to this many for each byte, plus the allowance.
 inline constexpr uint64_t MaxFramesPerByte = 256;
 inline constexpr uint64_t MaxChainsPerByte = 16;
 inline constexpr uint64_t ExpansionAllowance = uint64_t{1} << 24;
@@ -29,7 +29,8 @@ class StackReader {
 public:
   StackReader(StringRef File, const StackLayout &Layout, Profile &P);
 
-  /// Spends memory for speed, when most stacks will be read.
+  /// Call this if most stacks will be read. Their references are then looked up
+  /// in an array, which is faster than hashing but takes more memory.
   void expectAll();
 
   /// Reads a stack reference from \p Record, which keeps any failure.

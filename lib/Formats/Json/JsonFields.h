@@ -7,8 +7,8 @@
 
 namespace memprof::detail {
 
-/// A key that is absent or null is empty. The first mismatch sticks, so that a
-/// reader checks once for each object.
+/// A key that is absent or null is empty. The first error is kept, so a reader
+/// needs to check problem() only once for each object.
 class JsonFields {
 public:
   explicit JsonFields(const llvm::json::Value &Value)

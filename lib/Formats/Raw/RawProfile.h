@@ -1,4 +1,5 @@
-// Dumps to the model: stacks of (module, address), not yet symbolized.
+// Converts a raw dump to a Profile. Its stacks are pairs of module and address,
+// and are not yet symbolized.
 #pragma once
 
 #include "Formats/Raw/RawReader.h"

@@ -1,4 +1,4 @@
-// Raw profile bytes to dumps.
+// Parses a raw profile into its dumps.
 #pragma once
 
 #include "Model/Profile.h"
@@ -31,7 +31,8 @@ struct RawDump {
 
   /// Sets the statistics and the histogram of \p Out.
   void decode(const Block &B, Context &Out) const;
-  /// The same, but of the statistics only HintFields. Needs version 2.
+  /// Like decode(), but the only statistics that it sets are HintFields. It
+  /// needs raw version 2 or later.
   void decodeHints(const Block &B, Context &Out) const;
 };
 

@@ -1,4 +1,4 @@
-// Dumps to raw profile bytes, as the runtime lays them out.
+// Writes dumps as a raw profile, in the runtime's layout.
 #pragma once
 
 #include "Formats/Raw/RawFormat.h"

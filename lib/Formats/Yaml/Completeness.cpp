@@ -47,7 +47,8 @@ static bool startsLikePrintedRaw(StringRef Before, StringRef Text) {
       break;
     StringRef Line;
     std::tie(Line, Text) = Text.split('\n');
-    // It may stop early, and only a key may go on.
+    // The line may be cut short. Only a line with a key may have more text than
+    // Wanted.
     if (!Wanted.starts_with(Line.rtrim()) &&
         (Wanted.ends_with("-") || !Line.starts_with(Wanted)))
       return false;
@@ -94,7 +95,8 @@ static std::string lackOfDump(const Profile &P, const DocumentTraits &Dump,
     return "this printed profile ends before its Records";
   if (endsInsideMib(P, Dump, HasSummary))
     return "the last MemInfoBlock of this printed profile lacks its end";
-  // These three are whole, or else they did not parse.
+  // A last line with one of these three keys is complete, since it would not
+  // have parsed otherwise.
   if (!UnendedLine.empty() && !UnendedLine.starts_with("Inline:") &&
       !UnendedLine.starts_with("AccessHistogram:") && UnendedLine != "Records:")
     return "this printed profile ends in the middle of a line";

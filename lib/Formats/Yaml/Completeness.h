@@ -29,8 +29,8 @@ struct DocumentTraits {
   bool OmitsFields = false;
 };
 
-/// Warns of each document of \p File that shows that it was printed and is
-/// incomplete, and of contexts whose listings disagree.
+/// Warns of each document of \p File that a tool printed and that is
+/// incomplete. Also warns if two records have different copies of one context.
 void checkCompleteness(StringRef File, ArrayRef<DocumentTraits> Documents,
                        ArrayRef<Profile> Profiles, Diagnostics &Diag);
 

@@ -96,7 +96,7 @@ static StringRef withoutLineEnd(StringRef Line) {
 }
 
 bool LineReplay::run() {
-  // To yaml-cpp, that is no line end.
+  // yaml-cpp does not treat a bare CR as the end of a line.
   if (File.ends_with("\r"))
     return false;
   for (StringRef Rest = File; !Rest.empty();) {
@@ -110,7 +110,7 @@ bool LineReplay::run() {
     } else if (Line == "---" || Line == "...") {
       closeDownTo(0);
     } else {
-      // Printers wrap what is in brackets after a comma.
+      // Printers wrap a flow list or map after a comma, so join those lines.
       for (; Line.ends_with(",") && Rest.substr(End).starts_with("\n ");
            ++Lines) {
         End = Rest.find('\n', End + 1);

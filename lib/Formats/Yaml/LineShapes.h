@@ -1,4 +1,5 @@
-// What yaml-cpp makes of a line, remembered for all lines that look like it.
+// Caches yaml-cpp's parse of a line, for all lines that differ from it only in
+// their digits.
 #pragma once
 
 #include "Formats/Yaml/YamlTree.h"

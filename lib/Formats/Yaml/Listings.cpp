@@ -106,7 +106,9 @@ MissingCalls findMissingCalls(const Profile &P) {
   };
   for (const Context &C : P.Contexts) {
     ArrayRef<LocationId> Stack = P.stackOf(C);
-    // Records with alloc sites come first, and a cut among them is counted.
+    // Records with alloc sites are printed first, and NumMibInfo reveals a cut
+    // among them. So if one is missing here, assume that the records were
+    // selected on purpose.
     for (const Frame &F : P.framesOf(Stack.front()))
       Chosen |= !Listed.HasRecord[F.Function];
     for (const LocationId &Place : Stack)

@@ -14,7 +14,8 @@ void warnOfDisagreement(const Profile &P, Diagnostics &Diag);
 struct MissingCalls {
   /// Call sites of functions that have a record.
   size_t InRecords = 0;
-  /// Whole records; 0 if those present are plainly a chosen few.
+  /// The number of missing records. It is 0 if the profile is clearly a
+  /// selection of some functions.
   size_t Records = 0;
 };
 MissingCalls findMissingCalls(const Profile &P);

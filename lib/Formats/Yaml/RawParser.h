@@ -1,4 +1,4 @@
-// The MemprofRaw dialect to the bytes of a raw profile.
+// Converts YAML in the MemprofRaw dialect to a binary raw profile.
 #pragma once
 
 #include "Formats/Raw/RawWriter.h"

@@ -31,7 +31,8 @@ static bool readsAsOtherType(StringRef Text) {
   if (!llvm::isDigit(Text[0]))
     return (Text[0] == '+' || Text[0] == '.') &&
            (llvm::yaml::isNumeric(Text) || isNumberOrDate(Text));
-  // Build ids come this way, and seldom need the cost of the expression.
+  // This is a fast path for build ids, which seldom need the slow regular
+  // expression.
   if (llvm::all_of(Text, llvm::isHexDigit))
     return llvm::yaml::isNumeric(Text) ||
            (Text.starts_with("0b") &&

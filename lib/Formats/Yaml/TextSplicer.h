@@ -35,7 +35,8 @@ public:
         flush();
       return;
     }
-    // Whole blocks are copied inline, and faster than any exact length is.
+    // A memcpy of a fixed size is inlined, so it is faster than one of the
+    // exact length.
     emplace(WorthAPiece + Overrun, [&](char *At) {
       for (size_t Done = 0; Done < Text.size(); Done += Overrun)
         std::memcpy(At + Done, Text.data() + Done, Overrun);
@@ -83,7 +84,8 @@ public:
 
 private:
   static constexpr size_t Capacity = 1 << 18;
-  /// The kernel takes longer over a short piece than copying it here does.
+  /// A shorter text is copied into the buffer, which costs less than passing it
+  /// to the kernel as a separate piece.
   static constexpr size_t WorthAPiece = 256;
 
   void seal() {

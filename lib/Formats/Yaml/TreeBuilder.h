@@ -1,4 +1,4 @@
-// A stream of YAML events to the trees that a YamlVisitor takes.
+// Builds the trees that a YamlVisitor takes from a stream of YAML events.
 #pragma once
 
 #include "Formats/Yaml/YamlTree.h"
@@ -25,7 +25,8 @@ public:
 private:
   struct Level {
     YamlNode Node;
-    // The sizes of the members of these names when it was opened.
+    // These are the sizes that TreeBuilder's members of the same names had when
+    // this level was opened.
     size_t Path;
     size_t Siblings;
     size_t Store;

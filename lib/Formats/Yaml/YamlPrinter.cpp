@@ -57,7 +57,7 @@ void printSummary(const Profile &P, const RecordView &View,
                   const YamlOptions &Options, TextSplicer &Out) {
   ContextSummary S = summarize(P, View, Options.Limits);
   Out << "---\n# MemProfSummary:\n#   Total contexts: " << S.Contexts << "\n";
-  // The classes depend on time.
+  // Hot and cold depend on lifetimes, which vary from run to run.
   if (Options.Stable)
     return;
   Out << "#   Total cold contexts: " << S.Cold

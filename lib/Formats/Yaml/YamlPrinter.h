@@ -1,4 +1,5 @@
-// The model as text, in llvm-profdata's two dialects, and raw dumps in ours.
+// Prints a Profile as YAML in llvm-profdata's two dialects, and raw dumps in
+// our MemprofRaw dialect.
 #pragma once
 
 #include "Formats/Raw/RawReader.h"

@@ -33,7 +33,7 @@ StringRef firstYamlKey(StringRef Text) {
 }
 
 YamlGuess looksLikeYaml(StringRef Text) {
-  // readYaml decodes it.
+  // The text may be YAML in UTF-16, which readYaml decodes.
   if (llvm::hasUTF16ByteOrderMark({Text.data(), Text.size()}))
     return YamlGuess::Maybe;
   StringRef Key = firstYamlKey(Text);

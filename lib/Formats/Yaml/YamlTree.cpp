@@ -1,4 +1,4 @@
-// Any YAML, with all of it passing through yaml-cpp.
+// The general parser, which passes the whole text through yaml-cpp.
 #include "Formats/Yaml/YamlTree.h"
 
 #include "Formats/Yaml/TreeBuilder.h"

@@ -24,7 +24,8 @@ struct YamlNode {
   /// A scalar's value. For a document's top-level list or map, the rest of the
   /// file.
   StringRef Text;
-  /// Its children are a range of this.
+  /// The node's children are the ChildCount elements of Store from FirstChild
+  /// on.
   const std::vector<YamlNode> *Store = nullptr;
   uint32_t FirstChild = 0;
   uint32_t ChildCount = 0;
@@ -71,8 +72,9 @@ using YamlVisitor = llvm::function_ref<bool(StringRef Path, const YamlNode &)>;
 /// \p Text is UTF-8 with no byte order mark. Messages start with "Name:LINE: ".
 Error parseYaml(StringRef Name, StringRef Text, YamlVisitor Visit);
 
-/// As parseYaml, but many times faster on text that is laid out as printers lay
-/// it out. At any other it gives up and returns false, perhaps after visits.
+/// Like parseYaml, but many times faster on text with the layout that
+/// llvm-profdata and this tool print. On other text it returns false, and may
+/// have called \p Visit already.
 Expected<bool> parseYamlByLine(StringRef Name, StringRef Text,
                                YamlVisitor Visit);
 

@@ -74,7 +74,8 @@ public:
     return Name;
   }
 
-  // These two have large frames where they are not optimized.
+  // Limit the recursion, since these two functions have large stack frames in
+  // an unoptimized build.
   Node *parseType() {
     llvm::SaveAndRestore Deeper(Depth, Depth + 1);
     return Depth < MaxDepth ? AbstractManglingParser::parseType() : nullptr;

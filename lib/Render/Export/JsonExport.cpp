@@ -23,7 +23,8 @@ static void writeFrame(json::OStream &J, const Report &R, const Location &Place,
                             ? nullptr
                             : textOrNull(P.Modules[Place.Module].name()));
   J.attribute("line_offset", NumberIf(HasOffset, F.LineOffset));
-  // As text, for JavaScript's numbers have only 53 bits.
+  // This is written as a string, because JavaScript's numbers have only 53
+  // bits.
   J.attribute(
       "guid",
       textOrNull(Place.From == Origin::Address

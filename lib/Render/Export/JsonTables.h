@@ -7,7 +7,8 @@
 
 namespace memprof::detail {
 
-/// Each row has its \p Stacks heaviest stacks, and a context its own.
+/// Each row lists its \p Stacks largest stacks. A row that is a single context
+/// lists that context's stack.
 void writeJsonTop(const Report &R, const Ranking &Ranked, size_t Stacks,
                   Adviser Advise, llvm::raw_ostream &OS);
 

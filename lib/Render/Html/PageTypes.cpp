@@ -15,7 +15,7 @@ Error PageTypes::read(ArrayRef<PageSide> Sides, Binaries &Bins,
                       Diagnostics &Diag) {
   for (const PageSide &Side : Sides) {
     SideTypes &Each = Known.emplace_back(Side.R, Bins);
-    // In a change, the old side need not have histograms or the assumed types.
+    // In a diff, the old side need not have histograms or the assumed types.
     bool MustAssume = &Side == &Sides.back() && !Options.Assumed.empty();
     if (Error Err = requireHistograms(Side.R)) {
       if (MustAssume)

@@ -7,8 +7,8 @@
 
 namespace memprof::detail {
 
-/// Prints what arrives, and at most \p Rows sites that lost their hints; 0
-/// means all.
+/// Prints how many cold bytes really get the cold hint, and at most \p Rows
+/// sites that lost their hints; 0 means all.
 void printArrival(const Report &R, const HintTable &Hints,
                   const HintAdvice &Advice, const ArrivalTable &Arrival,
                   size_t Rows, const DetailOptions &Details, Terminal &Out);

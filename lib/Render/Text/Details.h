@@ -8,8 +8,8 @@
 
 namespace memprof::detail {
 
-/// Whether to show the columns and marks that serve hints. They give way to the
-/// names when nothing is cold.
+/// Whether to show the columns and marks that matter only for hints. When
+/// nothing is cold, they are left out to make room for the names.
 inline bool showsClasses(const Terminal &Out, const Report &R) {
   return R.isAboutHints() || Out.verbosity() == Verbosity::Verbose;
 }

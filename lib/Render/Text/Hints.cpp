@@ -18,7 +18,7 @@ static Span spanOf(Verdict Kind) {
 
 static void printFrame(const Report &R, const std::string &Lead,
                        FrameRef Position, Terminal &Out) {
-  // Apart from the name, which may be cut to fit.
+  // The text is wrapped, so that neither the name nor the position is cut off.
   std::string Source = R.sourceOf(Position);
   Out.paragraph(formatStr("{0} {1}{2}", Lead, R.textOf(R.labelOf(Position)),
                           Source.empty() ? "" : " at " + Source),

@@ -15,7 +15,7 @@ std::vector<std::string> summaryOf(const Comparison &Diff);
 /// "cold -> notcold" if the class changed, and "missing library".
 std::vector<std::string> marksOf(const Comparison &Diff, const Change &C);
 
-/// "1 grew, 0 shrank, ...", or a sentence that says in what no row differs.
+/// "1 grew, 0 shrank, ...", or, if no row differs, a sentence that says so.
 std::string describeOutcome(const Comparison &Diff);
 
 /// The notes on the comparison itself.

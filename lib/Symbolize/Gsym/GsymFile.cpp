@@ -182,7 +182,7 @@ private:
       Places[Next].At = Last;
   }
 
-  /// A tree, whose root stands for the function. An entry without ranges ends a
+  /// A tree, whose root is the function itself. An entry without ranges ends a
   /// list of children.
   void readCalls(const llvm::DataExtractor &Data, Cursor &At) {
     // For each open entry: its first address, and its place in Calls or None.

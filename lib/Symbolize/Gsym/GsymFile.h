@@ -19,7 +19,8 @@ public:
 
   /// In hex.
   const std::string &uuid() const { return Uuid; }
-  /// Whether \p Address lies before or after the starts of all functions.
+  /// Whether \p Address lies before the start of the first function, or after
+  /// the start of the last.
   bool isBeyond(uint64_t Address) const {
     return Starts.empty() || Address < Starts.front() ||
            Address > Starts.back();

@@ -10,8 +10,9 @@ class GsymCreator;
 namespace memprof::detail {
 
 /// Adds the functions of every unit that lie in the creator's code. Returns the
-/// .dwo files that are missing. LLVM's converter would know no supplementary
-/// files, pair folded functions with each other's lines, and crash on damage.
+/// .dwo files that are missing. LLVM's DwarfTransformer is not used: it does
+/// not read supplementary files, mixes up the lines of functions that the
+/// linker merged (ICF), and crashes on damaged input.
 std::set<std::string> addDwarfFunctions(DwarfFile &Dwarf,
                                         llvm::gsym::GsymCreator &Creator);
 
