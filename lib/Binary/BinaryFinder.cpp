@@ -15,7 +15,7 @@ namespace memprof::detail {
 BinaryFinder::BinaryFinder(SearchOptions Options,
                            std::unique_ptr<Debuginfod> Servers,
                            unsigned Threads, Diagnostics &Diag)
-    : Options(std::move(Options)), Threads(Threads), Diag(Diag),
+    : Options(std::move(Options)), Threads(Threads), Diag(Diag), Files(Diag),
       Stores(this->Options.DebugDirectories, std::move(Servers), Files, Diag),
       Libraries(Files, Threads) {}
 
@@ -52,6 +52,7 @@ void BinaryFinder::setNearbyDirectories(std::vector<std::string> Directories) {
 
 Expected<llvm::MemoryBufferRef>
 BinaryFinder::readSymbolFile(const std::string &Path) {
+  Diag.input(Path);
   FileBytes &Bytes = SymbolFiles[Path];
   if (!Bytes)
     if (Error Err = readFile(Path).moveInto(Bytes))

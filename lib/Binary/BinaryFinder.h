@@ -74,6 +74,7 @@ public:
   static Expected<std::unique_ptr<BinaryFinder>>
   create(const SearchOptions &Options, unsigned Threads, Diagnostics &Diag);
 
+  Diagnostics &diagnostics() { return Diag; }
   Reach reach() const { return Options.UpTo; }
   /// From now on, also searches these, one level deep.
   void setNearbyDirectories(std::vector<std::string> Directories);

@@ -1,6 +1,5 @@
 #include "Binary/Candidates.h"
 
-#include "Support/InputLog.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -144,7 +143,6 @@ std::optional<ElfSummary> Candidates::summarize(const std::string &Path) {
   std::optional<ElfSummary> Seen = readElfSummary(Start);
   if (!Seen) {
     ElfPtr File = map(Path);
-    forgetInput(Path);
     if (!File)
       return std::nullopt;
     Seen.emplace().BuildId = File->BuildId;
@@ -161,10 +159,14 @@ ElfPtr Candidates::open(const std::string &Path) {
   if (ElfPtr Known = opened(Path))
     return Known;
   ElfPtr File = readStart(Path).empty() ? nullptr : map(Path);
-  return File ? Opened[Path] = File : nullptr;
+  if (!File)
+    return nullptr;
+  Diag.input(Path);
+  return Opened[Path] = File;
 }
 
 Expected<ElfPtr> Candidates::openNamed(const std::string &Path) {
+  Diag.input(Path);
   ElfPtr &File = Opened[Path];
   if (Error Err = ElfFile::open(Path).moveInto(File))
     return Err;

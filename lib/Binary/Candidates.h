@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Binary/ElfFile.h"
+#include "Support/Diagnostics.h"
 
 #include <map>
 #include <mutex>
@@ -41,6 +42,9 @@ std::string whyUnreadable(const std::string &Path, std::error_code Cause);
 /// so.
 class Candidates {
 public:
+  /// Each file that is opened is reported to \p Diag as an input.
+  explicit Candidates(Diagnostics &Diag) : Diag(Diag) {}
+
   /// Reads the start of an ELF file, and rarely more. May run on any thread.
   std::optional<ElfSummary> summarize(const std::string &Path);
 
@@ -73,6 +77,7 @@ private:
   std::string readStart(const std::string &Path);
   ElfPtr map(const std::string &Path);
 
+  Diagnostics &Diag;
   std::map<std::string, ElfPtr> Opened;
   std::mutex Lock;
   // "PATH: CAUSE" by path, under the lock.

@@ -171,7 +171,8 @@ std::vector<std::string> Loader::pluginDirectories() const {
 }
 
 Expected<std::vector<Library>> ownLibrariesOf(const std::string &Program) {
-  Candidates Files;
+  Diagnostics Silent;
+  Candidates Files(Silent);
   SystemLibraries System(Files, HwcapsOf::ThisMachine);
   std::vector<Library> Own;
   if (ElfPtr File = Files.open(Program))

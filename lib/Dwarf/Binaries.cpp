@@ -30,9 +30,11 @@ DwarfFile &Binaries::dwarfOf(const ModuleFiles &Files) {
   if (!Dwarf)
     Dwarf = std::make_unique<DwarfFile>(
         *Files.Debug, std::array{Files.Binary->Path, Files.Debug->Path},
-        Finder->splitDirectories(), Threads, [&](const std::string &BuildId) {
+        Finder->splitDirectories(), Threads,
+        [&](const std::string &BuildId) {
           return Finder->findDebugFile(BuildId);
-        });
+        },
+        Finder->diagnostics());
   return *Dwarf;
 }
 

@@ -1,7 +1,6 @@
 #include "Dwarf/DebugSearch.h"
 
 #include "Binary/Candidates.h"
-#include "Support/InputLog.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/DataExtractor.h"
@@ -47,10 +46,8 @@ std::vector<std::string> DebugSearch::pathsOf(StringRef Home,
 }
 
 std::shared_ptr<ElfFile> DebugSearch::open(const std::string &Path) {
-  Candidates Files;
+  Candidates Files(Diag);
   std::shared_ptr<ElfFile> File = Files.open(Path);
-  if (File)
-    noteInput(Path);
   std::scoped_lock Guard(Lock);
 
   if (Error Err = Files.exhaustion())
@@ -65,7 +62,7 @@ Error DebugSearch::exhaustion() const {
   return ResourceError.empty() ? Error::success() : failWith(ResourceError);
 }
 
-std::string DebugSearch::describePassedOver() const {
+std::string DebugSearch::describeSkipped() const {
   constexpr size_t MaxLines = 5;
   std::scoped_lock Guard(Lock);
   std::string Text;
@@ -150,7 +147,7 @@ DebugSearch::supplementOf(const ElfFile &File, const IdSearch &ById) {
                 "file {1}, which {2} names with the id {3}, and which was not "
                 "found; put it beside the binary",
                 File.Path, Link->Name, Link->Section, Link->Id) +
-      Message(Remedy::AddDebugDirectory) + (Stale + describePassedOver()));
+      Message(Remedy::AddDebugDirectory) + (Stale + describeSkipped()));
 }
 
 } // namespace memprof::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Binary/ElfFile.h"
+#include "Support/Diagnostics.h"
 
 #include <functional>
 #include <mutex>
@@ -17,8 +18,8 @@ public:
 
   /// \p Neighbours are the names of the binary, beside which files may lie.
   DebugSearch(ArrayRef<std::string> Neighbours,
-              ArrayRef<std::string> Directories)
-      : Neighbours(Neighbours), Directories(Directories) {}
+              ArrayRef<std::string> Directories, Diagnostics &Diag)
+      : Neighbours(Neighbours), Directories(Directories), Diag(Diag) {}
 
   /// Returns the paths at which the .dwp file of \p File may be.
   std::vector<std::string> packagePaths(const ElfFile &File) const;
@@ -37,11 +38,12 @@ public:
   /// Fails if a file could not be opened for lack of a resource.
   Error exhaustion() const;
   /// Returns a line for each file that exists but could not be read.
-  std::string describePassedOver() const;
+  std::string describeSkipped() const;
 
 private:
   std::vector<std::string> Neighbours;
   std::vector<std::string> Directories;
+  Diagnostics &Diag;
   mutable std::mutex Lock;
   std::set<std::string> Skipped;
   std::string ResourceError;

@@ -37,8 +37,8 @@ bool DwarfFile::checkRoot(const llvm::DWARFUnit &Unit) {
 
 DwarfFile::DwarfFile(const ElfFile &File, ArrayRef<std::string> Neighbours,
                      ArrayRef<std::string> Directories, unsigned Threads,
-                     const DebugSearch::IdSearch &ById)
-    : File(File), Search(Neighbours, Directories) {
+                     const DebugSearch::IdSearch &ById, Diagnostics &Diag)
+    : File(File), Search(Neighbours, Directories, Diag) {
   auto Report = [this](Error Err) { reportDamage(std::move(Err)); };
   if (File.object().isRelocatableObject())
     Object = contextOf(File);
@@ -192,7 +192,7 @@ DwarfFile::problems(const std::set<std::string> &MissingDwos) {
                   "{1}; put the .dwo files or a .dwp beside the binary",
                   path(),
                   listOf(std::vector(MissingDwos.begin(), MissingDwos.end()))) +
-        Message(Remedy::AddDebugDirectory) + Search.describePassedOver());
+        Message(Remedy::AddDebugDirectory) + Search.describeSkipped());
   IsDamageReported = !Damage.empty();
   if (IsDamageReported)
     Problems.emplace_back(

@@ -31,8 +31,8 @@ public:
   /// the files that it refers to are also looked for under \p Directories.
   /// \p ById is the last resort for a supplementary file.
   DwarfFile(const ElfFile &File, ArrayRef<std::string> Neighbours,
-            ArrayRef<std::string> Directories, unsigned Threads = 1,
-            const DebugSearch::IdSearch &ById = {});
+            ArrayRef<std::string> Directories, unsigned Threads,
+            const DebugSearch::IdSearch &ById, Diagnostics &Diag);
 
   const std::string &path() const { return File.Path; }
   /// False for an object, whose code starts at address 0 in each section.

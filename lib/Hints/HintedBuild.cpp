@@ -20,6 +20,7 @@ public:
       : Bins(Bins), Diag(Diag) {}
 
   Error add(const std::string &Path) {
+    Diag.input(Path);
     Expected<std::shared_ptr<ElfFile>> File = ElfFile::open(Path);
     if (!File)
       return File.takeError();

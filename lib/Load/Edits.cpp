@@ -22,6 +22,7 @@ Error Edits::readOldNames() {
 
 Error Edits::prepare() {
   if (!Options.RemappingFile.empty()) {
+    Diag.input(Options.RemappingFile);
     Expected<FileBytes> Bytes = readFile(Options.RemappingFile);
     if (!Bytes)
       return Bytes.takeError();

@@ -1,14 +1,13 @@
 #include "Load/FailurePolicy.h"
 
-#include "Support/InputLog.h"
 #include "Support/Text.h"
 
 namespace memprof::detail {
 
 void FailurePolicy::ignore(const std::string &Path, FileKind Kind) {
   // An output may replace an earlier report, but no profile, used or not.
-  if (Kind != FileKind::Json && Kind != FileKind::Counters)
-    forgetInput(Path);
+  if (Kind == FileKind::Json || Kind == FileKind::Counters)
+    Diag.input(Path);
   (Kind == FileKind::Binary ? Binaries : Others).push_back(Path);
 }
 

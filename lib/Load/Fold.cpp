@@ -153,6 +153,8 @@ Error InputSummer::add(const Input &Source, ReadResult &Read) {
   FileDiagnostics OfFile(Source.Path, Diag);
   for (const Message &Warning : Read.Warnings)
     OfFile.warning(Warning);
+  if (Read.Part || Read.Counters || Read.IsUnwritten || !Read.Err.empty())
+    Diag.input(Source.Path);
   if (Read.IsUnwritten) {
     Policy.skip(fail(
         "{0}: the file is empty, as it is when its process was killed", Name));

@@ -104,7 +104,7 @@ std::vector<Input> chooseProcessFiles(std::vector<Input> Files,
       continue;
     }
     // No output may replace this file, although it is not read.
-    noteInput(Each.Path);
+    Diag.input(Each.Path);
     if (!IsTable && !HasTable) {
       Diag.detail(
           formatStr("{0} is read in place of {1}", Pair.Table, Each.Path));

@@ -13,6 +13,7 @@ static Error addFile(const Input &Source, RawFiles &Raw, FailurePolicy &Policy,
     Policy.ignore(Source.Path, File->kind());
     return Error::success();
   }
+  Diag.input(Source.Path);
   FileDiagnostics OfFile(Source.Path, Diag);
   if (Source.Optional && File->kind() == FileKind::HeapTable) {
     OfFile.warning("this process is skipped, because it has written no raw "

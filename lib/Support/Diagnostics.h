@@ -22,6 +22,9 @@ public:
   virtual void unusedFile(const Message &Text) { warning(Text); }
   /// Explains how a result came about, for verbose output.
   virtual void detail(const Message & /*Text*/) {}
+  /// The file at \p Path is an input of the job, so no output may replace it.
+  /// Unlike the other methods, this one can be called on any thread.
+  virtual void input(llvm::StringRef /*Path*/) {}
   /// \p Stage is a string literal; \p Total is 0 when unknown.
   virtual void progress(const char * /*Stage*/, uint64_t /*Done*/,
                         uint64_t /*Total*/) {}

@@ -10,7 +10,6 @@ Expected<FileBytes> readFile(StringRef Path) {
       Path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
   if (!File)
     return inFile(displayName(Path), File.getError());
-  noteInput(Path);
   return std::move(*File);
 }
 

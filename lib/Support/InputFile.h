@@ -2,7 +2,6 @@
 #pragma once
 
 #include "Support/Error.h"
-#include "Support/InputLog.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -12,8 +11,7 @@ namespace memprof::detail {
 
 using FileBytes = std::unique_ptr<llvm::MemoryBuffer>;
 
-/// Maps a file, or reads a pipe to its end. "-" is standard input. The file
-/// then counts as an input, which no output may replace: see forgetInput.
+/// Maps a file, or reads a pipe to its end. "-" is standard input.
 Expected<FileBytes> readFile(StringRef Path);
 
 /// The name by which messages refer to \p Path.

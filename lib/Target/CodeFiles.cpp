@@ -1,7 +1,6 @@
 #include "Target/CodeFiles.h"
 
 #include "Support/ChildProcess.h"
-#include "Support/InputLog.h"
 #include "Support/Reply.h"
 #include "Support/Text.h"
 #include "Target/Bitcode.h"
@@ -114,6 +113,8 @@ static Error visitArchive(StringRef Path, StringRef Bytes,
   std::vector<std::string> Others;
   for (const Member &Each : Members) {
     std::string Name = formatStr("{0}({1})", Path, printable(Each.Name));
+    if (!Each.Bytes)
+      Diag.input(Each.Name);
     Expected<FileBytes> Content = readMember(Each, Name);
     if (!Content)
       return Content.takeError();
@@ -165,10 +166,9 @@ static Error visitDirectory(StringRef Root, const CodeVisitor &Visit,
     Expected<FileBytes> Bytes = readFile(Path);
     if (!Bytes)
       return Bytes.takeError();
-    if (!isCode((*Bytes)->getBuffer())) {
-      forgetInput(Path);
+    if (!isCode((*Bytes)->getBuffer()))
       continue;
-    }
+    Diag.input(Path);
     HasCode = true;
     if (Error Err = visitFile(Path, std::move(*Bytes), Visit, Diag))
       return Err;
@@ -182,6 +182,7 @@ static Error visitDirectory(StringRef Root, const CodeVisitor &Visit,
 Error visitCode(StringRef Path, const CodeVisitor &Visit, Diagnostics &Diag) {
   if (fs::is_directory(Path))
     return visitDirectory(Path, Visit, Diag);
+  Diag.input(Path);
   Expected<FileBytes> Bytes = readFile(Path);
   if (!Bytes)
     return Bytes.takeError();

@@ -25,6 +25,7 @@ static Expected<int> runAssemble(Arguments Args, Console &Diag) {
           Run, Diag))
     return Err;
 
+  Diag.input(Path);
   Expected<ProfileFile> File = ProfileFile::open(Path);
   if (!File)
     return File.takeError();

@@ -45,6 +45,11 @@ void Console::eraseProgress() {
     llvm::errs() << "\r\x1b[K";
 }
 
+void Console::input(llvm::StringRef Path) {
+  std::scoped_lock Held(Lock);
+  Inputs.push_back(Path.str());
+}
+
 void Console::progress(const char *NewStage, uint64_t NewDone,
                        uint64_t NewTotal) {
   Stage.store(NewStage, std::memory_order_relaxed);

@@ -20,10 +20,13 @@ public:
   void note(const Message &Text) override;
   void warning(const Message &Text) override;
   void detail(const Message &Text) override;
+  void input(llvm::StringRef Path) override;
   void progress(const char *Stage, uint64_t Done, uint64_t Total) override;
   void error(const Message &Text);
   bool isQuiet() const { return Quiet; }
   bool isVerbose() const { return Verbose; }
+  /// The paths that input() has been given.
+  const std::vector<std::string> &inputs() const { return Inputs; }
 
   /// Ends the progress line for good, before results go to the terminal.
   void stopProgress();
@@ -39,6 +42,7 @@ private:
   bool Quiet = false;
   bool Verbose = false;
   std::vector<std::string> Notes;
+  std::vector<std::string> Inputs;
 
   std::atomic<const char *> Stage = "working";
   std::atomic<uint64_t> Done = 0;

@@ -36,6 +36,7 @@ CounterFlags::start(std::vector<std::string> Functions,
   if (!NoFunction.empty())
     if (Error Err = checkPatternOf("--no-function", NoFunction, Diag))
       return Err;
+  Diag.input(DebugInfo.empty() ? BinaryFile : DebugInfo);
   return CounterSum::create({Sparse, KeepVTableSymbols, PreviousVersion,
                              MostTraces, LongestTrace, std::move(Functions),
                              NoFunction, DebugInfo, BinaryFile});

@@ -23,6 +23,7 @@ public:
   void warning(const Message &Text) override { Warnings.push_back(Text); }
   void unusedFile(const Message &Text) override { UnusedFiles.push_back(Text); }
   void detail(const Message &Text) override { Diag.detail(Text); }
+  void input(StringRef File) override { Diag.input(File); }
   void progress(const char *Stage, uint64_t Done, uint64_t Total) override {
     Diag.progress(Stage, Done, Total);
   }

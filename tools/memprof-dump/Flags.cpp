@@ -117,7 +117,7 @@ InputFlags::InputFlags()
       Weighted("weighted-input", cl::value_desc("N,PATH"),
                cl::desc("Count PATH N times"), inputFlag()) {}
 
-Expected<std::vector<Input>> InputFlags::inputs() const {
+Expected<std::vector<Input>> InputFlags::inputs(Diagnostics &Diag) const {
   std::vector<Input> Inputs;
   for (const std::string &Path : Paths)
     Inputs.push_back({Path});
@@ -125,6 +125,7 @@ Expected<std::vector<Input>> InputFlags::inputs() const {
     if (Error Err = parseWeightedInput(Text).moveInto(Inputs.emplace_back()))
       return inFile("--weighted-input", std::move(Err));
   for (const std::string &Path : Lists) {
+    Diag.input(Path);
     Expected<FileBytes> List = readFile(Path);
     if (!List)
       return List.takeError();

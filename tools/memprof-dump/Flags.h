@@ -52,7 +52,7 @@ struct LoadFlags {
 /// Any number of profiles, to be summed.
 struct InputFlags {
   InputFlags();
-  Expected<std::vector<Input>> inputs() const;
+  Expected<std::vector<Input>> inputs(Diagnostics &Diag) const;
 
   cl::list<std::string> Paths;
   cl::list<std::string> Lists;

@@ -44,7 +44,7 @@ static Expected<int> runGsym(Arguments Args, Console &Diag) {
       return Err;
   // Segments are written under other names than the one given.
   if (!Options.SegmentSize)
-    if (Error Err = Output.checkNotAnInput())
+    if (Error Err = Output.checkNotAnInput(Diag))
       return Err;
   Diag.progress("converting", 0, 0);
   return statusOf(writeGsym(Files, **Bins, Output.Path, Options, Diag));

@@ -54,7 +54,7 @@ static Expected<JudgedProfile> load(const InputFlags &Profiles,
                                     std::vector<std::string> Targets,
                                     const Thresholds &Limits,
                                     const HintOptions &Hinting, Console &Diag) {
-  Expected<std::vector<Input>> Inputs = Profiles.inputs();
+  Expected<std::vector<Input>> Inputs = Profiles.inputs(Diag);
   if (!Inputs)
     return Inputs.takeError();
   Expected<LoadOptions> Options = Load.options(std::move(*Inputs));

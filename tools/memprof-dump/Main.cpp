@@ -2,8 +2,6 @@
 #include "Parser.h"
 #include "Process.h"
 
-#include "Support/InputLog.h"
-
 #include "llvm/Support/CommandLine.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -44,13 +42,14 @@ static Expected<int> run(const Command &Chosen, Arguments Args, Console &Diag) {
 
 /// Replaces each @FILE with its words, but not in the command that is recorded.
 static Expected<llvm::SmallVector<const char *>>
-expandResponseFiles(Arguments Words, llvm::BumpPtrAllocator &Storage) {
+expandResponseFiles(Arguments Words, llvm::BumpPtrAllocator &Storage,
+                    Console &Diag) {
   llvm::SmallVector<const char *> Args;
   for (const char *Word : Words) {
     llvm::SmallVector<const char *> Expanded = {Word};
     if (Word[0] == '@' && (Args.size() < 2 || StringRef(Args[1]) != "record" ||
                            !llvm::is_contained(Args, StringRef("--")))) {
-      noteInput(Word + 1);
+      Diag.input(Word + 1);
       if (Error Err = cl::ExpansionContext(Storage, cl::tokenizeConfigFile)
                           .expandResponseFiles(Expanded))
         return Err;
@@ -63,7 +62,7 @@ expandResponseFiles(Arguments Words, llvm::BumpPtrAllocator &Storage) {
 static Expected<int> dispatch(Arguments Words, Console &Diag) {
   llvm::BumpPtrAllocator Storage;
   llvm::SmallVector<const char *> Args;
-  if (Error Err = expandResponseFiles(Words, Storage).moveInto(Args))
+  if (Error Err = expandResponseFiles(Words, Storage, Diag).moveInto(Args))
     return Err;
   if (Args.size() < 2) {
     printUsage(llvm::errs());

@@ -97,7 +97,7 @@ static Expected<int> runMerge(Arguments Args, Console &Diag) {
     return Err;
   if (UnderCallers && Verbatim)
     return badUsage("--list-under-callers cannot be used with --verbatim");
-  Expected<std::vector<Input>> Inputs = Profiles.inputs();
+  Expected<std::vector<Input>> Inputs = Profiles.inputs(Diag);
   if (!Inputs)
     return Inputs.takeError();
 

@@ -7,6 +7,10 @@
 #include "Support/Gzip.h"
 #include "Support/InputFile.h"
 
+#include "llvm/Support/FileSystem.h"
+
+#include <unistd.h>
+
 namespace memprof::detail {
 
 OutputFlag::OutputFlag(bool Required)
@@ -44,9 +48,25 @@ static bool mayReplace(Product New, StringRef Old) {
   }
 }
 
-Error OutputFlag::checkNotAnInput() const {
-  std::optional<std::string> Input = inputAt(Path);
-  if (!Input)
+/// Identifies the regular file at \p Path, where "-" means \p Stream.
+static std::optional<llvm::sys::fs::UniqueID> regularFileAt(StringRef Path,
+                                                            int Stream) {
+  namespace fs = llvm::sys::fs;
+  fs::file_status Status;
+  if ((Path == "-" ? fs::status(Stream, Status) : fs::status(Path, Status)) ||
+      !fs::is_regular_file(Status))
+    return std::nullopt;
+  return Status.getUniqueID();
+}
+
+Error OutputFlag::checkNotAnInput(const Console &Diag) const {
+  auto Output = regularFileAt(Path, STDOUT_FILENO);
+  if (!Output)
+    return Error::success();
+  auto Input = llvm::find_if(Diag.inputs(), [&](const std::string &Each) {
+    return regularFileAt(Each, STDIN_FILENO) == Output;
+  });
+  if (Input == Diag.inputs().end())
     return Error::success();
   // Standard output is written in place, so it cannot replace a file whole.
   bool IsStdout = Path == "-" || Path == "/dev/stdout";
@@ -62,7 +82,7 @@ Error OutputFlag::checkNotAnInput() const {
 
 Error OutputFlag::write(Console &Diag, bool IsText,
                         llvm::function_ref<Error(OutputFile &)> Write) const {
-  if (Error Err = checkNotAnInput())
+  if (Error Err = checkNotAnInput(Diag))
     return Err;
   return writeFile(Path, [&](OutputFile &Out) -> Error {
     if (Out.is_displayed() && !IsText)
@@ -73,7 +93,7 @@ Error OutputFlag::write(Console &Diag, bool IsText,
     if (Error Err = Write(Out))
       return Err;
     // The writer may have read more files, such as the sources for the page.
-    return checkNotAnInput();
+    return checkNotAnInput(Diag);
   });
 }
 

@@ -24,7 +24,7 @@ struct OutputFlag {
               llvm::function_ref<Error(OutputFile &)> Write) const;
   /// Fails if writing would destroy a file that has been read. write() asks
   /// too.
-  Error checkNotAnInput() const;
+  Error checkNotAnInput(const Console &Diag) const;
 
   cl::opt<std::string> Path;
   cl::alias Short;

@@ -25,6 +25,7 @@ static Error checkIndexed(const std::string &Path, Diagnostics &Diag) {
     return Error::success();
   }
   if (fs::is_regular_file(Path)) {
+    Diag.input(Path);
     Expected<FileBytes> File = readFile(Path);
     if (!File)
       return File.takeError();

@@ -1,7 +1,5 @@
 #include "Process.h"
 
-#include "Support/InputLog.h"
-
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/Signals.h"
@@ -122,7 +120,6 @@ void prepareProcess() {
   llvm::install_bad_alloc_error_handler(onFatalError,
                                         const_cast<char *>("out of memory: "));
   llvm::install_out_of_memory_new_handler();
-  startInputLog();
 
   // No signal may arrive while the handlers are LLVM's.
   sigset_t Mask;

@@ -210,7 +210,7 @@ Expected<SourceProfile> FullViewFlags::load(std::vector<Input> Inputs,
 Expected<LoadedReport> loadReport(const InputFlags &Profiles,
                                   const FullViewFlags &Load,
                                   const ReportOptions &Options, Console &Diag) {
-  Expected<std::vector<Input>> Inputs = Profiles.inputs();
+  Expected<std::vector<Input>> Inputs = Profiles.inputs(Diag);
   if (!Inputs)
     return Inputs.takeError();
   auto Bins = Load.openBinaries(Diag);

@@ -59,7 +59,7 @@ static Expected<int> runShow(Arguments Args, Console &Diag) {
     return Err;
   if (Format == "json")
     return fail("for JSON, use 'memprof-dump export --format=json'");
-  Expected<std::vector<Input>> Inputs = Profiles.inputs();
+  Expected<std::vector<Input>> Inputs = Profiles.inputs(Diag);
   if (!Inputs)
     return Inputs.takeError();
 

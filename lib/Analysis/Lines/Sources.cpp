@@ -1,7 +1,5 @@
 #include "Analysis/Lines/Sources.h"
 
-#include "Support/InputLog.h"
-
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MD5.h"
@@ -137,7 +135,7 @@ const SourceFile &SourceFinder::fileOf(FrameRef At) {
   if (IsNew) {
     SourceFile &File = It->second = findSource(Path, Wanted, Options);
     if (File.Bytes)
-      noteInput(File.Path);
+      Diag.input(File.Path);
     File.IsNewerThanBinary = File.State == SourceState::Unchecked &&
                              Place.Module != None<ModuleId> &&
                              isNewer(File.Path, P.Modules[Place.Module].Path);

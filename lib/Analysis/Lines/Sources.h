@@ -50,13 +50,15 @@ class SourceFinder {
 public:
   /// \p P was loaded with \p Bins. Both must outlive this.
   SourceFinder(const Profile &P, Binaries &Bins, SourceOptions Options)
-      : P(P), Checksums(Bins), Options(std::move(Options)) {}
+      : P(P), Diag(Bins.finder().diagnostics()), Checksums(Bins),
+        Options(std::move(Options)) {}
 
   /// Frames that were compiled from the same text of a file get one object.
   const SourceFile &fileOf(FrameRef At);
 
 private:
   const Profile &P;
+  Diagnostics &Diag;
   SourceChecksums Checksums;
   SourceOptions Options;
   std::map<std::pair<ModuleId, FileId>, const SourceFile *> ByModule;
