@@ -188,8 +188,8 @@ FoundModule BinaryFinder::complete(const ModuleQuery &Query,
                       : nullptr;
   if (!Binary && Loaded) {
     Binary = Loaded;
-    Info.IsImplied = true;
-    Info.IsForeign = Seen.InSystem || !isInstrumented(*Loaded);
+    Info.FoundByLoader = true;
+    Info.IsUninstrumented = Seen.InSystem || !isInstrumented(*Loaded);
   }
 
   if (Binary) {
@@ -200,8 +200,9 @@ FoundModule BinaryFinder::complete(const ModuleQuery &Query,
     // A copy that lies nearer may have been stripped.
     if (!hasDwarf(Binary) && hasDwarf(Loaded))
       DebugFiles[Binary] = Loaded;
-    Debug = IsNeeded || !Info.IsImplied ? findDebugFileOf(Binary, Info.IsSystem)
-                                        : Binary;
+    Debug = IsNeeded || !Info.FoundByLoader
+                ? findDebugFileOf(Binary, Info.IsSystem)
+                : Binary;
     return Found;
   }
   // This is done only on request, since /usr/lib/debug would make results

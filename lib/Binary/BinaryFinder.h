@@ -48,10 +48,10 @@ struct ModuleOrigin {
   bool IsSystem = false;
   /// Its file was found by the loader's rules, and not in a place that the user
   /// named.
-  bool IsImplied = false;
-  /// IsImplied is set, and the file is a system library or was not compiled
+  bool FoundByLoader = false;
+  /// FoundByLoader is set, and the file is a system library or was not compiled
   /// with -fmemory-profile.
-  bool IsForeign = false;
+  bool IsUninstrumented = false;
   /// The module's name, if that is not the name of its file.
   std::string Name;
   /// If no file was found, the name that the load order suggests.

@@ -54,7 +54,7 @@ std::vector<llvm::DWARFUnit *>
 DwarfFile::unitsOf(ArrayRef<uint64_t> Addresses) {
   // Several units may describe a function that the linker kept once. The first
   // of them gets it.
-  auto OwnersBy = [&](ArrayRef<UnitRange> Ranges) {
+  auto UnitsBy = [&](ArrayRef<UnitRange> Ranges) {
     std::vector<uint64_t> UnitOfAddress(Addresses.size(), NoUnit);
     for (const UnitRange &Range : Ranges)
       for (size_t I =
@@ -65,12 +65,12 @@ DwarfFile::unitsOf(ArrayRef<uint64_t> Addresses) {
   };
   std::scoped_lock Guard(Lock);
   std::vector<llvm::DWARFUnit *> Found(Addresses.size());
-  std::vector<uint64_t> UnitOfAddress = OwnersBy(listedRanges());
+  std::vector<uint64_t> UnitOfAddress = UnitsBy(listedRanges());
 
   // The other addresses are looked up in the units, because clang writes no
   // .debug_aranges.
   if (llvm::is_contained(UnitOfAddress, NoUnit))
-    for (auto [Unit, Index] : llvm::zip(Found, OwnersBy(unlistedRanges())))
+    for (auto [Unit, Index] : llvm::zip(Found, UnitsBy(unlistedRanges())))
       if (Index != NoUnit)
         Unit = Unlisted[Index];
 

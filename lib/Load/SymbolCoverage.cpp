@@ -34,7 +34,8 @@ StringRef phraseFor(Unresolved Cause) {
 SymbolCoverage::SymbolCoverage(const Profile &P, const Findings &Found)
     : P(P), Found(Found), Modules(P.Modules.size()) {
   for (ModuleId Id : P.Modules.ids())
-    HasOwnBinary |= !P.Modules[Id].Path.empty() && !Found.Origins[Id].IsImplied;
+    HasOwnBinary |=
+        !P.Modules[Id].Path.empty() && !Found.Origins[Id].FoundByLoader;
 
   for (LocationId Id : P.Locations.ids()) {
     const Location &Place = P.Locations[Id];
@@ -51,7 +52,7 @@ SymbolCoverage::SymbolCoverage(const Profile &P, const Findings &Found)
 
     Counts &C = Modules[Found.BatchOf[Place.Module]];
     HasOwnBinary |=
-        From == Origin::Dwarf && !Found.Origins[Place.Module].IsImplied;
+        From == Origin::Dwarf && !Found.Origins[Place.Module].FoundByLoader;
     ++C.Addresses;
     ++C.ByReason[static_cast<size_t>(Cause)];
     C.Usable += Own && From == Origin::Dwarf;
@@ -117,7 +118,7 @@ Error SymbolCoverage::requireDebugInfo() const {
   std::vector<Message> Causes = problems();
   for (ModuleId Id : P.Modules.ids()) {
     // Finding a library that nobody asked for must not make an input bad.
-    Lacking |= lacksDebugInfo(Id) && !Found.Origins[Id].IsImplied;
+    Lacking |= lacksDebugInfo(Id) && !Found.Origins[Id].FoundByLoader;
     llvm::append_range(Causes, adviceFor(Id));
   }
   if (!Lacking)
@@ -165,7 +166,7 @@ void SymbolCoverage::reportProblems(bool LosesFrames, Diagnostics &Diag) const {
       Affected = tallyLackingContexts();
       AllBytes = P.total(Field::TotalSize);
     }
-    bool IsWarning = LosesFrames && !Found.Origins[Id].IsForeign;
+    bool IsWarning = LosesFrames && !Found.Origins[Id].IsUninstrumented;
     if (!IsWarning && !Affected[Id].isNotableIn(AllBytes))
       Diag.detail(joinLines(Advice));
     else if (++Advised <= MostAdvised)

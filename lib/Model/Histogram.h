@@ -22,7 +22,7 @@ inline void addCells(std::vector<uint64_t> &Sum,
 
 /// Whether some allocation's count may have stopped at the limit. The totals
 /// and densities come from the cells, and are then too low as well.
-inline bool mayHaveStopped(llvm::ArrayRef<uint64_t> Cells) {
+inline bool mayBeCapped(llvm::ArrayRef<uint64_t> Cells) {
   return llvm::any_of(Cells, [](uint64_t Cell) { return Cell >= CellLimit; });
 }
 

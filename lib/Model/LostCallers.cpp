@@ -9,10 +9,13 @@ namespace memprof::detail {
 /// Whether \p C allocated while libraries were being initialized, before any
 /// code of the program could have called it.
 static bool allocatedBeforeProgram(const Context &C) {
-  return (!C.Stats[Field::AllocTimestamp] &&
+  // The runtime gives the time 0 to such blocks. In a heap table, 0 only means
+  // the first millisecond.
+  return (C.LacksHeapTable && !C.Stats[Field::AllocTimestamp] &&
           C.Stats[Field::DeallocTimestamp]) ||
          (C.AllocatedBy != Allocator::OperatorNew &&
-          isExceptionPoolSize(C.Stats[Field::MinSize]));
+          isExceptionPoolSize(
+              static_cast<uint64_t>(C.Stats.mean(Field::TotalSize))));
 }
 
 bool LostCallerRule::hasLostCallers(const Profile &P, const Context &C,

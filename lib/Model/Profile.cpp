@@ -27,7 +27,7 @@ void Context::add(const Context &Other) {
   Live += Other.Live;
   Peak = llvm::SaturatingAdd(Peak, Other.Peak);
   InUse = llvm::SaturatingAdd(InUse, Other.InUse);
-  Uncorrected |= Other.Uncorrected;
+  LacksHeapTable |= Other.LacksHeapTable;
   if (!Other.Histogram.empty())
     addCells(Histogram, Other.Histogram);
   AllocatedBy = std::max(AllocatedBy, Other.AllocatedBy);

@@ -122,7 +122,7 @@ struct Context {
   /// Some of its figures come from a raw profile alone, without a heap table.
   /// Live is then an estimate, and the access counts may include those of
   /// earlier blocks at the same addresses.
-  bool Uncorrected = true;
+  bool LacksHeapTable = true;
   Mib Stats;
   /// The mean number of bytes alive during a run, summed over runs: a whole
   /// number. 0 unless Stats has LiveFields.

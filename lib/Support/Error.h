@@ -27,8 +27,8 @@ template <typename... Ts> Error fail(const char *Text, Ts &&...Values) {
 }
 
 template <typename... Ts>
-Error fail(Remedy Cure, const char *Text, Ts &&...Values) {
-  return failWith(Message(formatStr(Text, std::forward<Ts>(Values)...)) + Cure);
+Error fail(Remedy Fix, const char *Text, Ts &&...Values) {
+  return failWith(Message(formatStr(Text, std::forward<Ts>(Values)...)) + Fix);
 }
 
 /// Consumes \p Cause; empty for a success. llvm::toString would lose remedies.

@@ -3,8 +3,8 @@
 namespace memprof::detail {
 
 Message &Message::operator+=(const Message &More) {
-  for (auto [At, Cure] : More.Remedies)
-    Remedies.emplace_back(Text.size() + At, Cure);
+  for (auto [At, Fix] : More.Remedies)
+    Remedies.emplace_back(Text.size() + At, Fix);
   Text += More.Text;
   return *this;
 }
@@ -14,8 +14,8 @@ std::string Message::text(Adviser Advise) const {
     return Text;
   std::string Out;
   size_t Done = 0;
-  for (auto [At, Cure] : Remedies) {
-    Out.append(Text, Done, At - Done).append("; ").append(Advise(Cure));
+  for (auto [At, Fix] : Remedies) {
+    Out.append(Text, Done, At - Done).append("; ").append(Advise(Fix));
     Done = At;
   }
   return Out.append(Text, Done);

@@ -51,7 +51,7 @@ public:
   Message() = default;
   Message(std::string Text) : Text(std::move(Text)) {}
   Message(const char *Text) : Text(Text) {}
-  Message(Remedy Cure) : Remedies{{0, Cure}} {}
+  Message(Remedy Fix) : Remedies{{0, Fix}} {}
 
   Message &operator+=(const Message &More);
   friend Message operator+(Message Start, const Message &More) {

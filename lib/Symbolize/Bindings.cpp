@@ -153,7 +153,7 @@ Error Bindings::bind(Profile &Input, StringRef Name) {
     // A library found by the loader's rules does not show that the program was
     // found. Nor does a match by segment sizes with a mapping that no stack
     // enters, since any small library has one.
-    Matched |= From.any() && (!From.Info.IsImplied || From.Gsym) &&
+    Matched |= From.any() && (!From.Info.FoundByLoader || From.Gsym) &&
                (!M.Key.BuildId.empty() || M.IsMain ||
                 !Process[indexOf(Id)].Addresses.empty());
   }

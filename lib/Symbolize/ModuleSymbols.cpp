@@ -56,7 +56,7 @@ static bool isStartUp(const Answer &A) {
 
 Error ModuleSymbols::resolve(const Sources &From, Batch &Work) {
   bool HasDwarf = hasDwarf(From.Files.Debug);
-  bool IsSystems = From.Info.IsImplied && From.Info.IsSystem;
+  bool IsSystems = From.Info.FoundByLoader && From.Info.IsSystem;
   Batch Symbols{.Strings = Work.Strings};
   if (HasDwarf && IsSystems) {
     Symbols = Work;

@@ -65,8 +65,17 @@ TEST_F(LostCallers, ATruncatedStackMayEndAnywhere) {
 
 TEST_F(LostCallers, TheExceptionPoolHasNoCallers) {
   Context Pool{.AllocatedBy = Allocator::Malloc};
-  Pool.Stats.set(Field::MinSize, 72704);
+  Pool.Stats.set(Field::AllocCount, 2);
+  Pool.Stats.set(Field::TotalSize, uint64_t{2} * 72704);
   EXPECT_FALSE(isLost({System}, Pool));
+}
+
+TEST_F(LostCallers, OnlyInARawProfileDoesTimeZeroComeBeforeTheProgram) {
+  Context Early;
+  Early.Stats.set(Field::DeallocTimestamp, 5);
+  EXPECT_FALSE(isLost({System}, Early));
+  Early.LacksHeapTable = false;
+  EXPECT_TRUE(isLost({System}, Early));
 }
 
 } // namespace

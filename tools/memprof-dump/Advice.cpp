@@ -2,8 +2,8 @@
 
 namespace memprof::detail {
 
-llvm::StringRef adviseByFlags(Remedy Cure) {
-  switch (Cure) {
+llvm::StringRef adviseByFlags(Remedy Fix) {
+  switch (Fix) {
   case Remedy::NameBinary:
     return "name the binary with --profiled-binary";
   case Remedy::NameBinaryOrDirectory:

@@ -6,8 +6,8 @@
 
 namespace memprof::detail {
 
-/// Returns the advice for \p Cure. This is the Adviser that the commands pass
+/// Returns the advice for \p Fix. This is the Adviser that the commands pass
 /// to Message::text().
-llvm::StringRef adviseByFlags(Remedy Cure);
+llvm::StringRef adviseByFlags(Remedy Fix);
 
 } // namespace memprof::detail

@@ -59,8 +59,6 @@ Error parseWords(Arguments Args, StringRef Overview, StringRef Example) {
   // that starts with an h would print the help and succeed. After a first
   // parse, LLVM gives its -h to every new subcommand.
   Current->OptionsMap.erase("h");
-  // After an earlier parse, a new subcommand starts with LLVM's already in it.
-  Current->OptionsMap.erase("h");
   cl::opt<bool> ShortHelp(Letter{"h"}, cl::ReallyHidden, cl::ValueDisallowed,
                           commandFlag(), cl::callback([](const bool &) {
                             Current->OptionsMap.lookup("help")->addOccurrence(

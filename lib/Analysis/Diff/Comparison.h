@@ -47,7 +47,7 @@ public:
     return C.Pair.New ? New : Old;
   }
   RowTitle titleOf(const Change &C) const {
-    return detail::titleOf(reportOf(C), By, C.row().At);
+    return detail::titleOf(reportOf(C), By, C.row().KeyFrame);
   }
   bool has(Metric Which) const { return Old.has(Which) && New.has(Which); }
   bool isAboutHints() const { return Old.isAboutHints() || New.isAboutHints(); }

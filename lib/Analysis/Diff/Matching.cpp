@@ -42,17 +42,17 @@ static std::string familyOf(const Report &R, GroupBy By, FrameRef At) {
 }
 
 static Candidate candidateOf(const Report &R, GroupBy By, const Row &Group) {
-  if (!Group.At)
+  if (!Group.KeyFrame)
     return {&Group};
   if (By == GroupBy::File || By == GroupBy::Module)
-    return {&Group, hashText(titleOf(R, By, Group.At).Name)};
-  const Location &Place = R.profile().Locations[Group.At.Place];
-  const Frame &F = R.frameAt(Group.At);
+    return {&Group, hashText(titleOf(R, By, Group.KeyFrame).Name)};
+  const Location &Place = R.profile().Locations[Group.KeyFrame.Place];
+  const Frame &F = R.frameAt(Group.KeyFrame);
   if (Place.From == Origin::Address)
     return {&Group, Place.Address};
   return {&Group,
           Place.From == Origin::Gsym ? F.Line : maskLineOffset(F.LineOffset),
-          F.Column, hashText(R.textOf(R.labelOf(Group.At))), F.Line};
+          F.Column, hashText(R.textOf(R.labelOf(Group.KeyFrame))), F.Line};
 }
 
 /// Pairs, in order, the candidates for which \p Key is equal, and removes them.
@@ -170,9 +170,10 @@ static void groupByNames(const Report &R, std::vector<Row> &Rows,
   for (const Row &Group : Rows) {
     ContextId First = Group.Members.front();
     (Families[FamilyOf[First]].*Side)
-        .push_back({.Group = &Group,
-                    .ExactName = Exact[First],
-                    .Line = Group.At ? R.frameAt(Group.At).Line : 0});
+        .push_back(
+            {.Group = &Group,
+             .ExactName = Exact[First],
+             .Line = Group.KeyFrame ? R.frameAt(Group.KeyFrame).Line : 0});
   }
 }
 
@@ -190,10 +191,10 @@ RowMatching::RowMatching(const Report &Old, const Report &New, GroupBy By) {
   NewRows = groupRows(New, By);
   std::map<std::string, Family> Families;
   for (const Row &Group : OldRows)
-    Families[familyOf(Old, By, Group.At)].Old.push_back(
+    Families[familyOf(Old, By, Group.KeyFrame)].Old.push_back(
         candidateOf(Old, By, Group));
   for (const Row &Group : NewRows)
-    Families[familyOf(New, By, Group.At)].New.push_back(
+    Families[familyOf(New, By, Group.KeyFrame)].New.push_back(
         candidateOf(New, By, Group));
   for (auto &[Name, Rows] : Families)
     pairFamily(Rows, Pairs);

@@ -72,7 +72,7 @@ uint64_t FieldCounter::add(ContextId Id, const BlockType &Block) {
   markStoppedCells(C, std::max<uint64_t>(Measured, 1), Sum.Flags);
   for (Field Size : {Field::MinSize, Field::MaxSize})
     if (uint64_t Last = (C.Stats[Size] - 1) / CellBytes;
-        C.Uncorrected && Last < C.Histogram.size() && C.Histogram[Last])
+        C.LacksHeapTable && Last < C.Histogram.size() && C.Histogram[Last])
       Sum.Flags[Last] |= LastOfBlock;
 
   uint64_t Count = C.Stats[Field::AllocCount];
@@ -199,8 +199,8 @@ private:
       if (Sum.Cells[Cell]) {
         Field.Reach = std::max(Field.Reach,
                                std::min(End, CellBytes * (Cell + 1)) - Begin);
-        Field.MayHaveStopped |= (Sum.Flags[Cell] & Stopped) != 0;
-        Field.MayBeStale |= (Sum.Flags[Cell] & LastOfBlock) != 0;
+        Field.MayBeCapped |= (Sum.Flags[Cell] & Stopped) != 0;
+        Field.MayBeInherited |= (Sum.Flags[Cell] & LastOfBlock) != 0;
         addOnce(Field.Accesses, Cell);
         if (!IsElement)
           addOnce(Use.Accesses, Cell);

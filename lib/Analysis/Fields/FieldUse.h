@@ -20,8 +20,8 @@ struct FieldUse {
 
   // The rest says which limits of the runtime may affect the count.
   bool IsShared = false;       ///< Another field lies in one of its cells.
-  bool MayHaveStopped = false; ///< A cell can have reached CellLimit.
-  bool MayBeStale = false;     ///< It may include an earlier block's count.
+  bool MayBeCapped = false;    ///< A cell can have reached CellLimit.
+  bool MayBeInherited = false; ///< It may include an earlier block's count.
   /// The field has no accesses, but a 16-byte access to it may have been
   /// counted in the previous cell.
   bool FollowsAccess = false;

@@ -31,7 +31,7 @@ static uint64_t leastSize(const Mib &Stats) {
 /// The greatest share of the accesses that may be inherited.
 static double inheritedShare(const Context &C) {
   const Mib &Stats = C.Stats;
-  if (!C.Uncorrected || !wasAccessed(Stats) || !Stats.has(Field::TotalSize))
+  if (!C.LacksHeapTable || !wasAccessed(Stats) || !Stats.has(Field::TotalSize))
     return 0;
   if (!hadHistogram(C))
     return leastSize(Stats) < SmallBlock ? 1 : 0;
@@ -60,15 +60,14 @@ bool mayBeUntouched(const Context &C) {
 bool mayBeCapped(const Context &C) {
   // The cells are sums, but the limit is on each allocation.
   const Mib &Stats = C.Stats;
-  return hadHistogram(C) &&
-         (C.Histogram.empty() || mayHaveStopped(C.Histogram)) &&
+  return hadHistogram(C) && (C.Histogram.empty() || mayBeCapped(C.Histogram)) &&
          (Stats[Field::MaxAccessCount]
               ? Stats[Field::MaxAccessCount]
               : Stats[Field::TotalAccessCount]) >= CellLimit;
 }
 
 bool hasEstimatedLive(const Context &C) {
-  return C.Uncorrected && C.Live > 0 &&
+  return C.LacksHeapTable && C.Live > 0 &&
          mayVary(C.Stats, Field::MinSize, Field::MaxSize) &&
          mayVary(C.Stats, Field::MinLifetime, Field::MaxLifetime);
 }

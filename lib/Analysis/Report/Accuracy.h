@@ -1,7 +1,7 @@
 // Detects the contexts whose figures may be wrong because of how the MemProf
 // runtime counts. For example, a block "inherits" the access counts that an
 // earlier block left in the shadow memory. A heap table avoids most of these
-// errors: see Context::Uncorrected.
+// errors: see Context::LacksHeapTable.
 #pragma once
 
 #include "Model/Profile.h"

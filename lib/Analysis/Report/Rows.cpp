@@ -84,9 +84,10 @@ Ranking rankRows(const Report &R, GroupBy By, size_t Count) {
   std::vector<std::tuple<uint64_t, uint64_t, LabelId, uint32_t, size_t>> Ranks;
   Ranks.reserve(Rows.size());
   for (auto [Index, Group] : llvm::enumerate(Rows))
-    Ranks.emplace_back(~Group.Sum.sumOf(R.options().Measure),
-                       ~Group.Sum.sumOf(Metric::Bytes), R.labelOf(Group.At),
-                       Group.At ? R.frameAt(Group.At).Line : 0, Index);
+    Ranks.emplace_back(
+        ~Group.Sum.sumOf(R.options().Measure), ~Group.Sum.sumOf(Metric::Bytes),
+        R.labelOf(Group.KeyFrame),
+        Group.KeyFrame ? R.frameAt(Group.KeyFrame).Line : 0, Index);
   std::ranges::sort(Ranks);
 
   Ranking Result{.By = By, .RestRows = Rows.size() - Count};

@@ -9,7 +9,8 @@ namespace memprof::detail {
 enum class GroupBy : uint8_t { Site, Leaf, Function, File, Module, Context };
 
 struct Row {
-  FrameRef At; ///< The frame that the first member was grouped by.
+  /// The frame that the first member was grouped by.
+  FrameRef KeyFrame;
   Figures Sum;
   std::vector<ContextId> Members;
 };

@@ -114,7 +114,7 @@ void StackCounters::fill(Context &Out, uint64_t End) const {
         Stats.set(Min, 0);
   }
 
-  Out.Uncorrected = false;
+  Out.LacksHeapTable = false;
   Out.Peak = std::min(zeroIfNegative(Sum.AtPeak), Sum.TotalSize);
   Out.InUse = std::min(zeroIfNegative(Sum.InUse), Sum.TotalSize);
   auto ByteTime =

@@ -38,7 +38,7 @@ void warnOfStoppedCounts(const Profile &P, const Thresholds &Limits,
   uint64_t Count = 0;
   uint64_t Bytes = 0;
   for (const Context &C : P.Contexts)
-    if (mayHaveStopped(C.Histogram) &&
+    if (mayBeCapped(C.Histogram) &&
         classify(C.Stats, Limits) == AllocClass::Cold) {
       ++Count;
       Bytes = llvm::SaturatingAdd(Bytes, C.Stats[Field::TotalSize]);

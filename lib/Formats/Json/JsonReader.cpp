@@ -209,7 +209,7 @@ ExportParser::ParsedContext ExportParser::readContext(JsonFields &In) const {
     C.Peak = In.number("peak").value_or(0);
     C.InUse = In.number("in-use").value_or(0);
   }
-  C.Uncorrected = !In.flag("exact");
+  C.LacksHeapTable = !In.flag("exact");
   C.Live = static_cast<double>(In.number("live").value_or(0));
   C.Histogram = In.numbers("histogram");
   return Parsed;

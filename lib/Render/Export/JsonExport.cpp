@@ -111,10 +111,10 @@ static void writeFigures(json::OStream &J, const Report &R, ContextId Id) {
     Number("peak", C.Peak);
     Number("in-use", C.InUse);
   }
-  if (!C.Uncorrected)
+  if (!C.LacksHeapTable)
     J.attribute("exact", true);
-  if (auto Doubts = doubtsOf(C); !Doubts.empty())
-    attributeList(J, "doubts", Doubts);
+  if (auto Keys = figureMarkKeys(C); !Keys.empty())
+    attributeList(J, "doubts", Keys);
   if (!C.Histogram.empty())
     attributeList(J, "histogram", C.Histogram);
 }

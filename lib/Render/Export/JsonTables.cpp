@@ -45,7 +45,7 @@ static void writeFigures(json::OStream &J, const Report &R,
   if (Sum.has(DensityFields))
     J.attribute("density", Sum.density());
   J.attribute("class", Sum.className());
-  attributeList(J, "doubts", doubtsOf(Sum));
+  attributeList(J, "doubts", figureMarkKeys(Sum));
 }
 
 static void writeStacks(json::OStream &J, const Report &R, GroupBy By,
@@ -77,7 +77,7 @@ void writeJsonTop(const Report &R, const Ranking &Ranked, size_t Stacks,
     J.attributeObject(Key, [&] { writeMetrics(J, R, Sum); });
   };
   auto WriteRow = [&](json::OStream &Line, const Row &Group) {
-    writeTitle(Line, R, Ranked.By, Group.At);
+    writeTitle(Line, R, Ranked.By, Group.KeyFrame);
     Line.attribute("value", Group.Sum[R.options().Measure]);
     writeFigures(Line, R, Group.Sum);
     attributeList(Line, "marks", marksOf(Group.Sum, Ranked.By));
@@ -104,7 +104,7 @@ void writeJsonTop(const Report &R, const Ranking &Ranked, size_t Stacks,
 
 static void writeChange(json::OStream &J, const Comparison &Diff,
                         const Change &C, size_t Stacks) {
-  writeTitle(J, Diff.reportOf(C), Diff.By, C.row().At);
+  writeTitle(J, Diff.reportOf(C), Diff.By, C.row().KeyFrame);
   J.attribute("old", C.before()[Diff.Measure]);
   J.attribute("new", C.after()[Diff.Measure]);
   J.attribute("status", nameOf(C.Kind));

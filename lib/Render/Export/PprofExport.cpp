@@ -218,8 +218,8 @@ void PprofWriter::writeSample(ContextId Id) {
   if (C.AllocatedBy != Allocator::Unknown)
     AddLabel("allocator",
              C.AllocatedBy == Allocator::Malloc ? "malloc" : "new");
-  for (StringRef Doubt : doubtsOf(C))
-    AddLabel("doubt", Doubt);
+  for (StringRef Key : figureMarkKeys(C))
+    AddLabel("doubt", Key);
 }
 
 std::string PprofWriter::write(Diagnostics &Diag) {

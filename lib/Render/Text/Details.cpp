@@ -9,10 +9,10 @@ namespace memprof::detail {
 
 static constexpr size_t Indent = DetailIndent + 2;
 
-void printVerdict(Terminal &Out, const Report &R, ContextId Id) {
+void printClass(Terminal &Out, const Report &R, ContextId Id) {
   if (!showsClasses(Out, R))
     return;
-  std::string Verdict = describeVerdict(R, Id);
+  std::string Verdict = describeClass(R, Id);
   if (Verdict.empty())
     return;
   Out.paragraph(Verdict, Indent, inkOfClass(nameOf(R.classOf(Id))));

@@ -16,7 +16,7 @@ inline bool showsClasses(const Terminal &Out, const Report &R) {
 
 /// Prints the context's lifetime and density beside clang's thresholds, if
 /// showsClasses.
-void printVerdict(Terminal &Out, const Report &R, ContextId Id);
+void printClass(Terminal &Out, const Report &R, ContextId Id);
 
 /// Prints at most \p Depth lines, leaf first, with each run of the standard
 /// library's frames on one. A depth of 0 prints every frame.

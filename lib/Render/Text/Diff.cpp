@@ -93,7 +93,7 @@ void printDiff(const Comparison &Diff, const DetailOptions &Options,
       auto Stacks = stacksOf(Diff, C, Options);
       for (const auto &[Id, Caption] : Stacks) {
         Out.paragraph(Caption, DetailIndent);
-        printVerdict(Out, Diff.reportOf(C), Id);
+        printClass(Out, Diff.reportOf(C), Id);
         printStack(Out, Diff.reportOf(C), Id, Options.Depth);
       }
       if (!Stacks.empty())

@@ -62,7 +62,7 @@ static void printDetails(const Report &R, const HintedCall &Call,
     // Each part gets a stack before any gets two.
     size_t Share = (StacksLeft + Shown - Index - 1) / (Shown - Index);
     for (ContextId Id : ArrayRef(Part.Contexts).take_front(Share)) {
-      printVerdict(Out, R, Id);
+      printClass(Out, R, Id);
       printStack(Out, R, Id, Details.Depth);
       --StacksLeft;
     }

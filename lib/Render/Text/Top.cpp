@@ -77,7 +77,7 @@ TableLine TopPrinter::lineOf(const Figures &Sum, Span Name) const {
 
 TableLine TopPrinter::lineOf(const Row &Group) const {
   const Figures &Sum = Group.Sum;
-  RowTitle Title = titleOf(R, Ranked.By, Group.At);
+  RowTitle Title = titleOf(R, Ranked.By, Group.KeyFrame);
   TableLine Line = lineOf(Sum, {Title.Name});
   if (R.has(LifetimeFields))
     Line.Cells.push_back({formatLifetime(Sum.lifetime())});
@@ -116,7 +116,7 @@ void TopPrinter::printBeneath(const Row &Group) {
                     percentOf(Own.sumOf(Measure), Group.Sum.sumOf(Measure))),
           DetailIndent);
     }
-    printVerdict(Out, R, Id);
+    printClass(Out, R, Id);
     printAccesses(R.profile().Contexts[Id].Histogram, Id);
     printStack(Out, R, Id, Options.Depth);
   }

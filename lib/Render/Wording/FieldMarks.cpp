@@ -25,13 +25,14 @@ static constexpr std::array AllFieldMarks = {
               "count of the whole cell"},
     FieldMark{
         '+', "capped",
-        [](const Slot &, const FieldUse &Use) { return Use.MayHaveStopped; },
+        [](const Slot &, const FieldUse &Use) { return Use.MayBeCapped; },
         "The true count may be higher, because a cell stops at 255 in each "
         "block"},
-    FieldMark{'l', "last-cell",
-              [](const Slot &, const FieldUse &Use) { return Use.MayBeStale; },
-              "The true count may be lower, because a block's last cell keeps "
-              "the count of an earlier block at that address"},
+    FieldMark{
+        'l', "last-cell",
+        [](const Slot &, const FieldUse &Use) { return Use.MayBeInherited; },
+        "The true count may be lower, because a block's last cell keeps "
+        "the count of an earlier block at that address"},
     FieldMark{'m', "bulk", isBulk,
               "The field is an array or a class. The runtime charges memset "
               "and memcpy to the first cell of each 64-byte line, which may be "

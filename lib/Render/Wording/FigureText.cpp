@@ -113,7 +113,7 @@ std::string describeRuns(const Report &R) {
                    R.runs());
 }
 
-std::string describeVerdict(const Report &R, ContextId Id) {
+std::string describeClass(const Report &R, ContextId Id) {
   const Mib &Stats = R.profile().Contexts[Id].Stats;
   if (!hasAll(Stats.fields(), ClassFields) || Stats.unmeasured())
     return {};

@@ -33,7 +33,7 @@ std::string describeRuns(const Report &R);
 
 /// The context's lifetime and density beside clang's thresholds. The text is
 /// empty if the context lacks them.
-std::string describeVerdict(const Report &R, ContextId Id);
+std::string describeClass(const Report &R, ContextId Id);
 
 /// The lines above a table: the peak, the totals, the runs and the preset.
 std::vector<std::string> summaryOf(const Report &R);

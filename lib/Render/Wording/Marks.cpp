@@ -25,7 +25,7 @@ std::string signsOf(Metric Measure, const Figures &Sum) {
   return Signs;
 }
 
-llvm::SmallVector<StringRef, 3> doubtsOf(const Figures &Sum) {
+llvm::SmallVector<StringRef, 3> figureMarkKeys(const Figures &Sum) {
   llvm::SmallVector<StringRef, 3> Keys;
   for (const FigureMark &Each : FigureMarks)
     if (Sum.*Each.Count)
@@ -33,8 +33,8 @@ llvm::SmallVector<StringRef, 3> doubtsOf(const Figures &Sum) {
   return Keys;
 }
 
-llvm::SmallVector<StringRef, 3> doubtsOf(const Context &C) {
-  return doubtsOf(Figures::of(C, AllocClass::NotCold));
+llvm::SmallVector<StringRef, 3> figureMarkKeys(const Context &C) {
+  return figureMarkKeys(Figures::of(C, AllocClass::NotCold));
 }
 
 std::string describeMarks() {

@@ -66,8 +66,8 @@ std::vector<std::string> marksOf(const Figures &Sum, GroupBy By,
 std::string signsOf(Metric Measure, const Figures &Sum);
 
 /// The keys of the FigureMarks that apply. JSON lists them under "doubts".
-llvm::SmallVector<StringRef, 3> doubtsOf(const Figures &Sum);
-llvm::SmallVector<StringRef, 3> doubtsOf(const Context &C);
+llvm::SmallVector<StringRef, 3> figureMarkKeys(const Figures &Sum);
+llvm::SmallVector<StringRef, 3> figureMarkKeys(const Context &C);
 
 /// A line for each mark, with its meaning.
 std::string describeMarks();

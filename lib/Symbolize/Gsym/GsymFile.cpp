@@ -140,7 +140,7 @@ private:
     uint32_t Caller;
   };
   struct Place {
-    Position At;
+    Position Source;
     uint32_t Innermost = 0;
   };
 
@@ -175,11 +175,11 @@ private:
         Row.Line += MinStep + (Opcode - FirstSpecial) % Steps;
       }
       for (; Next < Addresses.size() && Addresses[Next] < Address; ++Next)
-        Places[Next].At = Last;
+        Places[Next].Source = Last;
       Last = Row;
     }
     for (; Next < Addresses.size(); ++Next)
-      Places[Next].At = Last;
+      Places[Next].Source = Last;
   }
 
   /// A tree, whose root is the function itself. An entry without ranges ends a
@@ -261,7 +261,7 @@ private:
 
   void answer(const Place &Found, Answer &A) {
     std::vector<AnswerFrame> Frames;
-    Position At = Found.At;
+    Position At = Found.Source;
     for (uint32_t Id = Found.Innermost; Id != None<uint32_t>;
          Id = Calls[Id].Caller) {
       Frames.push_back({name(Calls[Id].Name), path(At.File), At.Line});
