@@ -21,7 +21,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
       Work.Addresses.push_back(Code.Address + At);
   std::ranges::sort(Work.Addresses);
   Work.Answers.resize(Work.Addresses.size());
-  DwarfFile Dwarf(File, {}, {});
+  Diagnostics Silent;
+  DwarfFile Dwarf(File, {}, {}, 1, {}, Silent);
   resolveWithDwarf(Dwarf, 1, Work);
   resolveWithSymbolTable(File, Work);
   for (const Answer &A : Work.Answers)

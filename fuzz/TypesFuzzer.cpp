@@ -33,7 +33,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
       llvm::expectedToOptional(ElfFile::create("input", fileOf(Data, Size)));
   if (!Opened)
     return 0;
-  DwarfFile Dwarf(**Opened, {}, {});
+  Diagnostics Silent;
+  DwarfFile Dwarf(**Opened, {}, {}, 1, {}, Silent);
   DwarfFile *Unsearched = &Dwarf;
   ProgramTypes Types([&] { return std::exchange(Unsearched, nullptr); });
   Layouts Shapes;

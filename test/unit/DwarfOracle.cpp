@@ -60,7 +60,8 @@ int main(int Count, char **Words) {
       if (I++ % Stride == 0)
         Work.Addresses.push_back(Address);
     Work.Answers.resize(Work.Addresses.size());
-    DwarfFile Swept(*File, File->Path, {});
+    Diagnostics Silent;
+    DwarfFile Swept(*File, File->Path, {}, 1, {}, Silent);
     resolveWithDwarf(Swept, 2, Work);
     Wrong += Work.Problems.size();
     for (size_t I = 0; I < Work.Addresses.size(); ++I) {
