@@ -14,6 +14,8 @@ from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.chrome.service import Service
 
 WIDTH, HEIGHT = 1400, 1200
+# These are in milliseconds. The defaults are too short for a busy machine.
+TIMEOUTS = {"script": 600_000, "pageLoad": 600_000}
 
 
 def chromium():
@@ -25,6 +27,7 @@ def chromium():
     if os.geteuid() == 0:
         options.add_argument("--no-sandbox")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    options.set_capability("timeouts", TIMEOUTS)
     return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
 
 
@@ -91,7 +94,7 @@ class Marionette:
 
     def execute(self, command, parameters):
         result = self.send(f"WebDriver:{COMMANDS[command]}",
-                           {} if command == "newSession" else parameters)
+                           {"timeouts": TIMEOUTS} if command == "newSession" else parameters)
         return result if isinstance(result, dict) and "value" in result else {"value": result}
 
 

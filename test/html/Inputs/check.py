@@ -10,7 +10,7 @@ import traceback
 import browsers
 from page import Page
 
-MODULES = ["selection", "navigation", "details", "diff", "recording", "inputs"]
+MODULES = ["selection", "navigation", "details", "fields", "diff", "recording", "inputs"]
 
 
 def main(kind, *wanted):

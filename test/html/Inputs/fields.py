@@ -1,13 +1,12 @@
 """The Type panel."""
-import pathlib
-
-from page import expect, expect_in, run_checks
+from page import also_in_firefox, expect, expect_in, tool_text
 
 
+@also_in_firefox
 def check_panel_agrees_with_command(page):
     page.open("orders")
     page.choose_site("main")
-    printed = pathlib.Path("orders.txt").read_text()
+    printed = tool_text("fields", "orders.raw")
     summaries = page.texts(".type .figures")
     expect_in("in 10000 objects of 136 B", summaries[0])
     expect_in("in 10000 objects of 32 B beside the element", summaries[1])
@@ -30,6 +29,3 @@ def check_assumed_type(page):
     page.choose_site("main")
     expect(page.texts(".type summary code"), ["Token"])
     expect_in("type assumed", page.text(".type summary"))
-
-
-run_checks(globals())

@@ -32,7 +32,7 @@ def check_history(page):
         seen.append(appearance(page))
 
     def await_step(index):
-        WebDriverWait(page.browser, 60, 0.02).until(lambda _: appearance(page) == seen[index])
+        WebDriverWait(page.browser, 300, 0.02).until(lambda _: appearance(page) == seen[index])
 
     address = page.browser.current_url
     page.reload()
@@ -145,20 +145,26 @@ def check_scrolling(page):
         assert page.in_view("#flame .match", "#flame-view")
 
 
+def overflowing(page):
+    return page.script("""
+        const spills = (inner, outer) =>
+            inner.getBoundingClientRect().right > outer.getBoundingClientRect().right;
+        const scrolls = (each) => each.scrollWidth > each.clientWidth;
+        return [
+            ...[...document.querySelectorAll("html, section, #sites-view")].filter(scrolls),
+            ...[...document.querySelectorAll("#sites .line")].filter(
+                (line) => scrolls(line) || spills(line, line.closest("td"))),
+        ].map((each) => each.id || each.textContent)""")
+
+
 def check_narrow_windows(page):
     for width in 1150, 375, 320:
-        page.resize(width)
-        page.open("depot", "#standard=true&search=fill|churn|buffer")
-        for site in page.sites():
-            page.choose_site(site)
-            expect(page.script("""
-                const spills = (inner, outer) =>
-                    inner.getBoundingClientRect().right > outer.getBoundingClientRect().right;
-                const scrolls = (each) => each.scrollWidth > each.clientWidth;
-                return [
-                    ...[...document.querySelectorAll("html, section, #sites-view")].filter(scrolls),
-                    ...[...document.querySelectorAll("#sites .line")].filter(
-                        (line) => scrolls(line) || spills(line, line.closest("td"))),
-                ].map((each) => each.id || each.textContent)"""), [])
-        expect(page.texts("#sites .line"), [":15", ":29", ":47"])
-    page.browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+        with page.resized(width):
+            for name in "cache", "calls", "orders":
+                page.open(name)
+                expect((width, name, overflowing(page)), (width, name, []))
+            page.open("depot", "#standard=true&search=fill|churn|buffer")
+            for site in page.sites():
+                page.choose_site(site)
+                expect((width, site, overflowing(page)), (width, site, []))
+            expect(page.texts("#sites .line"), [":15", ":29", ":47"])

@@ -1,4 +1,5 @@
 """Uses a report in a browser as a person would."""
+import contextlib
 import json
 import pathlib
 import subprocess
@@ -44,6 +45,10 @@ class Page:
     def open(self, name, fragment=""):
         self.expect_quiet()
         self.browser.get("about:blank")
+        # A pointer that rests on a panel would open a tooltip at a moment of the browser's choice.
+        chain = webdriver.ActionChains(self.browser, duration=0)
+        chain.w3c_actions.pointer_action.move_to_location(0, 0)
+        chain.perform()
         self.browser.get(pathlib.Path(f"{name}.html").resolve().as_uri() + fragment)
         self.await_drawing()
 
@@ -73,9 +78,14 @@ class Page:
                 (each) => document.querySelector(each).getBoundingClientRect());
             return inner.top >= outer.top && inner.bottom <= outer.bottom + 1""", selector, area)
 
-    def resize(self, width):
+    @contextlib.contextmanager
+    def resized(self, width):
         self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
             "width": width, "height": 1100, "deviceScaleFactor": 1, "mobile": False})
+        try:
+            yield
+        finally:
+            self.browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
 
     def all(self, selector):
         return self.browser.find_elements(By.CSS_SELECTOR, selector)
@@ -102,6 +112,24 @@ class Page:
     def press(self, *keys):
         webdriver.ActionChains(self.browser).send_keys(*keys).perform()
 
+    def press_with_control(self, key):
+        chain = webdriver.ActionChains(self.browser)
+        chain.key_down(Keys.CONTROL).send_keys(key).key_up(Keys.CONTROL).perform()
+
+    def drag_across(self, target):
+        """Selects an element's text with the mouse."""
+        self.script("arguments[0].scrollIntoView({block: 'center'})", target)
+        half = int(target.rect["width"]) // 2 - 1
+        (webdriver.ActionChains(self.browser, duration=0)
+         .move_to_element_with_offset(target, half, 0).click_and_hold().move_to_element(target)
+         .move_to_element_with_offset(target, -half, 0).release().perform())
+
+    def copy_into_search(self):
+        """Copies the selected text, pastes it, and returns what has arrived."""
+        self.press_with_control("c")
+        self.one("#search").send_keys(Keys.CONTROL, "v")
+        return self.one("#search").get_property("value")
+
     def focused(self):
         return self.script("const {ariaLabel, textContent} = document.activeElement;"
                            "return ariaLabel ?? textContent")
@@ -121,7 +149,10 @@ class Page:
         self.one(f'[data-key="preset-{key}"]').click()
 
     def choose_site(self, name):
-        self.named("#sites .name", name).click()
+        cell = self.named("#sites .name", name)
+        # WebDriver would click on a row that lies beneath the table's heading.
+        self.script("arguments[0].scrollIntoView({block: 'center'})", cell)
+        cell.click()
 
     def total(self, metric="bytes"):
         return self.values(f'#summary [data-metric="{metric}"]')[0]

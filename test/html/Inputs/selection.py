@@ -123,6 +123,18 @@ def check_text_copied_from_a_row(page):
                 expect((copied, page.sites(), page.total()), (copied, [name], size))
 
 
+@also_in_firefox
+def check_copying_with_the_mouse(page):
+    page.open("plain")
+    page.drag_across(page.named("#sites .source", "depot.cpp:47"))
+    expect((page.copy_into_search(), page.sites()), ("depot.cpp:47", ["depot::churn()"]))
+
+    page.open("plain")
+    page.script("getSelection().selectAllChildren(document.querySelector('#sites tr.chosen'))")
+    expect_in("depot::buffer(unsigned long) depot.cpp:15\t879 KiB\t", page.copy_into_search())
+    expect(page.total(), 900000)
+
+
 def check_places(page):
     page.open("depot")
     for place, size in (("depot.cpp:23", 400000), ("Inputs/depot.cpp:15", 900000),

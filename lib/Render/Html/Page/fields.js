@@ -55,7 +55,7 @@ function makeType(here, rank) {
     ),
     element("p", "", "At all sites: ", element("span", "figures", summary)),
   );
-  if (fields.length) made.append(makeLayoutTable(fields));
+  if (fields.length) made.append(element("div", "layout", makeLayoutTable(fields)));
   if (advice.length)
     made.append(
       element("p", "", "What to do:"),

@@ -1,4 +1,5 @@
 // Handles the keyboard. Each panel is one stop of the Tab key, and the arrows move within it.
+import {hasSelectedText} from "./copy.js";
 
 /** @typedef {HTMLElement | SVGElement} Item */
 
@@ -57,7 +58,8 @@ export function addArrowKeys(area) {
 export function addItems(area, act, neighbour) {
   area.addEventListener("click", ({target}) => {
     const item = itemAt(target);
-    if (item) act(item);
+    // A drag over text also ends with a click. Drawing the item again would lose the selection.
+    if (item && !hasSelectedText(item)) act(item);
   });
   area.addEventListener("focusin", ({target}) => {
     const item = itemAt(target);

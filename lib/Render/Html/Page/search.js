@@ -63,6 +63,8 @@ function withoutSpaces(text) {
 /** Removes the marks and figures that follow the name in a copied row. @param {string} query */
 function withoutColumns(query) {
   const marks = data.marks.flatMap(({word, metric}) => (metric ? [] : [`[${word}]`, `[${word}*]`]));
+  // A paste with the middle button can have a space in place of the first tab.
+  query = query.replace(/(?<!line) [~>+-]*[\d.]+([kMGTPE]| ([KMGTPE]i)?B)?\t/, "\t");
   const ends = ["\t", ...marks].map((end) => query.indexOf(end)).filter((at) => at > 0);
   return query.slice(0, Math.min(query.length, ...ends)).trim();
 }

@@ -1,5 +1,6 @@
 // Draws the table of the selected sites.
 import {columnsFor} from "./columns.js";
+import {copyRowsAsLines} from "./copy.js";
 import {contexts, data, filterIds, isDiff} from "./data.js";
 import {button, byId, element, fill} from "./dom.js";
 import {addItems, findItem, makeItem, stepThrough} from "./focus.js";
@@ -158,6 +159,7 @@ export function drawSites(view, ranked, chosen) {
   scrollSites(view, chosen);
 }
 
+copyRowsAsLines(sitesTable);
 addItems(
   sitesTable.tBodies[0],
   (row) => {

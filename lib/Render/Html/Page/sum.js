@@ -94,12 +94,10 @@ export class Total {
     return isDiff ? this.on(metric, 1) - this.on(metric, 0) : this.on(metric, 0);
   }
 
-  /** Whether the two sides of a diff have different classes. */
+  /** Whether the two sides of a diff have different classes, and both are known. */
   get changedClass() {
-    const [old, now] = this.sides;
-    return (
-      Boolean(data.thresholds && old.contexts && now?.contexts) && old.className !== now.className
-    );
+    if (!isDiff || this.sides.some((sum) => !sum.contexts || sum.inClass[UNKNOWN])) return false;
+    return Boolean(data.thresholds) && this.sides[0].className !== this.sides[1].className;
   }
 
   /** Returns the status of a row in a diff, as `diff` names it. @param {number} metric */
