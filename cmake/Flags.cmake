@@ -12,8 +12,6 @@ block()
     endif()
     set(flags_${name} ${CMAKE_MATCH_1})
   endforeach()
-  string(REGEX MATCH " DefaultMatchingPercent = ([0-9]+)" found "${text}")
-  set(matching_percent ${CMAKE_MATCH_1})
 
   # One copy is for this build, and finds runtime/ in the source tree. The other
   # is installed, and finds those files from its own place in any prefix.

@@ -17,7 +17,6 @@
 
 #include "Hints/MatchedFrames.h"
 #include "Model/Classify.h"
-#include "Model/CompilerFlags.h"
 
 namespace memprof::detail {
 
@@ -25,7 +24,7 @@ namespace memprof::detail {
 /// cold.
 struct ColdShares {
   /// -memprof-matching-cold-threshold applies to all contexts of a call.
-  unsigned Matching = clang_flags::DefaultMatchingPercent;
+  unsigned Matching = 100;
   /// -memprof-cloning-cold-threshold applies to those that no clone separates.
   unsigned Cloning = 100;
 };

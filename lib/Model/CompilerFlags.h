@@ -55,10 +55,6 @@ inline constexpr llvm::StringLiteral NoBuiltinNew =
     "-mllvm=-optimize-nobuiltin-hot-cold-new-new "
     "-Wl,-mllvm,-optimize-nobuiltin-hot-cold-new-new";
 
-/// Our value for -memprof-matching-cold-threshold: a call with this share of
-/// cold bytes is hinted as a whole, so its hint does not depend on cloning.
-inline constexpr unsigned DefaultMatchingPercent = 99;
-
 /// Realigns a profile with lines that have moved.
 inline constexpr llvm::StringLiteral Salvage =
     "-mllvm=-memprof-salvage-stale-profile";

@@ -57,10 +57,9 @@ TEST(Disambiguation, CannotCountCycles) {
 }
 
 TEST(Disambiguation, AppliesTheColdShares) {
-  EXPECT_TRUE(firstOf({{"a b", true, 99}, {"a c", false, 1}}).Unanimous);
-  EXPECT_FALSE(firstOf({{"a b", true, 98}, {"a c", false, 2}}).Unanimous);
-  EXPECT_FALSE(
-      firstOf({{"a b", true, 99}, {"a c", false, 1}}, {100}).Unanimous);
+  EXPECT_TRUE(firstOf({{"a b", true, 99}, {"a c", false, 1}}, {99}).Unanimous);
+  EXPECT_FALSE(firstOf({{"a b", true, 98}, {"a c", false, 2}}, {99}).Unanimous);
+  EXPECT_FALSE(firstOf({{"a b", true, 99}, {"a c", false, 1}}).Unanimous);
   EXPECT_EQ(firstOf({{"a b"}, {"a b c", false}}, {100, 50}).Tied, Tie::None);
 }
 

@@ -3,8 +3,6 @@
 
 #include "Flags.h"
 
-#include "Model/CompilerFlags.h"
-
 namespace memprof::detail {
 
 /// clang's thresholds for hinting a call whose bytes are only mostly cold,
@@ -19,9 +17,8 @@ struct ColdShareFlags {
   }
 
   cl::opt<unsigned> Matching{
-      "memprof-matching-cold-threshold", cl::value_desc("P"),
-      cl::init(+clang_flags::DefaultMatchingPercent),
-      cl::desc("Hint a whole call if P% of its bytes are cold (99)"),
+      "memprof-matching-cold-threshold", cl::value_desc("P"), cl::init(100),
+      cl::desc("Hint a whole call if P% of its bytes are cold (100)"),
       thresholdFlag()};
   cl::opt<unsigned> Cloning{
       "memprof-cloning-cold-threshold", cl::value_desc("P"), cl::init(100),

@@ -73,14 +73,11 @@ static void addForNewClang(StringRef Flags, std::vector<std::string> &Line) {
 }
 
 /// A threshold that the user gave goes to any clang, so it is never ignored.
-static void addShareThresholds(const ColdShareFlags &Given, bool AddDefaults,
+static void addShareThresholds(const ColdShareFlags &Given,
                                std::vector<std::string> &Line) {
-  std::string Matching = formatStr("-mllvm=-{0}={1}", Given.Matching.ArgStr,
-                                   Given.Matching.getValue());
   if (Given.Matching.getNumOccurrences())
-    Line.push_back(Matching);
-  else if (AddDefaults)
-    addForNewClang(Matching, Line);
+    Line.push_back(formatStr("-mllvm=-{0}={1}", Given.Matching.ArgStr,
+                             Given.Matching.getValue()));
   if (Given.Cloning.getNumOccurrences())
     Line.push_back(formatStr("-mllvm=-{0}={1} -Wl,-mllvm,-{0}={1}",
                              Given.Cloning.ArgStr, Given.Cloning.getValue()));
@@ -160,7 +157,7 @@ static Expected<int> runFlags(Arguments Args, Console &Diag) {
       return Err;
     if (ClangVersion >= 22)
       addForNewClang(clang_flags::NoBuiltinNew, Line);
-    addShareThresholds(Shares, /*AddDefaults=*/ClangVersion >= 22, Line);
+    addShareThresholds(Shares, Line);
     if (Library == HintedAllocator::Jemalloc)
       if (Error Err = addJemalloc(Line, Diag))
         return Err;
