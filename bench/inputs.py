@@ -99,9 +99,22 @@ def make_forms(tool: str, home: Path) -> None:
     output(tool, "gsym", "--quiet", "gtest/app", "-o", home / "gtest.gsym")
 
 
+def make_moved(tool: str, home: Path) -> None:
+    """A function with many allocation calls, and a new build in which all of them have moved."""
+    flags = output(tool, "flags", "profile").split()
+    for count in 2000, 16000:
+        def source(indent: str) -> str:
+            calls = "".join(f"{indent}Sink = new char[{size}];\n" for size in range(1, count + 1))
+            return f"char *volatile Sink;\nint main() {{\n{calls}}}"
+        output("clang++-22", *flags, "-xc++", "-", "-o", "app", text=source(""), cwd=home)
+        output(tool, "record", "--quiet", "-o", str(count), "--", "./app", cwd=home)
+        output("clang++-22", "-g", "-c", "-emit-llvm", "-xc++", "-", "-o", f"{count}.bc",
+               text=source(" "), cwd=home)
+
+
 MAKERS: dict[str, Callable[[str, Path], None]] = {
     "haystack": make_haystack, "builds": make_builds, "libraries": make_libraries,
-    "large": make_large, "forms": make_forms}
+    "large": make_large, "forms": make_forms, "moved": make_moved}
 
 
 def prepare(tool: str, command: list[str]) -> None:

@@ -91,6 +91,9 @@ def scale_jobs(tool: str) -> list[Job]:
     def merge(path: str) -> list[str]:
         return [tool, "merge", path, "-o", "out"]
 
+    def moved(count: int) -> list[str]:
+        return [tool, "hints", f"moved/{count}", f"--target=moved/{count}.bc", *cold]
+
     def alone(name: str, command: list[str], seconds: float = 1) -> Job:
         return Job(name, command, [], 5, seconds=seconds)
     cold = ["--memprof-ave-lifetime-cold-threshold=0",
@@ -102,6 +105,7 @@ def scale_jobs(tool: str) -> list[Job]:
         Job("tenfold-merge", ours("merge", "fleet", "fleet/tenfold"),
             ours("merge", "fleet", "fleet/runs"), 5, time_ratio=11, memory_ratio=1.5),
         Job("many-libraries", merge("libraries/10000"), merge("libraries/1000"), 5, time_ratio=13),
+        Job("moved-calls", moved(16000), moved(2000), 5, time_ratio=12),
         Job("many-builds", merge("builds"), [], 3, mebibytes=100),
         Job("gsym-top", [tool, "top", "gtest/run.raw", "--gsym=forms/gtest.gsym"],
             ours("top", "gtest"), 11, time_ratio=1),

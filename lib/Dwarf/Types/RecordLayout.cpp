@@ -1,5 +1,6 @@
 #include "Dwarf/Types/RecordLayout.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -381,7 +382,7 @@ private:
   const DataType &apply(const DataType &Type,
                         llvm::ArrayRef<const DataMember *> Order = {}) {
     if (!Type.isRecord())
-      return Type;
+      return Type; // NOLINT(bugprone-return-const-ref-from-parameter)
     if (auto It = Results.find(&Type); It != Results.end())
       return *It->second;
     bool IsChanged = !Order.empty();
