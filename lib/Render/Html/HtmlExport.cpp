@@ -16,17 +16,28 @@
 namespace memprof::detail {
 
 /// Returns the rows of top for one report, and those of diff for two. For two,
-/// it also fills \p Paths.
+/// it also fills \p Paths. The page ranks the rows anew for each selection, and
+/// keeps this order among equal rows. So the order is that in which rankRows()
+/// and Comparison put equal rows.
 static std::vector<PageRow> findSites(ArrayRef<PageSide> Sides,
                                       CallPathNumbers &Paths) {
   std::vector<PageRow> Rows;
   if (Sides.size() == 1) {
-    for (Row &Group : groupRows(Sides[0].R, GroupBy::Site))
+    const Report &R = Sides[0].R;
+    std::vector<Row> Groups = groupRows(R, GroupBy::Site);
+    std::ranges::stable_sort(Groups, {}, [&](const Row &Group) {
+      FrameRef At = Group.KeyFrame;
+      return std::pair(R.labelOf(At), At ? R.frameAt(At).Line : 0);
+    });
+    for (Row &Group : Groups)
       Rows.push_back({std::move(Group.Members), {}});
     return Rows;
   }
   RowMatching Matching(Sides[0].R, Sides[1].R, GroupBy::Site);
-  for (auto [Old, New] : Matching.pairs()) {
+  std::vector<RowPair> Pairs = Matching.pairs().vec();
+  std::ranges::sort(Pairs, {},
+                    [](RowPair Pair) { return std::pair(Pair.New, Pair.Old); });
+  for (auto [Old, New] : Pairs) {
     PageRow &Members = Rows.emplace_back();
     if (Old)
       Members[0] = Old->Members;

@@ -55,6 +55,7 @@ def check_source_and_histogram(page):
 
 def check_rows_are_those_of_top(page):
     for name, flags in (("classes", ["classes.yaml"]), ("depot", ["raw", AT_ONCE]),
+                        ("ties", ["ties.yaml"]),
                         ("hot", ["classes.yaml", "--memprof-use-hot-hints"])):
         page.open(name)
         rows = tool_json("top", *flags)["rows"]
@@ -88,14 +89,20 @@ def check_hints_are_those_of_the_command(page):
     expect_in("(3.72 MiB, 3.66 MiB cold)", page.text(".verdict"))
 
 
+def check_largest_verdict_comes_first(page):
+    page.open("ties")
+    expect(page.texts(".verdict"), ["notcold (95.7 KiB): clang gives no cold hint",
+                                    "cold (1.95 KiB): clang hints the call itself as cold"])
+
+
 @also_in_firefox
 def check_crowded_plot(page):
     page.open("crowd")
     expect_in("900 contexts in", page.text("#plot-status"))
-    # A click on the centre of any cold point reaches that point.
+    # A click on the centre of any point reaches that point.
     page.script("document.getElementById('plot').scrollIntoView({block: 'center'})")
     on_top = page.script("""
-        return [...document.querySelectorAll("#plot circle.cold")].map((circle) => {
+        return [...document.querySelectorAll("#plot circle")].map((circle) => {
             const {x, y, width, height} = circle.getBoundingClientRect();
             return document.elementFromPoint(x + width / 2, y + height / 2) === circle;
         })""")

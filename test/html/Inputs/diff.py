@@ -31,6 +31,16 @@ def check_statuses_and_order(page):
         expect(page.values("#sites tbody td:nth-child(2)"), order)
 
 
+def check_equal_and_unchanged_rows(page):
+    page.open("tied-change")
+    expect(page.sites(),
+           [row["name"] for row in tool_json("diff", "ties.yaml", "old/moved.yaml")["rows"]])
+    # lookUp() allocates more than these, but holds less at the peak.
+    page.open("calls")
+    expect([name for name in page.sites() if name.startswith(("make", "lookUp"))][:3],
+           ["makeBlock(unsigned long)", "makeCrashBuffer()", "makeLegacyPool()"])
+
+
 @also_in_firefox
 def check_growth_goes_to_its_call(page):
     page.open("calls", "#metric=bytes")

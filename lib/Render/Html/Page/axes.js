@@ -2,6 +2,7 @@
 import {contexts} from "./data.js";
 import {shape} from "./dom.js";
 import {formatDensity, formatLifetime} from "./format.js";
+import {POINT_SPACING} from "./points.js";
 
 /** @import {Thresholds} from "./data.js" */
 
@@ -47,6 +48,16 @@ function timeTickText(ms) {
   const units = Object.entries({s: 1e3, ms: 1, µs: 1e-3});
   const [unit, size] = units.find((each) => ms > each[1] / 2) ?? ["ns", 1e-6];
   return ms ? `${tickText(Number((ms / size).toPrecision(1)))} ${unit}` : "0";
+}
+
+/**
+ * Moves a point away from a threshold's line. Points of different classes are never joined, so
+ * without this gap they could hide each other.
+ * @param {number} pixel @param {number} line @param {boolean} isPast Whether it belongs after it.
+ */
+function clearOf(pixel, line, isPast) {
+  const gap = POINT_SPACING / 2;
+  return isPast ? Math.max(pixel, line + gap) : Math.min(pixel, line - gap);
 }
 
 /** @param {Thresholds} thresholds @param {number} width @param {number} height */
@@ -95,5 +106,12 @@ export function makeAxes({coldLifetime, coldDensity, hotDensity}, width, height)
     under.push(shape("rect", {class: "hot", x: LEFT, y: TOP, ...size}));
     over.push(label(right - 4, TOP + 14, "end", `hot: above ${hotDensity}`, {class: "hot"}));
   }
-  return {x: x.at, y: y.at, under, over};
+  /** @param {number} ms */
+  const xOfPoint = (ms) => clearOf(x.at(ms), coldLeft, ms >= coldLifetime);
+  /** @param {number} density */
+  function yOfPoint(density) {
+    const top = clearOf(y.at(density), coldTop, density < coldDensity);
+    return hotDensity === undefined ? top : clearOf(top, y.at(hotDensity), density <= hotDensity);
+  }
+  return {x: xOfPoint, y: yOfPoint, under, over};
 }

@@ -87,7 +87,7 @@ import {byId} from "./dom.js";
  * @property {string[]} modules
  * @property {Frame[]} frames
  * @property {number[][]} chains The frames of each inline chain, outermost first.
- * @property {Site[]} sites
+ * @property {Site[]} sites These are in the order that the commands give to equal rows.
  * @property {Type[]} types
  * @property {string} tables Tables, as JSON in gzip in base64.
  *

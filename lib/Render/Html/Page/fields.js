@@ -15,7 +15,11 @@ function makeFieldRow(field, peak) {
     element("td", "", field.offset),
     element("td", "", field.size),
   );
-  if (field.accesses === undefined) return row;
+  if (field.accesses === undefined) {
+    row.className = "faint";
+    row.append(element("td"), element("td"));
+    return row;
+  }
   const swatch = element("span", "swatch");
   swatch.style.background = heatColour(field.accesses, peak);
   row.append(

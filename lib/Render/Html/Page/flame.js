@@ -106,7 +106,8 @@ export function drawFlame(view, pixels) {
       letters > 3 ? text.slice(0, letters * 2) : "",
     );
     made.style.cssText =
-      `top:${box.level * ROW_HEIGHT}px;left:${100 * box.left}%;width:${100 * box.width}%;` +
+      `top:${box.level * ROW_HEIGHT}px;left:${100 * box.left}%;` +
+      `width:max(1px,${100 * box.width}% - 1px);` +
       (box.others ? "" : `background:${colourOf(box.node)}`);
     if (!box.others && matched.has(tree.label[box.node])) made.classList.add("match");
     if (zoomed && box.level < zoomed.level) made.classList.add("ancestor");

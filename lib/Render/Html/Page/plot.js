@@ -1,11 +1,11 @@
 // Plots the selected contexts by mean lifetime and access density.
 import {makeAxes} from "./axes.js";
-import {CLASSES, contexts, data, isDiff, valueOf, withCallPaths} from "./data.js";
+import {CLASSES, contexts, data, isDiff, withCallPaths} from "./data.js";
 import {button, byId, element, fill, remark, shape} from "./dom.js";
 import {amountElement, describeMeans, describeTotal} from "./figures.js";
 import {addArrowKeys, addItems, makeItem, stepThrough} from "./focus.js";
 import {countOf} from "./format.js";
-import {POINT_SPACING, makePointGrouper} from "./points.js";
+import {POINT_SPACING, largerOf, makePointGrouper} from "./points.js";
 import {setState} from "./state.js";
 import {Total, byLargest} from "./sum.js";
 import {addTooltip} from "./tooltip.js";
@@ -37,7 +37,7 @@ function sitesOfPoint({selected, metric}, {ids}) {
   for (const id of ids) {
     const site = contexts.site[id];
     const row = rows.get(site) ?? {site, total: new Total(), largest: id};
-    if (valueOf(id, metric) >= valueOf(row.largest, metric)) row.largest = id;
+    row.largest = largerOf(row.largest, id, metric);
     rows.set(site, row);
   }
   for (const id of withCallPaths(ids, selected)) rows.get(contexts.site[id])?.total.add(id);

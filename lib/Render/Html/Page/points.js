@@ -1,4 +1,4 @@
-// Groups contexts into the points of the plot, so that no point hides another of its class.
+// Groups contexts into the points of the plot, so that no point hides another.
 import {CLASSES, UNKNOWN, allContexts, contexts, valueOf} from "./data.js";
 
 /**
@@ -10,13 +10,21 @@ import {CLASSES, UNKNOWN, allContexts, contexts, valueOf} from "./data.js";
  * @property {number[]} ids
  */
 
-/** Points of one class are at least this many pixels apart, which is more than any radius. */
+/** Points are at least this many pixels apart, which is more than any radius. */
 export const POINT_SPACING = 12;
 const CELL_PIXELS = 3;
 
 /** @param {number} id @param {number} column @param {number} row */
 function cellKey(id, column, row) {
   return (column * 1024 + row) * CLASSES.length + contexts.class[id];
+}
+
+/**
+ * A tie goes to the later context, which in a diff is the new one.
+ * @param {number} a @param {number} b @param {number} metric
+ */
+export function largerOf(a, b, metric) {
+  return (valueOf(a, metric) - valueOf(b, metric) || a - b) > 0 ? a : b;
 }
 
 /**
@@ -41,10 +49,8 @@ export function makePointGrouper(x, y) {
       if (contexts.class[id] === UNKNOWN) continue;
       let cell = cells.get(cellOf[id]);
       if (!cell) cells.set(cellOf[id], (cell = {x: 0, y: 0, largest: id, value: 0, ids: []}));
-      const value = valueOf(id, metric);
-      // A tie goes to the later context, which in a diff is the new one.
-      if (value >= valueOf(cell.largest, metric)) cell.largest = id;
-      cell.value += value;
+      cell.largest = largerOf(cell.largest, id, metric);
+      cell.value += valueOf(id, metric);
       cell.ids.push(id);
     }
 
@@ -59,8 +65,7 @@ export function makePointGrouper(x, y) {
         .flatMap((square) => squares.get(cellKey(cell.largest, square[0], square[1])) ?? [])
         .find((point) => Math.hypot(point.x - cell.x, point.y - cell.y) < POINT_SPACING);
       if (near) {
-        if (valueOf(cell.largest, metric) > valueOf(near.largest, metric))
-          near.largest = cell.largest;
+        near.largest = largerOf(near.largest, cell.largest, metric);
         near.value += cell.value;
         for (const id of cell.ids) near.ids.push(id);
       } else {

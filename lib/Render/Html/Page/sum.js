@@ -111,15 +111,22 @@ export class Total {
 
 /**
  * Orders totals as the commands do: the largest amount, or the largest change, comes first. A row
- * that changed its class ranks as if all of it had changed.
+ * that changed its class ranks as if all of it had changed. Unchanged rows come last, by amount.
  * @param {number} metric @returns {(a: {total: Total}, b: {total: Total}) => number}
  */
 export function byLargest(metric) {
   /** @type {(total: Total, by: number) => number} */
-  const weight = (total, by) =>
+  const amount = (total, by) => total.latest.values[by];
+  /** @type {typeof amount} */
+  const change = (total, by) =>
     total.changedClass ? Math.max(total.on(by, 0), total.on(by, 1)) : Math.abs(total.value(by));
+  /** @type {(weight: typeof amount, a: Total, b: Total) => number} */
+  const compare = (weight, a, b) =>
+    weight(b, metric) - weight(a, metric) || weight(b, BYTES) - weight(a, BYTES);
+  /** @param {Total} total */
+  const isSame = (total) => Number(total.status(metric) === "unchanged");
   return ({total: a}, {total: b}) =>
-    weight(b, metric) - weight(a, metric) ||
-    weight(b, BYTES) - weight(a, BYTES) ||
-    b.latest.values[BYTES] - a.latest.values[BYTES];
+    isDiff
+      ? compare(change, a, b) || isSame(a) - isSame(b) || (isSame(a) && compare(amount, a, b))
+      : compare(amount, a, b);
 }
