@@ -1,5 +1,13 @@
-# The library that `record` preloads. It runs inside other programs, so it is
-# always optimized, and takes none of this build's flags or sanitizers.
+# The library that `record` preloads. Like LLVM's MemProf runtime, it exists only
+# for x86-64.
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
+  message(STATUS "Not building libmemprof-record.so, which needs x86-64: "
+                 "this memprof-dump can read recordings, but not make them")
+  return()
+endif()
+
+# It runs inside other programs, so it is always optimized, and takes none of
+# this build's flags or sanitizers.
 set_directory_properties(PROPERTIES COMPILE_OPTIONS "" LINK_OPTIONS "")
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 foreach(flags CMAKE_C_FLAGS CMAKE_CXX_FLAGS CMAKE_MODULE_LINKER_FLAGS)

@@ -115,6 +115,10 @@ Descriptor openInDirectory(const FileName &Name, int Flags) {
                                Flags | O_CLOEXEC | O_NOFOLLOW, 0660));
 }
 
+bool existsInDirectory(const FileName &Name) {
+  return !systemCall(SYS_faccessat, openDirectory().get(), Name.text(), F_OK);
+}
+
 void removeFromDirectory(const FileName &Name) {
   systemCall(SYS_unlinkat, openDirectory().get(), Name.text(), 0);
 }

@@ -19,6 +19,7 @@ bool findDirectory(char **Environment);
 /// open the file, because after setuid, chroot or a mount, the path may fail or
 /// lead elsewhere.
 Descriptor openInDirectory(const FileName &Name, int Flags);
+bool existsInDirectory(const FileName &Name);
 void removeFromDirectory(const FileName &Name);
 
 /// Makes the runtime write to the recording. It adds ".PID" to \p Prefix.

@@ -78,7 +78,8 @@ void wrapStandardExit(int Status) { exitAtOnce(Status); }
 int wrapDaemon(int, int) EXPORT_AS("daemon");
 int wrapDaemon(int KeepDirectory, int KeepStreams) {
   findExitFunctions();
-  FinalMeasurement().release();
+  finishTable();
+  resumeOtherThreads();
   return NextDaemon(KeepDirectory, KeepStreams);
 }
 
@@ -88,11 +89,10 @@ static int execute(Fn *const &Next, Program File, Words Arguments,
   findExitFunctions();
   // The usual child of fork and exec is not worth a walk over its parent's
   // heap.
-  if (isIdleChild())
-    return Next(File, Arguments, Environment);
-  FinalMeasurement Final;
+  if (!isIdleChild())
+    finishTable();
   int Result = Next(File, Arguments, Environment);
-  Final.release();
+  resumeOtherThreads();
   return Result;
 }
 

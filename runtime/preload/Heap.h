@@ -1,7 +1,6 @@
-// The hooks that count every allocation and free into the heap table.
+// Follows each block from its allocation to its free, or to the end of the
+// process.
 #pragma once
-
-#include "Table.h"
 
 namespace memprof::preload {
 
@@ -13,35 +12,28 @@ bool startRecording();
 /// process is running.
 void declineRecording();
 
-/// Adds an executable mapping to the table. \p Segment and \p Path are copied.
-void addSegment(const heaptable::SegmentRecord &Segment, const char *Path);
+/// In a forked child, the first call also forgets the parent's figures.
+bool isRecording();
 
 /// Lets the runtime write its last dump, even after setuid or chroot.
 void openRawProfile();
 
-/// If this thread is in the middle of a hook, makes the hook raise \p Signal
-/// when it is done, and returns true.
+/// If this thread is in the middle of counting a block, makes it raise \p
+/// Signal when it is done, and returns true.
 bool deferSignal(int Signal);
 
 /// Measures the blocks that are in use, marks the table as Finished, and keeps
-/// other threads from changing it until release(). If the process goes on, as
-/// after a failed exec, its next allocation or free undoes all that. It is safe
-/// in a signal handler, and does nothing in a child of vfork.
-class FinalMeasurement {
-public:
-  FinalMeasurement();
-  FinalMeasurement(const FinalMeasurement &) = delete;
-  void release();
-
-private:
-  uint64_t LockedShards = 0;
-  bool WasInHook = true;
-};
+/// other threads from changing it until resumeOtherThreads(). If the process
+/// goes on, as after a failed exec, its next allocation or free undoes all
+/// that. It is safe in a signal handler, and does nothing in a child of vfork.
+void finishTable();
+void resumeOtherThreads();
 
 /// Finishes the table for good. Later allocations are not recorded.
 void stopRecording();
 
-/// Whether this is a forked child that has recorded nothing yet.
+/// Whether this is a forked child that needs no table so far. It has recorded
+/// nothing, and has dumped no raw profile, which would repeat its parent's.
 bool isIdleChild();
 
 } // namespace memprof::preload

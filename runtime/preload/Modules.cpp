@@ -1,6 +1,7 @@
 #include "Modules.h"
 
 #include "Heap.h"
+#include "Stacks.h"
 
 #include <algorithm>
 
@@ -105,7 +106,7 @@ static void reportModule(const dl_phdr_info &Module) {
     const Elf64_Phdr &Part = Module.dlpi_phdr[I];
     Segment.Start = Module.dlpi_addr + Part.p_vaddr;
     Segment.End = Segment.Start + Part.p_memsz;
-    if (Part.p_type == PT_LOAD && Part.p_flags & PF_X)
+    if (Part.p_type == PT_LOAD && Part.p_flags & PF_X && isRecording())
       addSegment(Segment, Path);
   }
   uintptr_t OwnData = addressOf(&KnownModuleCount);

@@ -1,6 +1,7 @@
 #include "Signals.h"
 
 #include "Heap.h"
+#include "System.h"
 
 #include <ucontext.h>
 
@@ -45,25 +46,37 @@ template <typename To, typename From> static To castHandler(From Function) {
   return reinterpret_cast<To>(reinterpret_cast<void *>(Function));
 }
 
+// The linker puts these at the start of this library and the end of its code.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start[], _etext[];
+
+/// A signal can wait only if it has interrupted this library itself. A handler
+/// of the program's that has come between, and calls abort(), never returns.
+static bool isInThisLibrary(const ucontext_t &Interrupted) {
+  uintptr_t PC = Interrupted.uc_mcontext.gregs[REG_RIP];
+  return PC >= addressOf(__ehdr_start) && PC < addressOf(_etext);
+}
+
 // On x86-64 a handler gets all three arguments even without SA_SIGINFO, though
 // the second is then not filled in. So the program's flags can stay as they
 // are.
 static void onFatalSignal(int Signal, siginfo_t *, void *Context) {
+  auto &Interrupted = *static_cast<ucontext_t *>(Context);
   // The first process of a pid namespace ignores signals that have no handler.
   bool IsFault = Signal == SIGILL || Signal == SIGTRAP;
-  if (!IsFault && (currentPid() == 1 || deferSignal(Signal)))
+  if (!IsFault && (currentPid() == 1 ||
+                   (isInThisLibrary(Interrupted) && deferSignal(Signal))))
     return;
   uint64_t Mask = UINT64_MAX;
   systemCall(SYS_rt_sigprocmask, SIG_BLOCK, &Mask, 0, sizeof(Mask));
-  FinalMeasurement Final;
+  finishTable();
   struct sigaction Default = {};
   NextSigaction(Signal, &Default, nullptr);
   // The signal arrives as this handler returns, so a core file shows the
   // program's own frames. No other signal may come first.
   raiseInThisThread(Signal);
   Mask &= ~(uint64_t{1} << (Signal - 1));
-  copyBytes(&static_cast<ucontext_t *>(Context)->uc_sigmask, &Mask,
-            sizeof(Mask));
+  copyBytes(&Interrupted.uc_sigmask, &Mask, sizeof(Mask));
 }
 
 /// Runs a handler of the program's after which SIG_DFL comes back without a
@@ -79,8 +92,10 @@ static void onWrappedSignal(int Signal, siginfo_t *Info, void *Context) {
     NextSigaction(Signal, &Action, nullptr);
   }
   Wrapped(Signal, Info, Context);
-  if (Signal == SIGABRT)
-    FinalMeasurement().release();
+  if (Signal == SIGABRT) {
+    finishTable();
+    resumeOtherThreads();
+  }
 }
 
 /// Calls \p Install with the handler that the kernel should get in place of

@@ -141,7 +141,11 @@ inline void waitBriefly() {
 
 class SpinLock {
 public:
-  bool tryLock() { return !IsHeld.exchange(true, std::memory_order_acquire); }
+  bool tryLock() {
+    const char *Nobody = nullptr;
+    return Owner.compare_exchange_strong(Nobody, &ThisThread,
+                                         std::memory_order_acquire);
+  }
   void lock() {
     for (unsigned Attempt = 0; !tryLock(); ++Attempt)
       if (Attempt < 100)
@@ -149,10 +153,13 @@ public:
       else
         waitBriefly();
   }
-  void unlock() { IsHeld.store(false, std::memory_order_release); }
+  void unlock() { Owner.store(nullptr, std::memory_order_release); }
+  /// The lock names its owner, so this is right at every instruction.
+  bool isHeldByThisThread() const { return Owner == &ThisThread; }
 
 private:
-  std::atomic<bool> IsHeld = false;
+  static inline constinit thread_local char ThisThread = 0;
+  std::atomic<const char *> Owner = nullptr;
 };
 
 /// Blocks all signals in this thread while it lives.

@@ -42,10 +42,10 @@ FileName Table::rawProfileName() const {
 }
 
 int Table::create(uint64_t StartClock, bool IsForked) {
-  bool HasPlainPrefix = IsForked && !Attempt;
+  long Inherited = Attempt;
   Pid = currentPid();
   Descriptor File;
-  for (Attempt = 0;; ++Attempt) {
+  for (;; ++Attempt) {
     File = openInDirectory(nameWith(heaptable::FilePrefix),
                            O_RDWR | O_CREAT | O_EXCL);
     if (File.error() != EEXIST)
@@ -53,7 +53,7 @@ int Table::create(uint64_t StartClock, bool IsForked) {
   }
   if (!File)
     return File.error();
-  if (Attempt || !HasPlainPrefix) {
+  if (!IsForked || Attempt != Inherited) {
     FileName Prefix;
     Prefix << "memprof.profraw";
     setRawProfilePrefix(Attempt ? Prefix << "." << Attempt : Prefix);

@@ -16,7 +16,10 @@ public:
   int create(uint64_t StartClock, bool IsForked);
   /// In a forked child, leaves the file to the parent. Its records stay
   /// readable, and it stays locked until the child has a table of its own.
-  void detach() { Head = nullptr; }
+  void detach() {
+    Head = nullptr;
+    Pid = currentPid();
+  }
 
   /// Null until the file has been created.
   heaptable::Header *header() const { return Head; }
@@ -51,7 +54,8 @@ private:
   uint64_t FileSize = 0;
   int Errno = 0;
   long Pid = 0;
-  /// How many names were taken by other processes with the same pid.
+  /// How many names were taken by other processes with the same pid. A
+  /// forked child starts from its parent's, which its raw profile's name has.
   long Attempt = 0;
   long LockMapping = 0;
 };

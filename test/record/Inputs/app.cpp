@@ -43,7 +43,7 @@ int main(int Count, char **Words) {
     if (Word == "await")
       awaitInterrupt();
     if (Word == "linger")
-      sleep(3);
+      std::puts("ready"), std::fflush(stdout), sleep(3);
     if (Word == "plugin")
       reinterpret_cast<void (*)()>(
           dlsym(dlopen(Words[++I], RTLD_NOW), "fromPlugin"))();

@@ -14,6 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+extern "C" int __memprof_profile_dump(); // NOLINT: the runtime names it
 volatile char *volatile Held;
 char *volatile Sink;
 
@@ -85,7 +86,6 @@ void continueInChild(long Child) {
 }
 
 int main(int, char **Words) {
-
   hold();
   touch();
   while (const char *Step = *++Words) {
@@ -100,6 +100,8 @@ int main(int, char **Words) {
       start(churn), start(churn), usleep(20'000);
     else if (Is("kill"))
       kill(getpid(), atoi(*++Words)), sleep(60); // NOLINT(bugprone-*)
+    else if (Is("dump"))
+      __memprof_profile_dump();
     else if (Is("abort"))
       abort();
     else if (Is("_exit"))
