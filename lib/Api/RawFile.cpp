@@ -59,7 +59,7 @@ static Expected<detail::Mib> statsOf(const RawMib &Mib, unsigned Version) {
   for (const auto &[Name, Value] : Mib.Fields) {
     std::optional<detail::Field> F = detail::findField(Name);
     if (!F || !isPublic(*F))
-      return fail("'{0}' is no MIB field", Name);
+      return fail("'{0}' is not a MIB field", Name);
     if (Value > (infoOf(*F).FirstVersion <= Version ? infoOf(*F).max() : 0))
       return fail("version {0} cannot hold {1} in {2}", Version, Value, Name);
     Stats.set(*F, Value);

@@ -52,7 +52,6 @@ void BinaryFinder::setNearbyDirectories(std::vector<std::string> Directories) {
 
 Expected<llvm::MemoryBufferRef>
 BinaryFinder::readSymbolFile(const std::string &Path) {
-  Diag.input(Path);
   FileBytes &Bytes = SymbolFiles[Path];
   if (!Bytes)
     if (Error Err = readFile(Path).moveInto(Bytes))

@@ -34,8 +34,8 @@ static Identity identifyText(StringRef Text) {
         StringRef::npos)
       return {FileKind::Json};
     return {FileKind::Other,
-            formatStr("JSON without \"format\": \"{0}\", so it is no export of "
-                      "ours, or a truncated one",
+            formatStr("JSON without \"format\": \"{0}\", so it is truncated, "
+                      "or is not an export of memprof-dump",
                       JsonFormatName)};
   }
   if (Text.contains("Recorded MIBs") || Text.starts_with("MIB:") ||

@@ -75,10 +75,10 @@ Error ProfileFile::readDumps(StringRef Bytes,
   if (!Skipped)
     return inThisFile(Skipped.takeError());
   if (*Skipped)
-    Diag.warning(
-        formatStr("skipped {0} outside any dump: the program's own "
-                  "output, if it ran with log_path=stdout, or else damage",
-                  countOf(*Skipped, "byte")));
+    Diag.warning(formatStr(
+        "skipped {0} outside any dump: this is the program's own output if it "
+        "ran with log_path=stdout, and otherwise the file is damaged",
+        countOf(*Skipped, "byte")));
   return Error::success();
 }
 

@@ -156,8 +156,9 @@ Error InputSummer::add(const Input &Source, ReadResult &Read) {
   if (Read.Part || Read.Counters || Read.IsUnwritten || !Read.Err.empty())
     Diag.input(Source.Path);
   if (Read.IsUnwritten) {
-    Policy.skip(fail(
-        "{0}: the file is empty, as it is when its process was killed", Name));
+    Policy.skip(
+        fail("{0}: the file is empty, probably because its process was killed",
+             Name));
     return Error::success();
   }
   if (Source.Optional && (Read.Part || !Read.Err.empty()))

@@ -40,7 +40,8 @@ Expected<RawFiles> loadRawFiles(ArrayRef<Input> Inputs, FailureMode OnFailure,
   for (const Input &Source :
        chooseProcessFiles(std::move(*Files), ProcessFile::RawProfile, Diag)) {
     if (Source.Weight != 1)
-      return fail("{0}: a dump that is printed as it is cannot have a weight",
+      return fail("{0}: raw dumps are printed unchanged, so an input cannot "
+                  "have a weight",
                   Source.Path);
     if (Error Err = Policy.tolerate(addFile(Source, Raw, Policy, Diag)))
       return Err;

@@ -38,10 +38,9 @@ static Expected<PendingEdits<CompilerProfile>>
 loadUnedited(const LoadOptions &Options, FoldOptions How, Binaries &Bins,
              Diagnostics &Diag) {
   if (!Options.Symbols.GsymFiles.empty())
-    return fail(Remedy::NameBinary, "GSYM has no columns and no function start "
-                                    "lines, which clang matches frames by, "
-                                    "so it serves only the reports; this needs "
-                                    "the binary or its debug file");
+    return fail(Remedy::NameBinary,
+                "GSYM has no columns and no function start lines, and clang "
+                "matches frames by those, so GSYM serves only the reports");
   Expected<Edits> Edit = Edits::read(Options.Edit, Bins, Diag);
   if (!Edit)
     return Edit.takeError();
@@ -223,7 +222,7 @@ Expected<std::vector<uint64_t>> loadAddresses(ArrayRef<Input> Inputs,
                 displayName(Inputs.front().Path));
   std::vector<uint64_t> Addresses = Sum->Symbols->addressesIn(Sum->Sum, Binary);
   if (Addresses.empty())
-    return fail("{0}: no stack of this profile enters {1}",
+    return fail("{0}: no stack of this profile has a frame in {1}",
                 displayName(Inputs.front().Path), Binary.Path);
   return Addresses;
 }

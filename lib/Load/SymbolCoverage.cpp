@@ -71,9 +71,8 @@ std::vector<Message> SymbolCoverage::adviceFor(ModuleId Id) const {
     return Advice;
   if (M.IsMain && C.of(Unresolved::NoBinary) && HasOwnBinary)
     Advice.push_back(
-        formatStr("no binary, and so no debug info, for the program itself "
-                  "(build id {0}), "
-                  "only for its libraries",
+        formatStr("only libraries were found; there is no binary, and so no "
+                  "debug info, for the program itself (build id {0})",
                   M.Key.BuildId.empty() ? "<None>" : M.Key.BuildId) +
         Message(Remedy::NameBinary));
   if (uint64_t Count = C.of(Unresolved::NoDebugInfo)) {

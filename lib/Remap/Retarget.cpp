@@ -150,10 +150,9 @@ void Retargeter::warnOfAmbiguities(Diagnostics &Diag) const {
     return;
   std::vector<std::string> Sorted = Ambiguities;
   std::ranges::sort(Sorted);
-  std::string Text =
-      formatStr("left {0} ambiguous and not renamed; decide with an 'OLD NEW' "
-                "rule:",
-                countOf(Sorted.size(), "function"));
+  std::string Text = formatStr("did not rename {0}, because the new name is "
+                               "ambiguous; decide with an 'OLD NEW' rule:",
+                               countOf(Sorted.size(), "function"));
   for (const std::string &Line : ArrayRef(Sorted).take_front(20))
     Text += "\n" + Line;
   Diag.warning(Text);

@@ -185,7 +185,7 @@ TEST_F(Api, RefusesToWriteARawFileThatCannotBeRead) {
   EXPECT_THAT(Refusal({.Segments = {{"xy"}}}), HasSubstr("in hex"));
   EXPECT_THAT(Refusal({.Mibs = {{4}}}), HasSubstr("stack id 4"));
   EXPECT_THAT(Refusal({.Mibs = {{4, {{"Colour", 1}}}}}),
-              HasSubstr("'Colour' is no MIB field"));
+              HasSubstr("'Colour' is not a MIB field"));
   EXPECT_THAT(Refusal({.Mibs = {{4, {{"MinSize", UINT64_MAX}}}}}),
               HasSubstr("cannot hold"));
   EXPECT_THAT(Refusal({.Version = 3, .Mibs = {{4, {}, {1}}}}),

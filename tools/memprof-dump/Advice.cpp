@@ -16,7 +16,8 @@ llvm::StringRef adviseByFlags(Remedy Fix) {
   case Remedy::NameCountedBinary:
     return "name it with --debug-info or --binary-file";
   case Remedy::AddLibraries:
-    return "--verbose lists them, and -b or --binary-path adds one";
+    return "--verbose lists the missing files, which -b or --binary-path can "
+           "supply";
   case Remedy::AddDebugDirectory:
     return "--debug-file-directory adds a place to look";
   case Remedy::SeeFullView:
@@ -30,7 +31,7 @@ llvm::StringRef adviseByFlags(Remedy Fix) {
   case Remedy::WriteFullSchema:
     return "use the raw profile, or one merged with --memprof-full-schema";
   case Remedy::PrintRawText:
-    return "'show --raw' prints that text";
+    return "'show --raw' prints a raw profile as MemprofRaw text";
   case Remedy::GiveWholeName:
     return "--function takes a whole linkage (mangled) name or a GUID";
   case Remedy::GiveTargetOrRequests:
@@ -45,7 +46,7 @@ llvm::StringRef adviseByFlags(Remedy Fix) {
   case Remedy::AssumeType:
     return "supply the type with --assume-type=SITE_REGEX=TYPE";
   case Remedy::DivideByRuns:
-    return "--per-run divides by their number";
+    return "--per-run divides by the number of runs";
   case Remedy::NameLibraries:
     return "name each with -b";
   case Remedy::ListUnderCallers:

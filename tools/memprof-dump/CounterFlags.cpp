@@ -11,8 +11,10 @@ CounterFlags::CounterFlags()
                  cl::desc("Leave out the functions that match"), counterFlag()),
       KeepVTableSymbols("keep-vtable-symbols",
                         cl::desc("Keep the names of vtables"), counterFlag()),
-      PreviousVersion("write-prev-version",
-                      cl::desc("Put counters in container 11"), counterFlag()),
+      PreviousVersion(
+          "write-prev-version",
+          cl::desc("Write counters in the older indexed format, version 11"),
+          counterFlag()),
       MostTraces("temporal-profile-trace-reservoir-size",
                  cl::init(CounterOptions().MostTraces), cl::value_desc("N"),
                  cl::desc("Keep at most N temporal traces (100)"),
@@ -21,12 +23,16 @@ CounterFlags::CounterFlags()
                    cl::init(CounterOptions().LongestTrace), cl::value_desc("N"),
                    cl::desc("Keep N functions of each trace (10000)"),
                    counterFlag()),
-      DebugInfo("debug-info", cl::value_desc("FILE"),
-                cl::desc("Name raw counters from this file's debug info"),
-                counterFlag()),
-      BinaryFile("binary-file", cl::value_desc("FILE"),
-                 cl::desc("Name raw counters from this unstripped binary"),
-                 counterFlag()) {}
+      DebugInfo(
+          "debug-info", cl::value_desc("FILE"),
+          cl::desc(
+              "Take the names of raw counters from this file's debug info"),
+          counterFlag()),
+      BinaryFile(
+          "binary-file", cl::value_desc("FILE"),
+          cl::desc(
+              "Take the names of raw counters from this unstripped binary"),
+          counterFlag()) {}
 
 Expected<std::unique_ptr<CounterSum>>
 CounterFlags::start(std::vector<std::string> Functions,

@@ -24,8 +24,9 @@ static Expected<int> runFields(Arguments Args, Console &Diag) {
     Flag->removeArgument();
   Choice<FieldsFormat> Format(
       "format", cl::desc("What to print"),
-      cl::values(clEnumValN(FieldsFormat::Text, "text", "Layouts (default)"),
-                 clEnumValN(FieldsFormat::Json, "json", "For programs")),
+      cl::values(
+          clEnumValN(FieldsFormat::Text, "text", "Layouts (default)"),
+          clEnumValN(FieldsFormat::Json, "json", "The layouts, for scripts")),
       commandFlag());
   cl::list<std::string> Wanted("type", cl::value_desc("REGEX"),
                                cl::desc("Only the types that match"),

@@ -144,16 +144,20 @@ Expected<std::vector<Input>> InputFlags::inputs(Diagnostics &Diag) const {
 ThresholdFlags::ThresholdFlags()
     : ColdDensity("memprof-lifetime-access-density-cold-threshold",
                   cl::init(Thresholds().ColdDensity), cl::value_desc("D"),
-                  cl::desc("Cold below D accesses per byte and second (0.05)"),
+                  cl::desc("Cold needs under D accesses per byte and second "
+                           "(default: 0.05)"),
                   thresholdFlag()),
       ColdLifetime("memprof-ave-lifetime-cold-threshold",
                    cl::init(Thresholds().ColdLifetime), cl::value_desc("S"),
-                   cl::desc("Cold from a mean lifetime of S seconds (200)"),
+                   cl::desc("Cold needs a mean lifetime of at least S seconds "
+                            "(default: 200)"),
                    thresholdFlag()),
-      HotDensity("memprof-min-ave-lifetime-access-density-hot-threshold",
-                 cl::init(Thresholds().HotDensity), cl::value_desc("D"),
-                 cl::desc("Hot above D accesses per byte and second (1000)"),
-                 thresholdFlag()),
+      HotDensity(
+          "memprof-min-ave-lifetime-access-density-hot-threshold",
+          cl::init(Thresholds().HotDensity), cl::value_desc("D"),
+          cl::desc(
+              "Hot needs over D accesses per byte and second (default: 1000)"),
+          thresholdFlag()),
       UseHotHints("memprof-use-hot-hints", cl::desc("Tell hot from notcold"),
                   thresholdFlag()) {}
 

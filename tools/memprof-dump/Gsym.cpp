@@ -42,12 +42,14 @@ static Expected<int> runGsym(Arguments Args, Console &Diag) {
     if (Error Err = loadAddresses(Inputs, *Files.Binary, **Bins, Diag)
                         .moveInto(Options.Addresses))
       return Err;
-  // Segments are written under other names than the one given.
-  if (!Options.SegmentSize)
-    if (Error Err = Output.checkNotAnInput(Diag))
-      return Err;
   Diag.progress("converting", 0, 0);
-  return statusOf(writeGsym(Files, **Bins, Output.Path, Options, Diag));
+  auto Segments = encodeGsym(Files, **Bins, Output.Path, Options, Diag);
+  if (!Segments)
+    return Segments.takeError();
+  for (const EncodedSegment &Each : *Segments)
+    if (Error Err = checkNotAnInput(Each.Path, Product::Other, Diag))
+      return Err;
+  return statusOf(writeGsym(*Segments, Output.Path));
 }
 
 static const Command GsymCommand(120, "gsym", runGsym, "gsym BINARY -o OUT",

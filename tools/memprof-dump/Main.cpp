@@ -3,8 +3,8 @@
 #include "Process.h"
 
 #include "llvm/Support/CommandLine.h"
-
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/VirtualFileSystem.h"
 
 using namespace memprof::detail;
 
@@ -40,6 +40,25 @@ static Expected<int> run(const Command &Chosen, Arguments Args, Console &Diag) {
   return Chosen.Run(Args, Diag);
 }
 
+namespace {
+/// Reports each file that is opened as an input. LLVM opens nested response
+/// files by itself, and does not say which.
+class ReportingFileSystem : public llvm::vfs::ProxyFileSystem {
+public:
+  explicit ReportingFileSystem(Diagnostics &Diag)
+      : ProxyFileSystem(llvm::vfs::getRealFileSystem()), Diag(Diag) {}
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const llvm::Twine &Path) override {
+    Diag.input(Path.str());
+    return ProxyFileSystem::openFileForRead(Path);
+  }
+
+private:
+  Diagnostics &Diag;
+};
+} // namespace
+
 /// Replaces each @FILE with its words, but not in the command that is recorded.
 static Expected<llvm::SmallVector<const char *>>
 expandResponseFiles(Arguments Words, llvm::BumpPtrAllocator &Storage,
@@ -49,9 +68,10 @@ expandResponseFiles(Arguments Words, llvm::BumpPtrAllocator &Storage,
     llvm::SmallVector<const char *> Expanded = {Word};
     if (Word[0] == '@' && (Args.size() < 2 || StringRef(Args[1]) != "record" ||
                            !llvm::is_contained(Args, StringRef("--")))) {
-      Diag.input(Word + 1);
-      if (Error Err = cl::ExpansionContext(Storage, cl::tokenizeConfigFile)
-                          .expandResponseFiles(Expanded))
+      ReportingFileSystem Files(Diag);
+      if (Error Err =
+              cl::ExpansionContext(Storage, cl::tokenizeConfigFile, &Files)
+                  .expandResponseFiles(Expanded))
         return Err;
     }
     llvm::append_range(Args, Expanded);

@@ -75,9 +75,10 @@ static Expected<int> runMerge(Arguments Args, Console &Diag) {
       "memprof-random-hotness",
       cl::desc("For compiler tests: make a random half of the contexts cold"),
       commandFlag());
-  cl::opt<unsigned> Seed("memprof-random-hotness-seed", cl::value_desc("N"),
-                         cl::desc("Its seed (default: a new one)"),
-                         commandFlag());
+  cl::opt<unsigned> Seed(
+      "memprof-random-hotness-seed", cl::value_desc("N"),
+      cl::desc("The seed of the random hotness (default: a new one)"),
+      commandFlag());
   IgnoredFlags Ignored(
       {"memory", "instr", "binary", "extbinary", "drop-profile-symbol-list",
        "compress-all-sections", "gen-partial-profile",

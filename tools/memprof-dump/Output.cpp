@@ -59,7 +59,7 @@ static std::optional<llvm::sys::fs::UniqueID> regularFileAt(StringRef Path,
   return Status.getUniqueID();
 }
 
-Error OutputFlag::checkNotAnInput(const Console &Diag) const {
+Error checkNotAnInput(StringRef Path, Product Makes, const Console &Diag) {
   auto Output = regularFileAt(Path, STDOUT_FILENO);
   if (!Output)
     return Error::success();
@@ -76,13 +76,12 @@ Error OutputFlag::checkNotAnInput(const Console &Diag) const {
     return Error::success();
   return fail("cannot write {0}: that would destroy the input {1}; name "
               "another file with -o",
-              IsStdout ? "standard output" : StringRef(Path),
-              displayName(*Input));
+              IsStdout ? "standard output" : Path, displayName(*Input));
 }
 
 Error OutputFlag::write(Console &Diag, bool IsText,
                         llvm::function_ref<Error(OutputFile &)> Write) const {
-  if (Error Err = checkNotAnInput(Diag))
+  if (Error Err = checkNotAnInput(Path, Makes, Diag))
     return Err;
   return writeFile(Path, [&](OutputFile &Out) -> Error {
     if (Out.is_displayed() && !IsText)
@@ -93,7 +92,7 @@ Error OutputFlag::write(Console &Diag, bool IsText,
     if (Error Err = Write(Out))
       return Err;
     // The writer may have read more files, such as the sources for the page.
-    return checkNotAnInput(Diag);
+    return checkNotAnInput(Path, Makes, Diag);
   });
 }
 

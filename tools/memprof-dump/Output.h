@@ -17,14 +17,14 @@ enum class Product : uint8_t {
   JsonExport
 };
 
+/// Fails if writing to \p Path would destroy a file that has been read.
+Error checkNotAnInput(StringRef Path, Product Makes, const Console &Diag);
+
 struct OutputFlag {
   explicit OutputFlag(bool Required);
   /// Writes the whole output or none of it. \p IsText may go to a terminal.
   Error write(Console &Diag, bool IsText,
               llvm::function_ref<Error(OutputFile &)> Write) const;
-  /// Fails if writing would destroy a file that has been read. write() asks
-  /// too.
-  Error checkNotAnInput(const Console &Diag) const;
 
   cl::opt<std::string> Path;
   cl::alias Short;

@@ -64,6 +64,7 @@ Error parseWords(Arguments Args, StringRef Overview, StringRef Example) {
                             Current->OptionsMap.lookup("help")->addOccurrence(
                                 0, "help", "");
                           }));
+  cl::list<std::string> Unknown(cl::Sink, cl::ReallyHidden, commandFlag());
   Headings &H = headings();
   cl::HideUnrelatedOptions(
       {&H.Command, &H.Inputs, &H.Symbols, &H.Classes, &H.Counters}, *Current);
@@ -73,13 +74,15 @@ Error parseWords(Arguments Args, StringRef Overview, StringRef Example) {
 
   std::string Messages;
   llvm::raw_string_ostream OS(Messages);
-  if (cl::ParseCommandLineOptions(static_cast<int>(Args.size()), Args.data(),
-                                  Overview, &OS))
+  bool IsValid = cl::ParseCommandLineOptions(static_cast<int>(Args.size()),
+                                             Args.data(), Overview, &OS);
+  if (!Unknown.empty())
+    return badUsage(describeUnknown(Unknown.front()));
+  if (IsValid)
     return Error::success();
+  // LLVM prints an error in an option's value by itself, and leaves this empty.
   StringRef Line = StringRef(Messages).split('\n').first;
   Line.consume_front("memprof-dump: ");
-  if (Line.consume_front("Unknown command line argument '"))
-    return badUsage(describeUnknown(Line.rsplit("'.  Try:").first));
   if (Line.empty())
     return badUsage("");
   return badUsage(formatStr("{0}; see 'memprof-dump {1} --help'",

@@ -182,7 +182,7 @@ Error TableFlags::write(Console &Diag,
 FullViewFlags::FullViewFlags()
     : NoSystemLibraries(
           "no-system-libraries",
-          cl::desc("Do not name frames from this machine's libraries"),
+          cl::desc("Do not symbolize with this machine's system libraries"),
           symbolFlag()) {}
 
 Expected<std::unique_ptr<Binaries>>

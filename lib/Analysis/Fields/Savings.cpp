@@ -248,6 +248,10 @@ static void findHot(const TypeUse &Use, Savings &Found) {
     Found.Hot.push_back(I);
     Sum += static_cast<double>(Use.Fields[I].Accesses);
   }
+  // The advice for these is to move them out, and not next to the hot ones.
+  llvm::erase_if(Found.Hot, [&](size_t I) {
+    return std::ranges::binary_search(Found.OnlyInitialised.Fields, I);
+  });
   std::ranges::sort(Found.Hot);
 
   RangeUnion Bytes;

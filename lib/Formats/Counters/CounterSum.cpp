@@ -98,9 +98,8 @@ Error CounterSum::add(CounterFile &Counters, uint64_t Weight,
                       Diagnostics &Diag) {
   if (llvm::errorToBool(Writer->mergeProfileKind(Counters.Kind)))
     return fail("its PGO counters are of another kind than an earlier input's, "
-                "as those of "
-                "-fprofile-generate and -fprofile-instr-generate are, so they "
-                "cannot be summed");
+                "so they cannot be summed; for example, -fprofile-generate and "
+                "-fprofile-instr-generate make different kinds");
   BytesAdded += Counters.Reply->size();
   std::map<std::string, std::vector<std::string>> Conflicts;
   for (llvm::NamedInstrProfRecord &Record : Counters.Records)

@@ -35,12 +35,12 @@ static void downgradeHead(ByteReader &In, std::string &Out) {
   for (uint64_t &Each : Header)
     Each = In.read("the header");
   if (Header[GpuCounters] || Header[GpuPadding])
-    In.reject(Start, "expected no counters of a GPU");
+    In.reject(Start, "the file has counters of a GPU, which cannot be read");
   // LLVM would read the missing function entries from the binary, which has
   // them in the layout of version 11.
   if (!Header[Functions] && Header[Counters])
-    In.reject(Start,
-              "expected clang 23's counters to come with their functions");
+    In.reject(Start, "these counters were written without their functions, "
+                     "which is not supported for clang 23");
   --Header[Version];
   for (auto [Index, Each] : llvm::enumerate(Header))
     if (Index < GpuCounters || Index > GpuDelta)

@@ -22,14 +22,14 @@ FieldSet chooseSchema(const Profile &P, const IndexedOptions &Options,
                        : "; clang's hints depend on them, and may be wrong";
   if (Options.Version == 0) {
     Diag.warning(
-        formatStr("version 0 cannot leave a field out, so these, which "
-                  "some input lacks, are written as 0: {0}{1}",
+        formatStr("some input lacks these fields, and version 0 cannot leave a "
+                  "field out, so they are written as 0: {0}{1}",
                   Missing.names(), Risk));
     return Wanted;
   }
-  Diag.warning(
-      formatStr("the output lacks these fields, as some input does: {0}{1}",
-                Missing.names(), Risk));
+  Diag.warning(formatStr(
+      "the output lacks these fields, because some input lacks them: {0}{1}",
+      Missing.names(), Risk));
   return Wanted - Missing;
 }
 

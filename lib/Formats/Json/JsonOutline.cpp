@@ -48,6 +48,9 @@ Expected<StringRef> JsonOutline::takeValue(StringRef &Rest) const {
             Rest.substr(At),
             formatStr("nested deeper than the limit of {0}", MaxJsonDepth));
     } else if (!Depth && (C == ',' || C == ':' || C == ']' || C == '}')) {
+      if (!At)
+        return reject(Rest,
+                      formatStr("expected a key or a value, found '{0}'", C));
       return std::exchange(Rest, Rest.substr(At)).take_front(At);
     } else if (C == ']' || C == '}') {
       --Depth;
@@ -109,10 +112,15 @@ Expected<json::Value> JsonOutline::parse(StringRef Piece) const {
   Expected<json::Value> Parsed = json::parse(Piece);
   if (Parsed)
     return Parsed;
-  // LLVM's position counts from the start of the piece.
-  std::string Cause = llvm::toString(Parsed.takeError());
-  return reject(Piece,
-                "damaged JSON: " + StringRef(Cause).split("]: ").second.str());
+  llvm::consumeError(Parsed.takeError());
+  // LLVM's error has a line, a column and an offset. They become those in the
+  // file if the piece is parsed again with blanks in place of the text before
+  // it.
+  std::string Padded(Text.begin(), Piece.begin());
+  std::ranges::replace_if(Padded, [](char C) { return C != '\n'; }, ' ');
+  Padded += Piece;
+  return reject(Piece, "damaged JSON at " +
+                           llvm::toString(json::parse(Padded).takeError()));
 }
 
 Expected<json::Value> JsonOutline::value(StringRef Key) const {

@@ -139,7 +139,8 @@ void checkCompleteness(StringRef File, ArrayRef<DocumentTraits> Documents,
       Lack = "this printed profile lacks its closing '...'";
     }
     if (Lack.empty() && After.Summaries > (IsLast ? 0U : 1U))
-      Lack = "after this profile comes the summary of one that is missing";
+      Lack = "a summary follows this profile, but the profile that it "
+             "describes is missing";
 
     if (!Lack.empty())
       WarnOfCut(Document.NumMibInfo ? Document.NumMibInfoLine : Document.Line,

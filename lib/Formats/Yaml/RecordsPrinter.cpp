@@ -90,8 +90,9 @@ void printRecords(const Profile &P, const RecordView &View,
                   Diagnostics &Diag) {
   if (std::ranges::any_of(
           P.Contexts, [](const Context &C) { return !C.Histogram.empty(); }))
-    Diag.warning("the HeapProfileRecords dialect, which an indexed input calls "
-                 "for, cannot show the other inputs' access histograms");
+    Diag.warning(
+        "the access histograms are left out, because a sum with an indexed "
+        "input is printed as HeapProfileRecords, which cannot hold them");
   if (!P.Data.empty())
     Out << "#   Num hot symbols and string literals: " << P.Data.Records.size()
         << "\n#   Num known cold symbols: " << P.Data.ColdSymbols.size()

@@ -104,8 +104,7 @@ void scanYaml(StringRef Text,
   }
 }
 
-/// yaml-cpp's messages for these name only the consequence.
-static StringRef likelyCause(StringRef Text) {
+StringRef likelyCause(StringRef Text) {
   if (Text.contains('\r') && !Text.contains('\n'))
     return " (its lines end in a bare CR; save it with LF or CRLF)";
   if (Text.contains("\n\t"))

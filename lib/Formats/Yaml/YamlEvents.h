@@ -26,6 +26,10 @@ struct YamlEvent {
 void scanYaml(StringRef Text,
               llvm::function_ref<void(const YamlEvent &)> Handle);
 
+/// Returns a remark on a fault in how \p Text was saved, to append to an error,
+/// or nothing. yaml-cpp's messages name only the consequence of such a fault.
+StringRef likelyCause(StringRef Text);
+
 /// Turns a YAML::Exception from \p Parse into an error at "Name:LINE: ".
 Error catchYamlErrors(StringRef Name, StringRef Text,
                       llvm::function_ref<void()> Parse);

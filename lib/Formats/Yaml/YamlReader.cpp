@@ -2,6 +2,7 @@
 
 #include "Formats/Yaml/ProfileParser.h"
 #include "Formats/Yaml/RawParser.h"
+#include "Formats/Yaml/YamlEvents.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -107,8 +108,9 @@ Expected<YamlContent> readYaml(StringRef Name, StringRef Text,
   }
   YamlContent &Content = Reader.Content;
   if (Content.Profiles.empty() && Content.RawBytes.empty())
-    return fail("{0}:1: the YAML is empty: expected entries under one of {1}",
-                Name, llvm::join(TopLevelKeys, ", "));
+    return fail(
+        "{0}:1: the YAML is empty: expected entries under one of {1}{2}", Name,
+        llvm::join(TopLevelKeys, ", "), likelyCause(Text));
   checkCompleteness(Text, Reader.Documents, Content.Profiles, Diag);
   return std::move(Content);
 }

@@ -79,8 +79,8 @@ void printHistogram(Terminal &Out, ArrayRef<uint64_t> Cells, bool Whole) {
   std::vector<uint64_t> Bars = sumAdjacentCells(Cells, Step);
   uint64_t Peak = std::ranges::max(Bars);
   Span Margin{std::string(Indent, ' ')};
-  std::string Scale = formatStr("{0} a bar, highest {1}", formatBytes(8 * Step),
-                                formatCount(Peak));
+  std::string Scale = formatStr("{0} per bar, highest {1}",
+                                formatBytes(8 * Step), formatCount(Peak));
   if (!Peak && Cells.size() > PerLine) {
     Out.line({Margin, {"no accesses at any offset", Ink::Faint}});
     return;

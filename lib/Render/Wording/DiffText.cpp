@@ -108,8 +108,11 @@ std::vector<Note> comparisonNotesOf(const Report &Old, const Report &New) {
 
 std::vector<Note> notesOf(const Report &Old, const Report &New) {
   std::vector<Note> Notes = comparisonNotesOf(Old, New);
-  std::vector<Note> OfNew = notesOf(New, NoteTarget::Table);
-  for (Note &Each : notesOf(Old, NoteTarget::Table)) {
+  NoteTarget Target = Old.has(Metric::Peak) == New.has(Metric::Peak)
+                          ? NoteTarget::Table
+                          : NoteTarget::BesideRecording;
+  std::vector<Note> OfNew = notesOf(New, Target);
+  for (Note &Each : notesOf(Old, Target)) {
     auto Same = std::ranges::find(OfNew, Each.Text, &Note::Text);
     if (Same == OfNew.end()) {
       Each.Text = "Old: " + Each.Text;

@@ -76,7 +76,8 @@ std::string describeSite(const Report &R, const TypeSite &Site) {
   if (Site.Source == TypeSource::Assumed)
     Parts.emplace_back("type assumed");
   if (Site.Source == TypeSource::WrappedAllocator)
-    Parts.emplace_back("type doubtful if the allocator draws on a shared pool");
+    Parts.emplace_back(
+        "the type may be wrong if the allocator uses a shared pool");
   if (Site.Within)
     Parts.push_back(formatStr("with {0} B of overhead in {1}",
                               Site.Within->OwnBytes,
@@ -272,7 +273,8 @@ std::string describeDetail(const UntypedDetail &Detail) {
   if (!Detail.LargestBlock)
     return Detail.Text;
   return formatStr(
-      "{0} has {1} bytes, the blocks {2}", Detail.Text, Detail.TypeSize,
+      "{0} has {1} bytes, but the blocks have {2}", Detail.Text,
+      Detail.TypeSize,
       Detail.SmallestBlock == Detail.LargestBlock
           ? std::to_string(Detail.LargestBlock)
           : formatStr("{0} to {1}", Detail.SmallestBlock, Detail.LargestBlock));

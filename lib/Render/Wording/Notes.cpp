@@ -108,7 +108,7 @@ void NoteCollector::addShare(const Figures &Part, StringRef Predicate,
 
 void NoteCollector::addScope() {
   if (const Figures &Out = R.filteredOut();
-      Out.Contexts && Target != NoteTarget::Table)
+      Out.Contexts && Target == NoteTarget::Other)
     Notes.push_back(
         {formatStr("The filters left out {0} of {1}, with {2}", Out.Contexts,
                    countOf(Total.Contexts, "context"), describeShare(R, Out)),
@@ -243,15 +243,16 @@ void NoteCollector::addUnrecorded() {
          true, Remedy::RecordHeap});
   // No profile shows whether such blocks existed, or how large they were.
   bool IsLive = Measure == Metric::Live;
+  bool Matters = IsLive && Target != NoteTarget::BesideRecording;
   if (Source.has(Format::Raw) || Source.has(Format::Json))
     Notes.push_back(
         {"Blocks over 128 KiB that are never freed are missing",
-         IsLive || (Target == NoteTarget::Table && isInBytes(Measure)),
+         Matters || (Target == NoteTarget::Table && isInBytes(Measure)),
          Remedy::RecordHeap});
   else
     Notes.push_back({"Unless the input was made from a recording, it lacks "
                      "blocks over 128 KiB that are never freed",
-                     IsLive, Remedy::RecordHeap});
+                     Matters, Remedy::RecordHeap});
   if (!R.has(Metric::Live))
     return;
   if (Source.HasEstimatedRunLength)

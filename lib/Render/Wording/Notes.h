@@ -10,6 +10,9 @@ namespace memprof::detail {
 enum class NoteTarget : uint8_t {
   /// Beneath a table that itself shows how much was filtered out.
   Table,
+  /// The same, where the table compares the input with a recording. The
+  /// comparison then has its own note on what only a recording holds.
+  BesideRecording,
   Other,
 };
 

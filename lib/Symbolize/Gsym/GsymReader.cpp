@@ -44,6 +44,9 @@ Expected<GsymSet> GsymSet::create(StringRef Path, BinaryFinder &Finder) {
   if (Set.Files.empty())
     return fail("{0}: no such GSYM file, and no segments called {0}-0x...",
                 Path);
+  // A segment that this profile does not need is still a part of the input.
+  for (const auto &[Address, Name] : Set.Files)
+    Finder.diagnostics().input(Name);
   return Set;
 }
 

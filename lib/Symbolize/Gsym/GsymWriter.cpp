@@ -33,13 +33,6 @@ static size_t moveWantedToEnd(gsym::GsymCreator &Creator,
   return First;
 }
 
-namespace {
-struct EncodedSegment {
-  std::string Path;
-  llvm::SmallString<0> Bytes;
-};
-} // namespace
-
 static Expected<std::vector<EncodedSegment>>
 encodeSegments(const gsym::GsymCreator &Creator, size_t Next, StringRef Out,
                std::optional<uint64_t> Size, gsym::OutputAggregator &Log) {
@@ -64,8 +57,7 @@ encodeSegments(const gsym::GsymCreator &Creator, size_t Next, StringRef Out,
   return Segments;
 }
 
-/// Replaces the set called \p Out, and removes the new files on failure.
-static Error writeSegments(ArrayRef<EncodedSegment> Segments, StringRef Out) {
+Error writeGsym(ArrayRef<EncodedSegment> Segments, StringRef Out) {
   std::vector<std::unique_ptr<OutputFile>> Files;
   std::set<std::string> Written;
   for (const EncodedSegment &Segment : Segments) {
@@ -98,8 +90,10 @@ static Error writeSegments(ArrayRef<EncodedSegment> Segments, StringRef Out) {
   return Error::success();
 }
 
-Error writeGsym(const ModuleFiles &Files, Binaries &Bins, StringRef Out,
-                const GsymOptions &Options, Diagnostics &Diag) {
+Expected<std::vector<EncodedSegment>> encodeGsym(const ModuleFiles &Files,
+                                                 Binaries &Bins, StringRef Out,
+                                                 const GsymOptions &Options,
+                                                 Diagnostics &Diag) {
   const ElfFile &File = *Files.Debug;
   if (Options.SegmentSize && (Out == "-" || Out.starts_with("/dev/")))
     return fail(
@@ -151,7 +145,7 @@ Error writeGsym(const ModuleFiles &Files, Binaries &Bins, StringRef Out,
   auto Segments = encodeSegments(Creator, First, Out, Options.SegmentSize, Log);
   if (!Segments)
     return inFile(File.Path, Segments.takeError());
-  return writeSegments(*Segments, Out);
+  return Segments;
 }
 
 } // namespace memprof::detail

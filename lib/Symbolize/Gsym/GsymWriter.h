@@ -3,6 +3,8 @@
 
 #include "Dwarf/Binaries.h"
 
+#include "llvm/ADT/SmallString.h"
+
 namespace memprof::detail {
 
 struct GsymOptions {
@@ -12,7 +14,19 @@ struct GsymOptions {
   std::optional<std::vector<uint64_t>> Addresses;
 };
 
-Error writeGsym(const ModuleFiles &Files, Binaries &Bins, StringRef Out,
-                const GsymOptions &Options, Diagnostics &Diag);
+/// A GSYM file that has not been written yet.
+struct EncodedSegment {
+  std::string Path;
+  llvm::SmallString<0> Bytes;
+};
+
+/// Returns the files that make up \p Out: one, unless segments are asked for.
+Expected<std::vector<EncodedSegment>> encodeGsym(const ModuleFiles &Files,
+                                                 Binaries &Bins, StringRef Out,
+                                                 const GsymOptions &Options,
+                                                 Diagnostics &Diag);
+
+/// Replaces the set called \p Out, and removes the new files on failure.
+Error writeGsym(ArrayRef<EncodedSegment> Segments, StringRef Out);
 
 } // namespace memprof::detail
