@@ -87,6 +87,8 @@ struct Header {
 static_assert(sizeof(Header) == 4096);
 
 enum class RecordKind : uint32_t { // NOLINT(performance-enum-size)
+  /// No record has this kind. It is what space that was never written holds.
+  Unwritten = 0,
   Segment = 1,
   Stack = 2,
   Counters = 3,

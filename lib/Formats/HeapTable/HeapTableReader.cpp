@@ -182,6 +182,8 @@ void HeapTableParser::readHistogram() {
 
 void HeapTableParser::readRecord(heaptable::RecordKind Kind) {
   switch (Kind) {
+  case heaptable::RecordKind::Unwritten:
+    break;
   case heaptable::RecordKind::Segment:
     return readSegment();
   case heaptable::RecordKind::Stack:
