@@ -145,7 +145,11 @@ static Tally tallyLostCallers(const Profile &P, const Findings &Found) {
          .IsSystemCode = Dropped.has(InSystemLibrary) ||
                          (Dropped.LeavesProgram && !Found.KnowsSystem &&
                           Dropped.has(Unresolved::NoBinary)),
-         .IsStart = F.FrameRole == Role::EntryPoint || Name == "main"});
+         .IsStart = F.FrameRole == Role::EntryPoint || Name == "main",
+         .IsStandardCode =
+             !F.Frames.empty() && llvm::all_of(F.Frames, [](const auto &Each) {
+               return isStandardCxxFunction(Each.Function);
+             })});
     Rule.ReachesProcessEntry |= Name == "_start";
   }
   Tally Lost;

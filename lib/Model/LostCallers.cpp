@@ -18,6 +18,12 @@ static bool allocatedBeforeProgram(const Context &C) {
               static_cast<uint64_t>(C.Stats.mean(Field::TotalSize))));
 }
 
+bool isStandardCxxFunction(StringRef Linkage) {
+  // At the start of a mangled name, "S" can only abbreviate something in std.
+  return Linkage.starts_with("_ZS") || Linkage.starts_with("_ZNS") ||
+         Linkage.starts_with("_ZNKS");
+}
+
 bool LostCallerRule::hasLostCallers(const Profile &P, const Context &C,
                                     ArrayRef<LocationId> Stack) const {
   if (allocatedBeforeProgram(C) || Stack.empty() ||
@@ -33,12 +39,15 @@ bool LostCallerRule::hasLostCallers(const Profile &P, const Context &C,
     return Module != None<ModuleId> && P.Modules[Module].IsMain;
   };
   auto IsStart = [&](LocationId Id) { return Facts[Id].IsStart; };
-  auto IsUserCode = [&](LocationId Id) { return Facts[Id].IsUserCode; };
+  // Code in the executable counts even if it has no symbols.
+  auto IsUserCode = [&](LocationId Id) {
+    return !Facts[Id].IsStandardCode &&
+           (Facts[Id].IsUserCode || IsInExecutable(Id));
+  };
 
   // If a system library allocated, its caller's frame was skipped.
   for (LocationId Id : Stack) {
-    if (ReachesProcessEntry || IsUserCode(Id) || IsInExecutable(Id) ||
-        IsStart(Id))
+    if (ReachesProcessEntry || IsUserCode(Id) || IsStart(Id))
       break;
     if (Facts[Id].IsSystemCode)
       return true;
@@ -58,9 +67,9 @@ bool LostCallerRule::hasLostCallers(const Profile &P, const Context &C,
     return EndsInJunk;
   // The stack ends in a library. That is its true end if the library called the
   // user's code, as it does for a thread or a constructor.
-  bool CallsUserCode =
-      llvm::any_of(llvm::reverse(Stack), IsInExecutable) ||
-      (!IsUserCode(Stack.back()) && llvm::any_of(Stack, IsUserCode));
+  bool CallsUserCode = llvm::any_of(llvm::reverse(Stack), [&](LocationId Id) {
+    return IsUserCode(Id) && (IsInExecutable(Id) || !IsUserCode(Stack.back()));
+  });
   return !CallsUserCode;
 }
 

@@ -11,6 +11,8 @@
 //   libstdc++                          lost: the program must have called it
 //   libstdc++ <- main <- libc          lost: main may have called it through
 //                                      grow, whose frame was skipped
+//   string::reserve <- libstdc++       lost: the program has this template, but
+//                                      it is the library that called it
 //   parse <- 0x7ffd1230                lost: the last PC is junk, so the
 //                                      program itself has no frame pointers
 //
@@ -30,7 +32,13 @@ struct UnwindFacts {
   bool IsSystemCode = false;
   /// It is in main or the dynamic loader, or a process or thread starts there.
   bool IsStart = false;
+  /// Every one of its frames is isStandardCxxFunction().
+  bool IsStandardCode = false;
 };
+
+/// Whether \p Linkage names a function in the namespace std. The system's C++
+/// library calls the program's copy of such a template in place of its own.
+bool isStandardCxxFunction(StringRef Linkage);
 
 /// The reports and the compiler view both apply this rule, each with what it
 /// knows about the locations.

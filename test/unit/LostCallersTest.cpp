@@ -54,6 +54,13 @@ TEST_F(LostCallers, ASystemLibrarySkipsItsCallerUnlessUnwindingIsExact) {
   EXPECT_FALSE(isLost({System, Main, System}));
 }
 
+TEST_F(LostCallers, ALibraryMayCallTheProgramsCopyOfATemplate) {
+  LocationId Template = addLocation(Executable, {.IsStandardCode = true});
+  EXPECT_TRUE(isLost({Template, System}));
+  EXPECT_TRUE(isLost({Template, System, Main, System}));
+  EXPECT_FALSE(isLost({Template, Work, System}));
+}
+
 TEST_F(LostCallers, JunkShowsThatTheProgramHasNoFramePointers) {
   EXPECT_TRUE(isLost({Work, Junk}));
   EXPECT_FALSE(isLost({Work}));

@@ -68,7 +68,8 @@ SiteFinder::SiteFinder(const Profile &P,
     bool InRuntime = Base == CodeKind::Standard;
     UnwindFacts Facts{.IsSystemCode =
                           HasModule && P.Modules[Place.Module].IsSystem,
-                      .IsStart = InRuntime && IsLoader[Place.Module]};
+                      .IsStart = InRuntime && IsLoader[Place.Module],
+                      .IsStandardCode = Place.FrameCount > 0};
     uint32_t Best = 0;
     for (uint32_t Depth = 0; Depth < Place.FrameCount; ++Depth) {
       size_t I = Place.FirstFrame + Depth;
@@ -80,6 +81,7 @@ SiteFinder::SiteFinder(const Profile &P,
       if (Kinds[I] < Kinds[Place.FirstFrame + Best])
         Best = Depth;
       Facts.IsUserCode |= Kinds[I] == CodeKind::User;
+      Facts.IsStandardCode &= isStandardCxxFunction(Names[F.Function].Linkage);
       Unwinding.ReachesProcessEntry |= Names[F.Function].Linkage == "_start";
       if (Depth + 1 == Place.FrameCount)
         Facts.IsStart |= StartsAnywhere[F.Function] ||
