@@ -112,7 +112,7 @@ def measure(tool: str, name: str, arguments: list[str], rounds: int) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tool", type=os.path.abspath)
+    parser.add_argument("tool", type=lambda path: os.path.abspath(path))
     parser.add_argument("workloads", type=Path)
     parser.add_argument("--scale", type=int, default=10, help="the length of the runs")
     parser.add_argument("--rounds", type=int, default=5)
