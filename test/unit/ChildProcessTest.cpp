@@ -46,8 +46,9 @@ TEST(ChildProcess, AnswersLargeRequestsAndKeepsItsOwnState) {
 }
 
 TEST(ChildProcess, StopsAnEndlessLoop) {
-  auto Loop = [] {
-    for (std::atomic<bool> Done = false; !Done;)
+  std::atomic<bool> Done = false;
+  auto Loop = [&] {
+    while (!Done)
       continue;
     return "finished";
   };
