@@ -43,7 +43,7 @@ static bool isCaught(int Signal) {
 }
 
 template <typename To, typename From> static To castHandler(From Function) {
-  return reinterpret_cast<To>(reinterpret_cast<void *>(Function));
+  return reinterpret_cast<To>(reinterpret_cast<void (*)()>(Function));
 }
 
 // The linker puts these at the start of this library and the end of its code.

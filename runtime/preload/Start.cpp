@@ -2,6 +2,7 @@
 // runtime, it keeps a heap table (see HeapTableFormat.h). In any other process
 // its wrappers only pass calls on.
 
+#include "Directory.h"
 #include "Exits.h"
 #include "Heap.h"
 #include "Modules.h"
