@@ -115,7 +115,7 @@ def main() -> int:
     parser.add_argument("tool", type=lambda path: os.path.abspath(path))
     parser.add_argument("workloads", type=Path)
     parser.add_argument("--scale", type=int, default=10, help="the length of the runs")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=9)
     options = parser.parse_args()
     (options.workloads / "record").mkdir(parents=True, exist_ok=True)
     os.chdir(options.workloads / "record")
