@@ -185,8 +185,7 @@ CompilerViewLosses applyCompilerView(Profile &P, const Findings &Found,
       Lost.Shortened[std::countr_zero(Bits)].add(C);
 
     if (D.LeavesProgram &&
-        (IsKept || !isExceptionPoolSize(static_cast<uint64_t>(
-                       C.Stats.mean(Field::TotalSize))))) {
+        (IsKept || !isExceptionPoolSize(C.Stats.mean(Field::TotalSize)))) {
       if (D.Missing != None<ModuleId>)
         ByMissingLibrary[D.Missing].add(C);
       if (!Found.KnowsSystem && D.has(Unresolved::NoBinary))

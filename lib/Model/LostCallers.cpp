@@ -14,8 +14,7 @@ static bool allocatedBeforeProgram(const Context &C) {
   return (C.LacksHeapTable && !C.Stats[Field::AllocTimestamp] &&
           C.Stats[Field::DeallocTimestamp]) ||
          (C.AllocatedBy != Allocator::OperatorNew &&
-          isExceptionPoolSize(
-              static_cast<uint64_t>(C.Stats.mean(Field::TotalSize))));
+          isExceptionPoolSize(C.Stats.mean(Field::TotalSize)));
 }
 
 bool isStandardCxxFunction(StringRef Linkage) {

@@ -32,7 +32,7 @@ bool isRuntimeLibrary(llvm::StringRef FileName);
 
 /// Whether \p Size is that of the pool that libstdc++ allocates for exceptions
 /// as it is loaded, before and since GCC 13. No program code ever called that.
-constexpr bool isExceptionPoolSize(uint64_t Size) {
+constexpr bool isExceptionPoolSize(double Size) {
   return Size == 72704 || Size == 73728;
 }
 
