@@ -15,10 +15,12 @@ inline constexpr llvm::StringLiteral Instrument =
     "-fno-optimize-sibling-calls -Wl,--build-id";
 
 /// Accesses by offset, and the types to explain them with. Without callbacks,
-/// clang 19 counts nothing.
+/// clang 19 counts nothing. A vector access would count only for its first
+/// field, and a later -O2 would undo -fno-vectorize.
 inline constexpr llvm::StringLiteral Histograms =
     "-g -fstandalone-debug -mllvm=-memprof-histogram "
-    "-mllvm=-memprof-use-callbacks";
+    "-mllvm=-memprof-use-callbacks "
+    "-mllvm=-vectorize-slp=false -mllvm=-vectorize-loops=false";
 
 /// The path of an indexed profile follows. -gmlt would undo the build's own -g.
 inline constexpr llvm::StringLiteral Use =
