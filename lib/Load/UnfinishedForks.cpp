@@ -21,7 +21,8 @@ UnfinishedForks::UnfinishedForks(ArrayRef<Input> Files) {
     if (!Head)
       continue;
     StartOfTable[Each.Path] = Head->StartClock;
-    if (Head->IsForked && Head->State != heaptable::TableState::Finished)
+    if (Head->Origin == heaptable::ProcessOrigin::Fork &&
+        Head->State != heaptable::TableState::Finished)
       ForksInDirectory[llvm::sys::path::parent_path(Each.Path)].emplace(
           Head->StartClock, Each.Path);
   }

@@ -70,6 +70,7 @@ RecordEnvironment::RecordEnvironment(const Recording &Out,
          (Others.empty() ? *Library : Others + ":" + *Library).c_str(),
          /*replace=*/1);
   setenv(protocol::DirectoryVariable, Out.directory().c_str(), /*replace=*/1);
+  setenv(protocol::RunVariable, "0", /*replace=*/1);
   setenv(protocol::SocketVariable, SocketAddress.c_str(), /*replace=*/1);
 }
 

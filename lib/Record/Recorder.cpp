@@ -164,8 +164,12 @@ Expected<size_t> Recorder::finish(ArrayRef<const char *> Words) {
     if (Environment.preloadsLibrary() && Server.failures().empty())
       Diag.warning(
           "a process wrote only a raw profile, which lacks the peak and the "
-          "large blocks; a wrapper may have "
-          "removed LD_PRELOAD or MEMPROF_RECORD_DIR from its environment");
+          "large blocks. The likely causes:\n"
+          "- a wrapper removed LD_PRELOAD or MEMPROF_RECORD_DIR from its "
+          "environment\n"
+          "- it is a forked child that was killed after a dump, or had no "
+          "free descriptor; its profile then repeats its parent's blocks, so "
+          "delete that file");
   }
   copyMissedModules(Missing);
   std::erase_if(Missing, [&](const std::string &BuildId) {

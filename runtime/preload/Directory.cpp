@@ -3,6 +3,7 @@
 #include "Profiler.h"
 
 #include <climits>
+#include <utility>
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -16,8 +17,11 @@ namespace memprof::preload {
 static FixedString<PATH_MAX> DirectoryPath;
 static FixedString<protocol::SocketNameSize + protocol::KeySize + 1>
     SocketAndKey;
+/// This points into the environment. Only joinRun() uses it, before main.
+static char *RunFlag;
 
-static const char *findVariable(char **Environment, const char *Name) {
+/// Returns an empty string if the variable is not set.
+static char *findVariable(char **Environment, const char *Name) {
   for (; *Environment; ++Environment) {
     size_t I = 0;
     while (Name[I] && (*Environment)[I] == Name[I])
@@ -25,7 +29,8 @@ static const char *findVariable(char **Environment, const char *Name) {
     if (!Name[I] && (*Environment)[I] == '=')
       return *Environment + I + 1;
   }
-  return "";
+  static char Empty;
+  return &Empty;
 }
 
 bool findDirectory(char **Environment) {
@@ -37,8 +42,11 @@ bool findDirectory(char **Environment) {
     DirectoryPath << Current << "/";
   DirectoryPath << Path;
   SocketAndKey << findVariable(Environment, protocol::SocketVariable);
+  RunFlag = findVariable(Environment, protocol::RunVariable);
   return true;
 }
+
+bool joinRun() { return *RunFlag && std::exchange(*RunFlag, '1') == '1'; }
 
 namespace {
 /// The control data of a message that carries one or two descriptors.

@@ -15,6 +15,10 @@ using FileName = FixedString<sizeof(protocol::Request::Name)>;
 /// Reads the settings. Returns false if no recording was asked for.
 bool findDirectory(char **Environment);
 
+/// Makes the programs that this process will execute a part of its run. Returns
+/// whether that run began in an earlier program.
+bool joinRun();
+
 /// Opens a file of the recording. If `record` can be reached, it is asked to
 /// open the file, because after setuid, chroot or a mount, the path may fail or
 /// lead elsewhere.

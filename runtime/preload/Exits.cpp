@@ -1,6 +1,7 @@
 #include "Exits.h"
 
 #include "Heap.h"
+#include "Modules.h"
 #include "Profiler.h"
 
 #include <cstdarg>
@@ -18,6 +19,8 @@ static int (*NextDaemon)(int, int);
 static int (*NextExecve)(const char *, Words, Words);
 static int (*NextExecvpe)(const char *, Words, Words);
 static int (*NextFexecve)(int, Words, Words);
+static int (*NextExecveat)(int, const char *, Words, Words, int);
+static int (*NextDlclose)(void *);
 static int (*NextStartMain)(MainFunction *, int, char **, void *, void *,
                             void *, void *);
 
@@ -31,6 +34,8 @@ void findExitFunctions() {
   findNext(NextExecve, "execve");
   findNext(NextExecvpe, "execvpe");
   findNext(NextFexecve, "fexecve");
+  findNext(NextExecveat, "execveat");
+  findNext(NextDlclose, "dlclose");
   findNext(NextStartMain, "__libc_start_main");
   findNext(NextExit, "_exit");
 }
@@ -46,7 +51,12 @@ void catchExits() {
 /// The runtime writes its profile in the destructor of a global. A handler that
 /// is to run before that must be registered after the program's constructors.
 static int beforeMain(int Count, char **Arguments, char **Environment) {
-  on_exit([](int, void *) { openRawProfile(); }, nullptr);
+  on_exit(
+      [](int, void *) {
+        reportNewModules();
+        openRawProfile();
+      },
+      nullptr);
   // This is a tail call, so it adds no frame to the program's stacks.
   return ProgramMain(Count, Arguments, Environment);
 }
@@ -74,6 +84,14 @@ void wrapExit(int Status) { exitAtOnce(Status); }
 void wrapStandardExit(int) EXPORT_AS("_Exit");
 void wrapStandardExit(int Status) { exitAtOnce(Status); }
 
+/// This is the last chance to see a plugin that has no _init function.
+int wrapDlclose(void *) EXPORT_AS("dlclose");
+int wrapDlclose(void *Library) {
+  findExitFunctions();
+  reportNewModules();
+  return NextDlclose(Library);
+}
+
 /// The parent leaves by an _exit inside the C library.
 int wrapDaemon(int, int) EXPORT_AS("daemon");
 int wrapDaemon(int KeepDirectory, int KeepStreams) {
@@ -83,15 +101,13 @@ int wrapDaemon(int KeepDirectory, int KeepStreams) {
   return NextDaemon(KeepDirectory, KeepStreams);
 }
 
-template <typename Fn, typename Program>
-static int execute(Fn *const &Next, Program File, Words Arguments,
-                   Words Environment) {
+template <typename Fn> static int execute(Fn *const &Next, auto... Arguments) {
   findExitFunctions();
   // The usual child of fork and exec is not worth a walk over its parent's
   // heap.
   if (!isIdleChild())
     finishTable();
-  int Result = Next(File, Arguments, Environment);
+  int Result = Next(Arguments...);
   resumeOtherThreads();
   return Result;
 }
@@ -111,6 +127,12 @@ int wrapExecvpe(const char *Name, Words Arguments, Words Environment) {
 int wrapFexecve(int, Words, Words) EXPORT_AS("fexecve");
 int wrapFexecve(int File, Words Arguments, Words Environment) {
   return execute(NextFexecve, File, Arguments, Environment);
+}
+
+int wrapExecveat(int, const char *, Words, Words, int) EXPORT_AS("execveat");
+int wrapExecveat(int Directory, const char *Path, Words Arguments,
+                 Words Environment, int Flags) {
+  return execute(NextExecveat, Directory, Path, Arguments, Environment, Flags);
 }
 
 int wrapExecv(const char *, Words) EXPORT_AS("execv");

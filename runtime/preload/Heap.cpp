@@ -17,7 +17,15 @@ using heaptable::TableState;
 static constexpr uint64_t CyclesPerReading = 1 << 18;
 
 namespace {
+/// The new block of a realloc that has not yet freed the old one.
+struct MovedBlock {
+  uint32_t StackNumber;
+  uint64_t Size;
+  uint64_t Time;
+};
+
 struct ThreadState {
+  MovedBlock Moved;
   /// The CPU at its latest allocation or reading of the clock.
   uint32_t Cpu;
   bool IsUpdating;
@@ -46,6 +54,7 @@ static void restartInChild() {
     restartStacks();
     restartClock();
     Live.clearAccessCounters();
+    Thread.Moved = {};
     RecordedPid = currentPid();
   }
   *CurrentPhase = HasStopped ? Phase::Stopped : Phase::Recording;
@@ -106,6 +115,23 @@ static bool isCounted(const BlockHeader &Header) {
   return Header.StackNumber - 1 < NextStack - 1 && Header.Size;
 }
 
+[[gnu::always_inline]] static inline void
+changeHeap(Shard &S, CountersRecord &Counters, int64_t Bytes, uint64_t Now) {
+  changeInUse(Counters, Bytes, Now, peakBytes());
+  addToBalance(S, Bytes);
+  noteHeapSize(S);
+}
+
+/// As in heaptrack, a realloc's old and new blocks do not count together. So
+/// the new one comes into use only once the old one has been freed.
+[[gnu::noinline]] static void finishMove() {
+  MovedBlock Moved = std::exchange(Thread.Moved, {});
+  withShard([&](Shard &S) {
+    if (CountersRecord *Counters = S.Entries.countersOf(Moved.StackNumber))
+      changeHeap(S, *Counters, static_cast<int64_t>(Moved.Size), Moved.Time);
+  });
+}
+
 static void onAllocate(const void *Pointer, size_t Size) {
   const auto *Frame =
       static_cast<const uintptr_t *>(__builtin_frame_address(0));
@@ -117,8 +143,10 @@ static void onAllocate(const void *Pointer, size_t Size) {
   uintptr_t Block = addressOf(Pointer);
   BlockHeader &Header = headerOf(Block);
   uint32_t Number = numberCurrentStack(Header.StackId, Frame);
-  // As in heaptrack, a realloc's old and new blocks do not count together.
-  bool CanBePeak = !isMovingBlock(Frame);
+  // A signal handler may allocate in the middle of a realloc.
+  if (Thread.Moved.Size) [[unlikely]]
+    finishMove();
+  bool IsMoving = isMovingBlock(Frame);
   withShard([&](Shard &S) {
     CountersRecord *Counters = S.Entries.countersOf(Number);
     if (!Counters) [[unlikely]]
@@ -133,22 +161,19 @@ static void onAllocate(const void *Pointer, size_t Size) {
     Thread.Cpu = Header.Cpu;
     Header.StackNumber = Number;
     Header.Time = Now;
-    changeInUse(*Counters, Size, Now, peakBytes());
     countAllocation(*Counters, Size, Now);
-    addToBalance(S, Size);
-    if (CanBePeak)
-      noteHeapSize(S);
+    if (IsMoving)
+      Thread.Moved = {Number, Size, Now};
+    else
+      changeHeap(S, *Counters, static_cast<int64_t>(Size), Now);
     clearLastCounters(Block, Size);
     if (!Live.insert(Block, Size)) [[unlikely]]
       abandon(ENOMEM);
   });
 }
 
-static void onFree(const void *Pointer) {
+static void countFree(uintptr_t Block) {
   uint64_t Cycles = __builtin_ia32_rdtsc() / CyclesPerReading;
-  uintptr_t Block = addressOf(Pointer);
-  if (!isRecording()) [[unlikely]]
-    return;
   const BlockHeader Header = headerOf(Block);
   if (!isCounted(Header)) [[unlikely]] {
     Live.erase(Block);
@@ -172,24 +197,28 @@ static void onFree(const void *Pointer) {
     }
     Live.erase(Block);
     if (CountersRecord *Counters =
-            S.Entries.measure(Block, Header, S.Now, Thread.Cpu)) [[likely]] {
-      auto Bytes = -static_cast<int64_t>(Header.Size);
-      changeInUse(*Counters, Bytes, S.Now, peakBytes());
-      addToBalance(S, Bytes);
-      noteHeapSize(S);
-    }
+            S.Entries.measure(Block, Header, S.Now, Thread.Cpu)) [[likely]]
+      changeHeap(S, *Counters, -static_cast<int64_t>(Header.Size), S.Now);
   });
 }
 
+static void onFree(const void *Pointer) {
+  if (!isRecording()) [[unlikely]]
+    return;
+  countFree(addressOf(Pointer));
+  if (Thread.Moved.Size)
+    finishMove();
+}
+
 void declineRecording() {
-  if (createTable(/*IsForked=*/false))
+  if (createTable(ProcessOrigin::NewRun))
     abandon(ENOTSUP);
 }
 
 bool startRecording() {
   restartClock();
   RecordedPid = currentPid();
-  if (!createTable(/*IsForked=*/false))
+  if (!createTable(joinRun() ? ProcessOrigin::Exec : ProcessOrigin::NewRun))
     return false;
   auto *PhasePage = reserve<std::atomic<Phase>>(PageSize);
   if (!PhasePage || !reserveStacks() || !Live.init()) {

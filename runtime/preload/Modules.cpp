@@ -115,10 +115,6 @@ static void reportModule(const dl_phdr_info &Module) {
     sendBinary(protocol::RequestKind::CopyLibrary, openForReading(Path));
 }
 
-// The _init function of every library calls this symbol if it is defined. So it
-// runs after a plugin is mapped, and before the plugin can allocate or its file
-// can be deleted. Wrapping dlopen would change whose RUNPATH is searched.
-void reportNewModules() EXPORT_AS("__gmon_start__");
 void reportNewModules() {
   if (!KnownModules)
     return;
@@ -134,6 +130,12 @@ void reportNewModules() {
   bool IsFirst = true;
   dl_iterate_phdr(Visit, &IsFirst);
 }
+
+// The _init function of every library calls this symbol if it is defined. So it
+// runs after a plugin is mapped, and before the plugin can allocate or its file
+// can be deleted. Wrapping dlopen would change whose RUNPATH is searched.
+void onLibraryInit() EXPORT_AS("__gmon_start__");
+void onLibraryInit() { reportNewModules(); }
 
 void watchModules() {
   KnownModules = reserve<KnownModule>(MaxModules);

@@ -10,4 +10,8 @@ bool sendProgram();
 /// Reports the modules that are loaded now, and from now on any that is added.
 void watchModules();
 
+/// Reports the modules that were loaded unnoticed, as are those that were
+/// linked with -nostartfiles.
+void reportNewModules();
+
 } // namespace memprof::preload

@@ -21,14 +21,17 @@ static bool IsInitialAction[NSIG];
 static std::atomic<Handler> WrappedHandlers[NSIG];
 static bool IsOneShot[NSIG];
 
-/// The runtime itself handles SIGSEGV, SIGBUS and SIGFPE.
+/// The runtime handles the last three, until the program restores the default.
+static bool isFault(int Signal) {
+  return Signal == SIGILL || Signal == SIGTRAP || Signal == SIGSEGV ||
+         Signal == SIGBUS || Signal == SIGFPE;
+}
+
 static bool isCaught(int Signal) {
   switch (Signal) {
   case SIGHUP:
   case SIGINT:
   case SIGQUIT:
-  case SIGILL:
-  case SIGTRAP:
   case SIGABRT:
   case SIGUSR1:
   case SIGUSR2:
@@ -38,7 +41,7 @@ static bool isCaught(int Signal) {
   case SIGXCPU:
     return IsCatching;
   default:
-    return false;
+    return IsCatching && isFault(Signal);
   }
 }
 
@@ -63,9 +66,8 @@ static bool isInThisLibrary(const ucontext_t &Interrupted) {
 static void onFatalSignal(int Signal, siginfo_t *, void *Context) {
   auto &Interrupted = *static_cast<ucontext_t *>(Context);
   // The first process of a pid namespace ignores signals that have no handler.
-  bool IsFault = Signal == SIGILL || Signal == SIGTRAP;
-  if (!IsFault && (currentPid() == 1 ||
-                   (isInThisLibrary(Interrupted) && deferSignal(Signal))))
+  if (!isFault(Signal) && (currentPid() == 1 || (isInThisLibrary(Interrupted) &&
+                                                 deferSignal(Signal))))
     return;
   uint64_t Mask = UINT64_MAX;
   systemCall(SYS_rt_sigprocmask, SIG_BLOCK, &Mask, 0, sizeof(Mask));

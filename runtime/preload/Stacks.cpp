@@ -44,7 +44,7 @@ bool ensureTable() {
   if (TableFile.header())
     return true;
   TableLock Guard;
-  if (!TableFile.header() && !HasStopped && createTable(/*IsForked=*/true))
+  if (!TableFile.header() && !HasStopped && createTable(ProcessOrigin::Fork))
     for (size_t I = 0; I < SegmentCount && !HasStopped; ++I)
       appendSegment(*Segments[I], Segments[I] + 1);
   return !HasStopped;

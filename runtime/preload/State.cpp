@@ -21,8 +21,8 @@ void restartClock() {
 
 uint64_t milliseconds() { return (nanoseconds() - StartClock) / 1'000'000; }
 
-bool createTable(bool IsForked) {
-  int Errno = TableFile.create(StartClock, IsForked);
+bool createTable(ProcessOrigin Origin) {
+  int Errno = TableFile.create(StartClock, Origin);
   if (Errno)
     abandon(Errno);
   return !Errno;

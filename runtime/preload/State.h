@@ -38,7 +38,7 @@ void restartClock();
 uint64_t milliseconds();
 
 /// Creates the file of the table. If that fails, it abandons the recording.
-bool createTable(bool IsForked);
+bool createTable(ProcessOrigin Origin);
 
 /// Stops recording for good, and reports \p Errno as the cause.
 std::nullptr_t abandon(int Errno);

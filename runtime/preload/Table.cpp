@@ -41,7 +41,7 @@ FileName Table::rawProfileName() const {
   return nameWith(heaptable::RawFilePrefix);
 }
 
-int Table::create(uint64_t StartClock, bool IsForked) {
+int Table::create(uint64_t StartClock, ProcessOrigin Origin) {
   long Inherited = Attempt;
   Pid = currentPid();
   Descriptor File;
@@ -53,7 +53,7 @@ int Table::create(uint64_t StartClock, bool IsForked) {
   }
   if (!File)
     return File.error();
-  if (!IsForked || Attempt != Inherited) {
+  if (Origin != ProcessOrigin::Fork || Attempt != Inherited) {
     FileName Prefix;
     Prefix << "memprof.profraw";
     setRawProfilePrefix(Attempt ? Prefix << "." << Attempt : Prefix);
@@ -68,7 +68,7 @@ int Table::create(uint64_t StartClock, bool IsForked) {
   First.StartClock = StartClock;
   First.Step = 1;
   First.HasHistograms = hasHistograms();
-  First.IsForked = IsForked;
+  First.Origin = Origin;
   int Failure = writeBytes(File, &First, sizeof(First), 0);
   if (!Failure)
     Failure = map(File);

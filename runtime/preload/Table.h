@@ -8,12 +8,13 @@
 namespace memprof::preload {
 
 namespace heaptable = detail::heaptable;
+using heaptable::ProcessOrigin;
 
 /// The caller must keep two threads from changing it at the same time.
 class Table {
 public:
   /// Creates the file under a free name. Returns 0 or an errno.
-  int create(uint64_t StartClock, bool IsForked);
+  int create(uint64_t StartClock, ProcessOrigin Origin);
   /// In a forked child, leaves the file to the parent. Its records stay
   /// readable, and it stays locked until the child has a table of its own.
   void detach() {

@@ -121,6 +121,17 @@ static Error writeTable(const Report &Old, const Report &New, DiffFormat Format,
   });
 }
 
+/// A gate must not pass because it has nothing to compare.
+static Error checkGate(const Report &New, Console &Diag) {
+  if (New.dependsOnAccesses() && New.total().Unmeasured)
+    return fail("--fail-above needs the access counts of NEW, but some are "
+                "missing because a process is still running or was killed");
+  if (!New.kept().Contexts && New.filteredOut().Contexts)
+    Diag.warning("the filters have left no context of NEW, so --fail-above "
+                 "has nothing to judge");
+  return Error::success();
+}
+
 static Expected<int> runDiff(Arguments Args, Console &Diag) {
   cl::list<std::string> Paths(cl::Positional, cl::desc("OLD NEW"),
                               commandFlag());
@@ -182,6 +193,8 @@ static Expected<int> runDiff(Arguments Args, Console &Diag) {
     return Reports.takeError();
   const Report &Old = Reports->first;
   const Report &New = Reports->second;
+  if (Error Err = Limit ? checkGate(New, Diag) : Error::success())
+    return Err;
   if (Format == DiffFormat::Json || Format == DiffFormat::Html)
     sendNotes(notesOf(Old, New), Diag);
 

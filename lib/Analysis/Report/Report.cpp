@@ -191,6 +191,12 @@ bool Report::isAboutHints() const {
          Options.Only == Preset::Cold;
 }
 
+bool Report::dependsOnAccesses() const {
+  return Options.Measure == Metric::Accesses ||
+         Options.Measure == Metric::ColdBytes || Options.Only == Preset::Cold ||
+         Options.Only == Preset::NeverAccessed;
+}
+
 std::vector<LocationId> Report::usedLocations() const {
   std::vector<LocationId> Used;
   Table<LocationId, uint8_t> Seen(P.Locations.size());

@@ -67,6 +67,8 @@ public:
   /// Whether classes are of interest: some context is cold or hot, or the
   /// options ask about cold contexts.
   bool isAboutHints() const;
+  /// Whether the metric or the preset is computed from access counts.
+  bool dependsOnAccesses() const;
 
   AllocClass classOf(ContextId Id) const {
     return classify(P.Contexts[Id].Stats, Options.Limits);

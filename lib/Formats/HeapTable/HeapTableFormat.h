@@ -48,6 +48,14 @@ enum class TableState : uint32_t { // NOLINT(performance-enum-size)
   Abandoned = 2,
 };
 
+/// A process and its descendants are one run of a program.
+enum class ProcessOrigin : uint32_t { // NOLINT(performance-enum-size)
+  NewRun = 0,
+  Fork = 1,
+  /// A recorded process has called exec, or one of its descendants has.
+  Exec = 2,
+};
+
 /// Times are in milliseconds from the start of the process, or from its fork.
 /// The length of the run, called End below, is max(Now, LastSeenAlive) in a
 /// Running table, and Now in any other.
@@ -80,8 +88,7 @@ struct Header {
   uint64_t PointCount;
   /// 1 if the program was built with histograms, and otherwise 0.
   uint32_t HasHistograms;
-  /// 1 in the table of a forked child, and otherwise 0.
-  uint32_t IsForked;
+  ProcessOrigin Origin;
   uint64_t Points[MaxPoints];
 };
 static_assert(sizeof(Header) == 4096);

@@ -296,9 +296,8 @@ Profile HeapTableParser::makeProfile() {
   P.Source.RawVersion = raw::NewestVersion;
   P.Source.HeapTables = 1;
   P.Source.Unfinished = Head.State != heaptable::TableState::Finished;
-  // A forked child is a part of its parent's run.
-  P.Source.Runs = !Head.IsForked;
-  if (!P.Contexts.empty() && !Head.IsForked)
+  P.Source.Runs = Head.Origin == heaptable::ProcessOrigin::NewRun;
+  if (!P.Contexts.empty() && Head.Origin != heaptable::ProcessOrigin::Fork)
     P.Source.ShortestRun = End;
   P.Source.Heap = timelineOf(Head, End, Peak, InUse);
   return P;

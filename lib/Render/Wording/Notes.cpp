@@ -176,6 +176,11 @@ void NoteCollector::addAccesses() {
                ? isLarge(IsAffected, Measure)
                : usesClasses() && isLarge(IsAffected, Metric::Bytes);
   };
+  if (Total.Unmeasured)
+    Notes.push_back(
+        {"The blocks that a running or killed process still holds add no "
+         "accesses, and never count as cold",
+         R.dependsOnAccesses()});
   if (R.kept().Inherited)
     Notes.push_back(
         {formatStr("Access counts marked ~ may be too high, since blocks "

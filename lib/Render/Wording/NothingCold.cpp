@@ -17,6 +17,10 @@ static std::string findCause(const Report &R) {
   for (const Context &C : P.Contexts)
     Longest = std::max(Longest, C.Stats.mean(Field::TotalLifetime));
   double Needed = 1000.0 * Limits.ColdLifetime;
+  if (Longest >= Needed && R.kept().Unmeasured)
+    return "A running or killed process has no access counts for the blocks "
+           "that it still holds, so they cannot be classed. Record it until "
+           "it exits, or stop it with SIGTERM";
   if (Longest >= Needed)
     return formatStr("Whatever lives for {0} s or more is accessed at least "
                      "{1} times per byte and second, the threshold for cold",

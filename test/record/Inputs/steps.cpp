@@ -77,6 +77,17 @@ void printActions() {
   }
 }
 
+void *Plugin;
+void load(const char *Path) { Plugin = dlopen(Path, RTLD_NOW); }
+void callPlugin() {
+  reinterpret_cast<void (*)()>(dlsym(Plugin, "fromPlugin"))();
+}
+
+void dieOf(int Signal) {
+  signal(Signal, SIG_DFL);
+  raise(Signal);
+}
+
 // The parent waits, and the child takes the remaining steps.
 void continueInChild(long Child) {
   if (Child) {
@@ -114,6 +125,10 @@ int main(int, char **Words) {
       handle(SIGTERM, [](int Signal) { raise(Signal); }, SA_RESETHAND);
     else if (Is("catch-abort"))
       handle(SIGABRT, [](int) {}, 0);
+    else if (Is("catch-fault"))
+      handle(SIGSEGV, dieOf, 0);
+    else if (Is("fault"))
+      Sink = nullptr, *Sink = 1; // NOLINT(clang-analyzer-*)
     else if (Is("raise-abort"))
       raise(SIGABRT);
     else if (Is("actions"))
@@ -128,6 +143,8 @@ int main(int, char **Words) {
       require(!system(*++Words)); // NOLINT(bugprone-*)
     else if (Is("exec"))
       execv("/proc/self/exe", Words);
+    else if (Is("execveat"))
+      execveat(AT_FDCWD, "/bin/true", Words, environ, 0);
     else if (Is("bad-exec"))
       execlp("/absent", "absent", nullptr);
     else if (Is("close"))
@@ -143,12 +160,13 @@ int main(int, char **Words) {
     else if (Is("await"))
       for (++Words; access(*Words, F_OK);)
         usleep(10'000);
-    else if (Is("plugin")) {
-      void *Plugin = dlopen(*++Words, RTLD_NOW);
-      unlink(*Words);
-      reinterpret_cast<void (*)()>(dlsym(Plugin, "fromPlugin"))();
+    else if (Is("plugin"))
+      load(*++Words), unlink(*Words), callPlugin(), dlclose(Plugin);
+    else if (Is("use"))
+      load(*++Words), callPlugin();
+    else if (Is("unload"))
       dlclose(Plugin);
-    } else
+    else
       return 2;
   }
 }
