@@ -15,8 +15,9 @@ inline constexpr llvm::StringLiteral Instrument =
     "-fno-optimize-sibling-calls -Wl,--build-id";
 
 /// Accesses by offset, and the types to explain them with. Without callbacks,
-/// clang 19 counts nothing. A vector access would count only for its first
-/// field, and a later -O2 would undo -fno-vectorize.
+/// clang 19 counts nothing. The vectorizers are off because a vector access
+/// counts only for its first field. Unlike -fno-vectorize, these two options
+/// survive a later -O2.
 inline constexpr llvm::StringLiteral Histograms =
     "-g -fstandalone-debug -mllvm=-memprof-histogram "
     "-mllvm=-memprof-use-callbacks "

@@ -14,12 +14,12 @@ namespace memprof::detail::protocol {
 
 /// The directory of the recording. Without it, the library does nothing.
 inline constexpr char DirectoryVariable[] = "MEMPROF_RECORD_DIR";
-/// The socket's name, followed by a key. Any user can see the name, so a
-/// request must show the key. Without this variable, no request is sent.
-inline constexpr char SocketVariable[] = "MEMPROF_RECORD_SOCKET";
 /// `record` sets this to "0". A recorded process changes that to "1" in place,
 /// so that the programs that it executes know that they are part of its run.
 inline constexpr char RunVariable[] = "MEMPROF_RECORD_IN_RUN";
+/// The socket's name, followed by a key. Any user can see the name, so a
+/// request must show the key. Without this variable, no request is sent.
+inline constexpr char SocketVariable[] = "MEMPROF_RECORD_SOCKET";
 inline constexpr size_t SocketNameSize = 24;
 inline constexpr size_t KeySize = 16;
 

@@ -17,10 +17,8 @@ namespace memprof::preload {
 static FixedString<PATH_MAX> DirectoryPath;
 static FixedString<protocol::SocketNameSize + protocol::KeySize + 1>
     SocketAndKey;
-/// This points into the environment. Only joinRun() uses it, before main.
-static char *RunFlag;
 
-/// Returns an empty string if the variable is not set.
+/// Returns null if the variable is not set.
 static char *findVariable(char **Environment, const char *Name) {
   for (; *Environment; ++Environment) {
     size_t I = 0;
@@ -29,24 +27,26 @@ static char *findVariable(char **Environment, const char *Name) {
     if (!Name[I] && (*Environment)[I] == '=')
       return *Environment + I + 1;
   }
-  static char Empty;
-  return &Empty;
+  return nullptr;
 }
 
 bool findDirectory(char **Environment) {
   const char *Path = findVariable(Environment, protocol::DirectoryVariable);
-  if (!*Path)
+  if (!Path || !*Path)
     return false;
   if (char Current[PATH_MAX] = {};
       *Path != '/' && systemCall(SYS_getcwd, Current, sizeof(Current)) > 0)
     DirectoryPath << Current << "/";
   DirectoryPath << Path;
-  SocketAndKey << findVariable(Environment, protocol::SocketVariable);
-  RunFlag = findVariable(Environment, protocol::RunVariable);
+  if (const char *Socket = findVariable(Environment, protocol::SocketVariable))
+    SocketAndKey << Socket;
   return true;
 }
 
-bool joinRun() { return *RunFlag && std::exchange(*RunFlag, '1') == '1'; }
+bool joinRun(char **Environment) {
+  char *InRun = findVariable(Environment, protocol::RunVariable);
+  return InRun && *InRun && std::exchange(*InRun, '1') == '1';
+}
 
 namespace {
 /// The control data of a message that carries one or two descriptors.

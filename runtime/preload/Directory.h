@@ -17,7 +17,7 @@ bool findDirectory(char **Environment);
 
 /// Makes the programs that this process will execute a part of its run. Returns
 /// whether that run began in an earlier program.
-bool joinRun();
+bool joinRun(char **Environment);
 
 /// Opens a file of the recording. If `record` can be reached, it is asked to
 /// open the file, because after setuid, chroot or a mount, the path may fail or

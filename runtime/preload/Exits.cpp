@@ -20,7 +20,6 @@ static int (*NextExecve)(const char *, Words, Words);
 static int (*NextExecvpe)(const char *, Words, Words);
 static int (*NextFexecve)(int, Words, Words);
 static int (*NextExecveat)(int, const char *, Words, Words, int);
-static int (*NextDlclose)(void *);
 static int (*NextStartMain)(MainFunction *, int, char **, void *, void *,
                             void *, void *);
 
@@ -35,7 +34,6 @@ void findExitFunctions() {
   findNext(NextExecvpe, "execvpe");
   findNext(NextFexecve, "fexecve");
   findNext(NextExecveat, "execveat");
-  findNext(NextDlclose, "dlclose");
   findNext(NextStartMain, "__libc_start_main");
   findNext(NextExit, "_exit");
 }
@@ -83,14 +81,6 @@ void wrapExit(int Status) { exitAtOnce(Status); }
 
 void wrapStandardExit(int) EXPORT_AS("_Exit");
 void wrapStandardExit(int Status) { exitAtOnce(Status); }
-
-/// This is the last chance to see a plugin that has no _init function.
-int wrapDlclose(void *) EXPORT_AS("dlclose");
-int wrapDlclose(void *Library) {
-  findExitFunctions();
-  reportNewModules();
-  return NextDlclose(Library);
-}
 
 /// The parent leaves by an _exit inside the C library.
 int wrapDaemon(int, int) EXPORT_AS("daemon");

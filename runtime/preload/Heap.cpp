@@ -215,10 +215,10 @@ void declineRecording() {
     abandon(ENOTSUP);
 }
 
-bool startRecording() {
+bool startRecording(bool ContinuesRun) {
   restartClock();
   RecordedPid = currentPid();
-  if (!createTable(joinRun() ? ProcessOrigin::Exec : ProcessOrigin::NewRun))
+  if (!createTable(ContinuesRun ? ProcessOrigin::Exec : ProcessOrigin::NewRun))
     return false;
   auto *PhasePage = reserve<std::atomic<Phase>>(PageSize);
   if (!PhasePage || !reserveStacks() || !Live.init()) {

@@ -6,7 +6,8 @@ namespace memprof::preload {
 
 /// Creates the table and installs the hooks. If that fails, it reports why and
 /// returns false, and the runtime's raw profile is all that will be recorded.
-bool startRecording();
+/// \p ContinuesRun says that an earlier program of this run executed this one.
+bool startRecording(bool ContinuesRun);
 /// Call this in place of startRecording() if the MemProf runtime's symbols are
 /// hidden. It creates only an Abandoned table, which tells `record` that the
 /// process is running.

@@ -137,6 +137,15 @@ void reportNewModules() {
 void onLibraryInit() EXPORT_AS("__gmon_start__");
 void onLibraryInit() { reportNewModules(); }
 
+/// This is the last chance to see a plugin that has no _init function.
+int wrapDlclose(void *) EXPORT_AS("dlclose");
+int wrapDlclose(void *Library) {
+  int (*NextDlclose)(void *) = nullptr;
+  findNext(NextDlclose, "dlclose");
+  reportNewModules();
+  return NextDlclose(Library);
+}
+
 void watchModules() {
   KnownModules = reserve<KnownModule>(MaxModules);
   reportNewModules();

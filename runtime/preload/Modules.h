@@ -10,8 +10,8 @@ bool sendProgram();
 /// Reports the modules that are loaded now, and from now on any that is added.
 void watchModules();
 
-/// Reports the modules that were loaded unnoticed, as are those that were
-/// linked with -nostartfiles.
+/// Reports the modules that are not yet known. Most announce themselves as they
+/// are loaded, but one that was linked with -nostartfiles does not.
 void reportNewModules();
 
 } // namespace memprof::preload

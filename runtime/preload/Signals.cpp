@@ -21,12 +21,14 @@ static bool IsInitialAction[NSIG];
 static std::atomic<Handler> WrappedHandlers[NSIG];
 static bool IsOneShot[NSIG];
 
-/// The runtime handles the last three, until the program restores the default.
+/// Whether an instruction can raise \p Signal, which then cannot be deferred.
 static bool isFault(int Signal) {
   return Signal == SIGILL || Signal == SIGTRAP || Signal == SIGSEGV ||
          Signal == SIGBUS || Signal == SIGFPE;
 }
 
+/// The runtime has its own handler for SIGSEGV, SIGBUS and SIGFPE. This library
+/// takes them over only when their action is the default.
 static bool isCaught(int Signal) {
   switch (Signal) {
   case SIGHUP:

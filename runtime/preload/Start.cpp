@@ -41,7 +41,7 @@ static bool mayHideProfiler() {
     return;
   if (!HasProfiler) {
     declineRecording();
-  } else if (startRecording()) {
+  } else if (startRecording(joinRun(Environment))) {
     catchExits();
     catchFatalSignals();
   }

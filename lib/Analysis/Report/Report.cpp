@@ -186,14 +186,16 @@ Error Report::require(FieldSet Wanted, StringRef For) const {
               For, (Wanted - Fields).names());
 }
 
+bool Report::usesClasses() const {
+  return Options.Measure == Metric::ColdBytes || Options.Only == Preset::Cold;
+}
+
 bool Report::isAboutHints() const {
-  return Kept.Cold || Kept.Hot || Options.Measure == Metric::ColdBytes ||
-         Options.Only == Preset::Cold;
+  return Kept.Cold || Kept.Hot || usesClasses();
 }
 
 bool Report::dependsOnAccesses() const {
-  return Options.Measure == Metric::Accesses ||
-         Options.Measure == Metric::ColdBytes || Options.Only == Preset::Cold ||
+  return usesClasses() || Options.Measure == Metric::Accesses ||
          Options.Only == Preset::NeverAccessed;
 }
 

@@ -64,6 +64,8 @@ public:
   }
   /// Fails, saying that \p For needs them, unless has(Wanted).
   Error require(FieldSet Wanted, StringRef For) const;
+  /// Whether the report ranks or selects contexts by their class.
+  bool usesClasses() const;
   /// Whether classes are of interest: some context is cold or hot, or the
   /// options ask about cold contexts.
   bool isAboutHints() const;

@@ -77,10 +77,6 @@ private:
   /// Adds "1.50 KiB (12.5% of the bytes) " and \p Predicate, unless \p Part is
   /// empty.
   void addShare(const Figures &Part, StringRef Predicate, Message Advice);
-  /// Whether the report ranks or selects contexts by their class.
-  bool usesClasses() const {
-    return Measure == Metric::ColdBytes || R.options().Only == Preset::Cold;
-  }
 
   const Report &R;
   const Profile &P;
@@ -174,7 +170,7 @@ void NoteCollector::addAccesses() {
   auto Matters = [&](bool (*IsAffected)(const Context &)) {
     return Measure == Metric::Accesses
                ? isLarge(IsAffected, Measure)
-               : usesClasses() && isLarge(IsAffected, Metric::Bytes);
+               : R.usesClasses() && isLarge(IsAffected, Metric::Bytes);
   };
   if (Total.Unmeasured)
     Notes.push_back(
